@@ -1,0 +1,91 @@
+import { QueryClient, useQuery } from "@tanstack/react-query";
+import {
+  asApiError,
+  type Command,
+  call,
+  needsPassword,
+  onEvent,
+  type Request,
+  type Response,
+} from "./client";
+import type { ApiError } from "./generated";
+
+/** The last good answer, and the error if the last attempt failed. With neither, it is loading. */
+export type Reading<T> = Answer<T> & {
+  /** The answer is to an earlier request, shown until this one's arrives. */
+  outdated: boolean;
+  retry: () => void;
+};
+
+type Answer<T> = { data?: T; error?: ApiError };
+
+type Options = {
+  /** Milliseconds between polls. Events only tell of this process, so other writers are found by polling. */
+  every?: number;
+  /** A value that the answer depends on though the request does not hold it, such as a revision. */
+  version?: number;
+  /** Keeps the previous answer on screen while a new request loads. */
+  keep?: boolean;
+};
+
+/** Keeps the answer to a command current. A null request asks nothing. */
+export function useReading<C extends Command>(
+  command: C,
+  request: Request<C> | null,
+  { every, version, keep }: Options = {},
+): Reading<Response<C>> {
+  const queryKey = [command, request, version];
+  const query = useQuery<Answer<Response<C>>>({
+    queryKey,
+    enabled: request !== null,
+    // An error is kept as data. Left to the library, it would turn back into "loading" at each poll.
+    queryFn: () =>
+      call(command, request as Request<C>).then(
+        (data) => ({ data }),
+        (error) => ({
+          data: queryClient.getQueryData<Answer<Response<C>>>(queryKey)?.data,
+          error: asApiError(error),
+        }),
+      ),
+    // Repeating a refused login can lock the account.
+    refetchInterval: ({ state }) => (needsPassword(state.data?.error) ? false : (every ?? false)),
+    placeholderData: (previous) => (keep && request !== null ? previous : undefined),
+  });
+  return { ...query.data, outdated: query.isPlaceholderData, retry: () => void query.refetch() };
+}
+
+export const queryClient = new QueryClient({
+  // The engine is on this machine, so the browser's idea of being offline does not matter.
+  defaultOptions: { queries: { networkMode: "always", refetchOnWindowFocus: false, gcTime: 60_000 } },
+});
+
+/** Reads these commands again, wherever they are on screen. */
+export async function refresh(...commands: Command[]): Promise<void> {
+  await Promise.all(commands.map((command) => queryClient.invalidateQueries({ queryKey: [command] })));
+}
+
+/** Stores an answer that another command returned, ahead of any older poll still under way. */
+export function remember<C extends Command>(command: C, request: Request<C>, data: Response<C>): void {
+  const queryKey = [command, request, undefined];
+  void queryClient.cancelQueries({ queryKey, exact: true });
+  queryClient.setQueryData(queryKey, { data });
+}
+
+export function recall<C extends Command>(command: C, request: Request<C>): Response<C> | undefined {
+  return queryClient.getQueryData<Answer<Response<C>>>([command, request, undefined])?.data;
+}
+
+export function followEvents(): void {
+  let failedIsDue = false;
+  onEvent((event) => {
+    if (event.type === "design_changed") void refresh("solution.list", "design.get");
+    // A collector announces every batch, many times a second.
+    if (event.type === "failed_changed" && !failedIsDue) {
+      failedIsDue = true;
+      setTimeout(async () => {
+        await refresh("failed.summary", "failed.list");
+        failedIsDue = false;
+      }, 500);
+    }
+  });
+}

@@ -1,0 +1,9 @@
+import type { Event } from "./generated";
+
+/** How the page reaches the engine: Tauri's IPC in the window, HTTP in a browser. */
+export type Transport = {
+  call(command: string, request: unknown): Promise<unknown>;
+  listen(onEvent: (event: Event) => void): void;
+  /** False when the user dismissed the dialog. */
+  saveText(suggestedName: string, text: string): Promise<boolean>;
+};

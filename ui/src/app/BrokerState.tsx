@@ -1,0 +1,70 @@
+import { CircleDashed, KeyRound, Unplug } from "lucide-react";
+import { type ReactElement, useEffect } from "react";
+import { refreshBroker, usePlan, useStatus } from "../api/broker";
+import { needsPassword, type Target } from "../api/client";
+import type { ErrorCode } from "../api/generated";
+import { Spinner } from "../components/Button";
+import { counted } from "../components/format";
+import { askPassword } from "../components/PasswordDialog";
+import { showView } from "./workspace";
+
+type Props = { target: Target; local: boolean; revision: number };
+
+export function BrokerState({ target, local, revision }: Props): ReactElement {
+  const { data: status, error } = useStatus(target);
+  const plan = usePlan(target, revision);
+  const changes = plan.error ? 0 : (plan.data?.steps.length ?? 0);
+  const refusal = needsPassword(error) ? error?.message : undefined;
+
+  useEffect(() => {
+    if (refusal) askPassword(target, refusal);
+  }, [target, refusal]);
+
+  if (error) {
+    return (
+      <button
+        type="button"
+        className="badge tone-bad"
+        title={`${error.message} ${error.hint ?? ""}`}
+        onClick={() => (refusal ? askPassword(target, refusal) : refreshBroker())}
+      >
+        {refusal ? <KeyRound /> : <Unplug />}
+        {TROUBLES[error.code] ?? "Offline"}
+      </button>
+    );
+  }
+  if (!status) {
+    return (
+      <span className="broker-state" role="status">
+        <Spinner />
+        {local ? "Starting the local broker" : "Connecting"}
+      </span>
+    );
+  }
+
+  const { version, server, vhost, nodes_running: running, nodes_total: total } = status;
+  return (
+    <>
+      <span className="broker-state" title={`${server}, virtual host ${vhost}`}>
+        <span className={`dot ${running === total ? "tone-good" : "tone-warning"}`} />
+        RabbitMQ {version}
+        {running !== null && total !== null && ` · ${running}/${counted(total, "node")}`}
+      </span>
+      {changes > 0 && (
+        <button type="button" className="badge tone-accent" onClick={() => showView("deploy")}>
+          <CircleDashed />
+          {counted(changes, "change")} not deployed
+        </button>
+      )}
+    </>
+  );
+}
+
+const TROUBLES: Partial<Record<ErrorCode, string>> = {
+  password_required: "Password needed",
+  login_refused: "Login refused",
+  vhost_missing: "No such virtual host",
+  access_refused: "Access refused",
+  management_unavailable: "No management API",
+  local_node: "The local broker did not start",
+};

@@ -1,0 +1,42 @@
+import { Activity, type LucideIcon, MailWarning, Rocket, Workflow } from "lucide-react";
+import type { ReactElement } from "react";
+import { useFailures, usePlan } from "../api/broker";
+import type { Target } from "../api/client";
+import { Badge, type Tone } from "../components/Badge";
+import { count } from "../components/format";
+import { MODIFIER, useShortcut } from "../components/shortcuts";
+import { showView, useWorkspace, type View } from "./workspace";
+
+export function Navigation({ target, revision }: { target: Target | null; revision: number }): ReactElement {
+  const plan = usePlan(target, revision);
+  const failures = useFailures(target);
+  const changes = plan.error ? 0 : plan.data?.steps.length;
+  return (
+    <nav className="navigation" aria-label="Views">
+      <Link view="design" label="Design" icon={Workflow} digit="1" />
+      <Link view="deploy" label="Deploy" icon={Rocket} digit="2" badge={changes} tone="accent" />
+      <Link view="monitor" label="Monitor" icon={Activity} digit="3" />
+      <Link view="failed" label="Failed" icon={MailWarning} digit="4" badge={failures.total} tone="bad" />
+    </nav>
+  );
+}
+
+type LinkProps = { view: View; label: string; icon: LucideIcon; digit: string; badge?: number; tone?: Tone };
+
+function Link({ view, label, icon: Icon, digit, badge = 0, tone }: LinkProps): ReactElement {
+  const current = useWorkspace((workspace) => workspace.view === view);
+  useShortcut(digit, () => showView(view));
+  return (
+    <button
+      type="button"
+      title={`${label} (${MODIFIER}${digit})`}
+      aria-current={current ? "page" : undefined}
+      aria-keyshortcuts={`Control+${digit} Meta+${digit}`}
+      onClick={() => showView(view)}
+    >
+      <Icon />
+      <span>{label}</span>
+      {badge > 0 && <Badge tone={tone}>{badge > 9999 ? "9,999+" : count(badge)}</Badge>}
+    </button>
+  );
+}

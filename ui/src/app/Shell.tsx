@@ -1,0 +1,119 @@
+import { Server } from "lucide-react";
+import { type ReactElement, useMemo, useState } from "react";
+import type { Target } from "../api/client";
+import type { DesignView, Element, SolutionSummary } from "../api/generated";
+import { useReading } from "../api/readings";
+import { Button } from "../components/Button";
+import { EmptyState, ErrorState, LoadingState } from "../components/State";
+import { DeployPage } from "../features/deploy/DeployPage";
+import { DesignPage } from "../features/design/DesignPage";
+import { select } from "../features/design/selection";
+import { FailedPage } from "../features/failed/FailedPage";
+import { MonitorPage } from "../features/monitor/MonitorPage";
+import type { Way } from "../features/start/StartDialog";
+import { BrokerState } from "./BrokerState";
+import { DemoTraffic } from "./DemoTraffic";
+import { GroupMenu } from "./GroupMenu";
+import { Navigation } from "./Navigation";
+import { SolutionMenu } from "./SolutionMenu";
+import { ThemeMenu } from "./ThemeMenu";
+import { currentGroup, showView, useWorkspace } from "./workspace";
+
+type Props = { solution: SolutionSummary; solutions: SolutionSummary[]; onStart: (way: Way) => void };
+
+/** The frame around one solution, and the only place where one view leads to another. */
+export function Shell({ solution, solutions, onStart }: Props): ReactElement {
+  const { id } = solution;
+  const chosen = useWorkspace((workspace) => workspace.groups[id]);
+  const design = useReading("design.get", { solution: id }, { every: 2000 });
+  const revision = design.data?.revision ?? solution.revision;
+  const group = currentGroup(solution.groups, chosen);
+  const name = group?.name;
+  const target = useMemo(() => (name === undefined ? null : { solution: id, group: name }), [id, name]);
+
+  function showElement(element: Element): void {
+    select(id, element);
+    showView("design");
+  }
+
+  return (
+    <div className="shell">
+      <header className="top-bar" data-protected={group?.protected || undefined}>
+        <SolutionMenu current={solution} solutions={solutions} onStart={onStart} />
+        <span className="top-bar-slash" aria-hidden>
+          /
+        </span>
+        <GroupMenu solution={solution} current={group} onEdit={showElement} />
+        {group && target && (
+          <BrokerState key={name} target={target} local={group.local} revision={revision} />
+        )}
+        <span className="grow" />
+        {solution.demo && <DemoTraffic />}
+        <ThemeMenu />
+      </header>
+      <Navigation key={`navigation ${name}`} target={target} revision={revision} />
+      <main key={`view ${name}`}>
+        {design.data ? (
+          <CurrentView
+            design={design.data}
+            target={target}
+            guard={group?.protected ? group.name : null}
+            onShowElement={showElement}
+          />
+        ) : design.error ? (
+          <ErrorState error={design.error} onRetry={design.retry} />
+        ) : (
+          <LoadingState>Opening {solution.name}</LoadingState>
+        )}
+      </main>
+    </div>
+  );
+}
+
+type ViewProps = {
+  design: DesignView;
+  target: Target | null;
+  guard: string | null;
+  onShowElement: (element: Element) => void;
+};
+
+function CurrentView({ design, target, guard, onShowElement }: ViewProps): ReactElement {
+  const view = useWorkspace((workspace) => workspace.view);
+  const [failedParty, setFailedParty] = useState<string | null>(null);
+  // Left in place, the filter would hide other parties' failures from the next visit.
+  const [lastView, setLastView] = useState(view);
+  if (view !== lastView) {
+    setLastView(view);
+    if (lastView === "failed") setFailedParty(null);
+  }
+
+  function showFailed(party: string): void {
+    setFailedParty(party);
+    showView("failed");
+  }
+
+  if (view === "design") return <DesignPage design={design} target={target} onShowFailed={showFailed} />;
+  if (!target) {
+    const add = <Button onClick={() => onShowElement({ kind: "solution" })}>Add one in Design</Button>;
+    return (
+      <EmptyState icon={Server} title="No deployment group" actions={add}>
+        A group says which broker this solution runs on.
+      </EmptyState>
+    );
+  }
+  switch (view) {
+    case "deploy":
+      return (
+        <DeployPage
+          design={design}
+          target={target}
+          onShowElement={onShowElement}
+          onShowMonitor={() => showView("monitor")}
+        />
+      );
+    case "monitor":
+      return <MonitorPage target={target} guard={guard} />;
+    case "failed":
+      return <FailedPage target={target} guard={guard} party={failedParty} onParty={setFailedParty} />;
+  }
+}

@@ -1,0 +1,25 @@
+import { Moon, Sun, SunMoon } from "lucide-react";
+import type { ReactElement } from "react";
+import { IconButton } from "../components/Button";
+import { Menu, MenuChoices } from "../components/Menu";
+import { type Theme, useWorkspace } from "./workspace";
+
+export function ThemeMenu(): ReactElement {
+  const theme = useWorkspace((workspace) => workspace.theme);
+  return (
+    <Menu align="end" trigger={<IconButton icon={ICONS[theme]} label="Theme" />}>
+      <MenuChoices<Theme>
+        label="Theme"
+        value={theme}
+        choices={[
+          { value: "system", label: "System", icon: ICONS.system },
+          { value: "light", label: "Light", icon: ICONS.light },
+          { value: "dark", label: "Dark", icon: ICONS.dark },
+        ]}
+        onChange={(chosen) => useWorkspace.setState({ theme: chosen })}
+      />
+    </Menu>
+  );
+}
+
+const ICONS = { system: SunMoon, light: Sun, dark: Moon };

@@ -1,0 +1,115 @@
+import { ChevronDown, Search } from "lucide-react";
+import { type ComponentProps, type ReactElement, type ReactNode, useId, useRef } from "react";
+import { useShortcut } from "./shortcuts";
+
+/** What a control needs in order to be tied to its label and notes. */
+export type ControlProps = { id: string; "aria-describedby": string; "aria-invalid": boolean };
+
+export type Notes = { help?: ReactNode; error?: string; warning?: string };
+
+type Props = Notes & {
+  label: string;
+  /** Puts the control beside the label, not below it. */
+  inline?: boolean;
+  children: (control: ControlProps) => ReactNode;
+};
+
+export function Field({ label, inline, children, ...notes }: Props): ReactElement {
+  const id = useId();
+  return (
+    <div className={inline ? "field inline" : "field"}>
+      <label htmlFor={id}>{label}</label>
+      <div className="field-control">
+        {children({ id, "aria-describedby": `${id}-notes`, "aria-invalid": Boolean(notes.error) })}
+      </div>
+      <FieldNotes id={`${id}-notes`} {...notes} />
+    </div>
+  );
+}
+
+export function FieldNotes({ id, help, error, warning }: Notes & { id?: string }): ReactElement {
+  return (
+    <div id={id} className="field-notes" aria-live="polite">
+      {error && <p className="text-bad">{error}</p>}
+      {!error && warning && <p className="text-warning">{warning}</p>}
+      {help && <p>{help}</p>}
+    </div>
+  );
+}
+
+type InputProps = Omit<ComponentProps<"input">, "onChange"> & { onChange: (text: string) => void };
+
+export function Input({ onChange, ...rest }: InputProps): ReactElement {
+  return (
+    <input
+      className="input"
+      autoComplete="off"
+      autoCapitalize="off"
+      spellCheck={false}
+      onChange={(event) => onChange(event.target.value)}
+      {...rest}
+    />
+  );
+}
+
+export function TextField({
+  label,
+  help,
+  error,
+  warning,
+  ...input
+}: InputProps & Notes & { label: string }): ReactElement {
+  return <Field {...{ label, help, error, warning }}>{(control) => <Input {...control} {...input} />}</Field>;
+}
+
+export function SearchInput({ label, ...input }: InputProps & { label: string }): ReactElement {
+  const ref = useRef<HTMLInputElement>(null);
+  useShortcut("f", () => ref.current?.select());
+  return (
+    <div className="search">
+      <Search />
+      <Input ref={ref} aria-label={label} placeholder={label} {...input} />
+    </div>
+  );
+}
+
+type SelectProps = Omit<ComponentProps<"select">, "onChange"> & { onChange: (value: string) => void };
+
+export function Select({ onChange, ...rest }: SelectProps): ReactElement {
+  return (
+    <span className="select">
+      <select className="input" onChange={(event) => onChange(event.target.value)} {...rest} />
+      <ChevronDown />
+    </span>
+  );
+}
+
+type SwitchProps = Omit<ComponentProps<"button">, "onChange"> & {
+  on: boolean;
+  onChange: (on: boolean) => void;
+};
+
+export function Switch({ on, onChange, ...rest }: SwitchProps): ReactElement {
+  return (
+    <button
+      type="button"
+      role="switch"
+      className="switch"
+      aria-checked={on}
+      onClick={() => onChange(!on)}
+      {...rest}
+    />
+  );
+}
+
+export function SwitchField({
+  label,
+  help,
+  ...control
+}: SwitchProps & { label: string; help: string }): ReactElement {
+  return (
+    <Field inline label={label} help={help}>
+      {(ids) => <Switch {...ids} {...control} />}
+    </Field>
+  );
+}

@@ -1,0 +1,54 @@
+import { Toast } from "@base-ui/react/toast";
+import { CircleAlert, CircleCheck, X } from "lucide-react";
+import type { ReactElement } from "react";
+import { asApiError } from "../api/client";
+
+const toasts = Toast.createToastManager();
+
+/** Returns the function that takes the toast away. */
+export function toast(title: string, undo?: () => void): () => void {
+  const id = toasts.add({
+    title,
+    timeout: undo ? 8000 : 4000,
+    actionProps: undo && { children: "Undo", onClick: undo },
+  });
+  return () => toasts.close(id);
+}
+
+/** For an error that has no place of its own on screen. */
+export function toastError(error: unknown): void {
+  const { message, hint } = asApiError(error);
+  toasts.add({ title: message, description: hint, type: "error", timeout: 10_000 });
+}
+
+export function copyText(text: string, what: string): void {
+  navigator.clipboard.writeText(text).then(() => toast(`Copied ${what}`), toastError);
+}
+
+export function Toasts(): ReactElement {
+  return (
+    <Toast.Provider toastManager={toasts} limit={3}>
+      <Toast.Portal>
+        <Toast.Viewport className="toasts">
+          <ToastList />
+        </Toast.Viewport>
+      </Toast.Portal>
+    </Toast.Provider>
+  );
+}
+
+function ToastList(): ReactElement[] {
+  return Toast.useToastManager().toasts.map((item) => (
+    <Toast.Root key={item.id} toast={item} className="toast">
+      {item.type === "error" ? <CircleAlert className="text-bad" /> : <CircleCheck className="text-good" />}
+      <div className="grow">
+        <Toast.Title />
+        <Toast.Description className="muted" />
+      </div>
+      <Toast.Action className="button plain" />
+      <Toast.Close className="button quiet square" aria-label="Dismiss">
+        <X />
+      </Toast.Close>
+    </Toast.Root>
+  ));
+}

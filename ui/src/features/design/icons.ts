@@ -1,0 +1,10 @@
+import { AppWindow, Boxes, Funnel, Hash, type LucideIcon, Server } from "lucide-react";
+import type { Element } from "../../api/generated";
+
+export const ELEMENT_ICONS: Record<Element["kind"], LucideIcon> = {
+  solution: Boxes,
+  topic: Hash,
+  party: AppWindow,
+  condition: Funnel,
+  group: Server,
+};

@@ -1,0 +1,49 @@
+import { Plus } from "lucide-react";
+import type { ReactElement } from "react";
+import type { Party, Solution } from "../../../api/generated";
+import { IconButton } from "../../../components/Button";
+import { counted } from "../../../components/format";
+import type { Addable } from "../AddDialog";
+import { Identity } from "./Identity";
+import { Links, Section } from "./Section";
+
+type Props = { solution: Solution; onAdd: (kind: Addable) => void };
+
+export function SolutionPanel({ solution, onAdd }: Props): ReactElement {
+  const add = (kind: Addable): ReactElement => (
+    <IconButton icon={Plus} label={`New ${kind}`} onClick={() => onAdd(kind)} />
+  );
+  const topics = solution.topics.map(({ name, subtopics }) => ({
+    name,
+    note: subtopics.length > 0 ? counted(subtopics.length, "subtopic") : undefined,
+  }));
+  const parties = solution.parties.map((party) => ({ name: party.name, note: role(party) }));
+  const groups = solution.groups.map(({ name, settings }) => ({
+    name,
+    note: settings.local ? "this computer" : settings.servers[0]?.host,
+  }));
+
+  return (
+    <>
+      <Identity element={{ kind: "solution" }} name={solution.name} description={solution.description} />
+      <Section title="Topics" action={add("topic")}>
+        <Links kind="topic" links={topics} empty="None yet." />
+      </Section>
+      <Section title="Parties" action={add("party")}>
+        <Links kind="party" links={parties} empty="None yet." />
+      </Section>
+      {solution.conditions.length > 0 && (
+        <Section title="Conditions">
+          <Links kind="condition" links={solution.conditions} empty="" />
+        </Section>
+      )}
+      <Section title="Deployment groups" action={add("group")}>
+        <Links kind="group" links={groups} empty="None yet. A group says which broker to deploy to." />
+      </Section>
+    </>
+  );
+}
+
+function role({ send, receive }: Party): string {
+  return [send.length > 0 && "sends", receive.length > 0 && "receives"].filter(Boolean).join(", ");
+}

@@ -1,0 +1,54 @@
+import { FileText, FileUp } from "lucide-react";
+import { type ReactElement, useState } from "react";
+import { call } from "../../api/client";
+import { FormDialog } from "../../components/Dialog";
+import { TextField } from "../../components/Field";
+import { bytes } from "../../components/format";
+import type { WayProps } from "./StartDialog";
+
+export function ImportDialog({ onOpened, onClose }: WayProps): ReactElement {
+  const [file, setFile] = useState<File>();
+  const [name, setName] = useState("");
+
+  async function importFile(): Promise<void> {
+    if (!file) return;
+    const { solution } = await call("solution.import", {
+      text: await file.text(),
+      name: name.trim() || undefined,
+    });
+    await onOpened({ solution: solution.id, view: solution.topics.length > 0 ? "design" : "monitor" });
+  }
+
+  return (
+    <FormDialog
+      wide
+      title="Import a file"
+      description="The whole file is checked first. If it has errors, nothing is saved."
+      action="Import"
+      ready={file !== undefined}
+      onSubmit={importFile}
+      onClose={onClose}
+    >
+      <label className="file-choice">
+        {file ? <FileText /> : <FileUp />}
+        <strong>{file?.name ?? "Choose a solution file"}</strong>
+        <span className="muted">{file ? bytes(file.size) : "TOML, as Harebell exports it"}</span>
+        <input
+          type="file"
+          accept=".toml"
+          onChange={({ target }) => setFile(target.files?.[0] ?? file)}
+          // Without this, choosing the same file again after mending it would not count as a change.
+          onClick={({ currentTarget }) => {
+            currentTarget.value = "";
+          }}
+        />
+      </label>
+      <TextField
+        label="Name"
+        help="Leave it empty to use the name in the file."
+        value={name}
+        onChange={setName}
+      />
+    </FormDialog>
+  );
+}

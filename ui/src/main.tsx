@@ -1,0 +1,21 @@
+import "./app/language";
+import "./styles/index.css";
+import { CSPProvider } from "@base-ui/react/csp-provider";
+import { QueryClientProvider } from "@tanstack/react-query";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { followEvents, queryClient } from "./api/readings";
+import { App } from "./app/App";
+import { styleNonce } from "./styles/nonce";
+
+followEvents();
+
+createRoot(document.getElementById("root") as HTMLElement).render(
+  <StrictMode>
+    <CSPProvider nonce={styleNonce}>
+      <QueryClientProvider client={queryClient}>
+        <App />
+      </QueryClientProvider>
+    </CSPProvider>
+  </StrictMode>,
+);

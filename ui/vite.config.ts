@@ -1,0 +1,14 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  plugins: [react()],
+  build: {
+    // The content security policy refuses data: URLs.
+    assetsInlineLimit: 0,
+    // The bundle is read from the program itself, not from a network.
+    chunkSizeWarningLimit: 1500,
+    // Libraries mark modules for React servers and compilers, and neither is in use.
+    rolldownOptions: { checks: { moduleLevelDirective: false } },
+  },
+});
