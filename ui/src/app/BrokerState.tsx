@@ -4,7 +4,7 @@ import { refreshBroker, usePlan, useStatus } from "../api/broker";
 import { needsPassword, type Target } from "../api/client";
 import type { ErrorCode } from "../api/generated";
 import { Spinner } from "../components/Button";
-import { counted } from "../components/format";
+import { counted, sentence } from "../components/format";
 import { askPassword } from "../components/PasswordDialog";
 import { showView } from "./workspace";
 
@@ -25,7 +25,7 @@ export function BrokerState({ target, local, revision }: Props): ReactElement {
       <button
         type="button"
         className="badge tone-bad"
-        title={`${error.message} ${error.hint ?? ""}`}
+        title={sentence(error)}
         onClick={() => (refusal ? askPassword(target, refusal) : refreshBroker())}
       >
         {refusal ? <KeyRound /> : <Unplug />}

@@ -114,6 +114,14 @@ function CurrentView({ design, target, guard, onShowElement }: ViewProps): React
     case "monitor":
       return <MonitorPage target={target} guard={guard} />;
     case "failed":
-      return <FailedPage target={target} guard={guard} party={failedParty} onParty={setFailedParty} />;
+      return (
+        <FailedPage
+          target={target}
+          guard={guard}
+          parties={design.solution.parties}
+          party={failedParty}
+          onParty={setFailedParty}
+        />
+      );
   }
 }

@@ -1,4 +1,4 @@
-import { Moon, Sun, SunMoon } from "lucide-react";
+import { Contrast, Moon, Sun } from "lucide-react";
 import type { ReactElement } from "react";
 import { IconButton } from "../components/Button";
 import { Menu, MenuChoices } from "../components/Menu";
@@ -22,4 +22,4 @@ export function ThemeMenu(): ReactElement {
   );
 }
 
-const ICONS = { system: SunMoon, light: Sun, dark: Moon };
+const ICONS = { system: Contrast, light: Sun, dark: Moon };

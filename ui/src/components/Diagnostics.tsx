@@ -1,6 +1,7 @@
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Diagnostic } from "../api/generated";
+import { fullStop } from "./format";
 
 type Props = { diagnostics: Diagnostic[]; onOpen?: (diagnostic: Diagnostic) => void };
 
@@ -37,7 +38,7 @@ function Line({
         <TriangleAlert className="text-warning" role="img" aria-label="Warning" />
       )}
       <span className="grow">
-        {message} {hint && <span className="muted">{hint}</span>}
+        {fullStop(message)} {hint && <span className="muted">{hint}</span>}
       </span>
       <span className="diagnostic-place">
         {line !== null ? `Line ${line}` : "name" in element && element.name}

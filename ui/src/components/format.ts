@@ -38,3 +38,12 @@ export function age(time: number, now: number): string {
   if (seconds < 86_400) return `${Math.floor(seconds / 3600)} h ago`;
   return `${Math.floor(seconds / 86_400)} d ago`;
 }
+
+/** An error or diagnostic and its next step, as running text. */
+export function sentence({ message, hint }: { message: string; hint: string | null }): string {
+  return hint ? `${fullStop(message)} ${fullStop(hint)}` : message;
+}
+
+export function fullStop(text: string): string {
+  return /[.?!]$/.test(text) ? text : `${text}.`;
+}

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import type { Deployment, StepResult } from "../../api/generated";
 import { Button } from "../../components/Button";
-import { counted } from "../../components/format";
+import { counted, sentence } from "../../components/format";
 import { Notice } from "../../components/Notice";
 
 type Props = { deployment: Deployment; group: string; onDismiss: () => void };
@@ -29,11 +29,7 @@ export function Outcome({ deployment: { outcome, steps, error }, group, onDismis
           {step.error !== error?.message && `: ${step.error}`}
         </p>
       ))}
-      {error && (
-        <p>
-          {error.message} {error.hint}
-        </p>
-      )}
+      {error && <p>{sentence(error)}</p>}
       {ended("skipped").length > 0 && <p>What was applied stays. Deploy again to go on from there.</p>}
     </Notice>
   );

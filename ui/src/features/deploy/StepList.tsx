@@ -45,7 +45,9 @@ function StepRow({ step }: { step: Step }): ReactElement {
     <li className="step">
       <span className={`step-action tone-${step.blocked === null ? tone : "neutral"}`}>
         <Icon />
-        {step.action} {step.kind}
+        <span>
+          {step.action} {step.kind}
+        </span>
       </span>
       <div>
         <p className="mono">{step.name}</p>

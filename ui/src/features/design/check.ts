@@ -1,5 +1,6 @@
-import type { ApiError, Edit } from "../../api/generated";
+import type { Edit } from "../../api/generated";
 import { useReading } from "../../api/readings";
+import { sentence } from "../../components/format";
 import { useSettled } from "../../components/time";
 import { useEditor } from "./editor";
 
@@ -20,8 +21,4 @@ export function useCheck(edit: Edit | null): Verdict {
   const known = new Set(diagnostics.map(({ message }) => message));
   const added = data?.diagnostics.find(({ message }) => !known.has(message));
   return { warning: added && sentence(added) };
-}
-
-export function sentence({ message, hint }: Pick<ApiError, "message" | "hint">): string {
-  return hint ? `${message.replace(/[^.?]$/, "$&.")} ${hint}` : message;
 }

@@ -54,7 +54,7 @@ export function Collecting({
         />
         <label htmlFor={id}>Keep collecting</label>
         <span id={`${id}-help`} className="grow muted">
-          Moves failed messages off the broker, into Harebell's database on this computer.
+          Moves failed messages off the broker, into Harebell's database.
         </span>
         <Badge tone={waiting && !collecting ? "warning" : "neutral"}>
           {waiting === null ? "Unknown how many wait" : `${count(waiting)} on the broker`}

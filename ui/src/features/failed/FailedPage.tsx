@@ -2,7 +2,7 @@ import { ChevronLeft, ChevronRight, CircleCheck, Inbox, SearchX, Send } from "lu
 import { type ReactElement, useState } from "react";
 import { useFailures } from "../../api/broker";
 import type { Target } from "../../api/client";
-import type { FailedFilter, FailedRow } from "../../api/generated";
+import type { FailedFilter, FailedRow, Party } from "../../api/generated";
 import { useReading } from "../../api/readings";
 import { Button, IconButton } from "../../components/Button";
 import { SearchInput, Select } from "../../components/Field";
@@ -23,6 +23,7 @@ import "./failed.css";
 type Props = {
   target: Target;
   guard: string | null;
+  parties: Party[];
   party: string | null;
   onParty: (party: string | null) => void;
 };
@@ -30,7 +31,7 @@ type Props = {
 const PAGE_SIZE = 500;
 const rowId = (row: FailedRow): number => row.id;
 
-export function FailedPage({ target, guard, party, onParty }: Props): ReactElement {
+export function FailedPage({ target, guard, parties, party, onParty }: Props): ReactElement {
   const failures = useFailures(target);
   const [typed, setTyped] = useState("");
   const search = useSettled(typed.trim());
@@ -61,7 +62,9 @@ export function FailedPage({ target, guard, party, onParty }: Props): ReactEleme
   const open = selection.keys.size === 1 ? [...selection.keys][0] : undefined;
   const resubmit = useResubmit(target, guard, () => setSelection(NO_ROWS));
   const summary = failures.summary.data;
-  const parties = new Set([...failures.byParty.keys(), ...(party === null ? [] : [party])]);
+  // Messages may be left from a party that the design no longer has.
+  const names = new Set([...parties.map(({ name }) => name), ...failures.byParty.keys()]);
+  if (party !== null) names.add(party);
 
   const tools = (
     <>
@@ -91,7 +94,7 @@ export function FailedPage({ target, guard, party, onParty }: Props): ReactEleme
       <SearchInput label="Search messages" value={typed} onChange={setTyped} />
       <Select aria-label="Party" value={party ?? ""} onChange={(name) => onParty(name || null)}>
         <option value="">All parties</option>
-        {[...parties].toSorted().map((name) => (
+        {[...names].toSorted().map((name) => (
           <option key={name} value={name}>
             {name}
           </option>

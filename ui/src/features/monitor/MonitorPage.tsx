@@ -5,7 +5,7 @@ import type { Target } from "../../api/client";
 import type { ApiError, QueueRow } from "../../api/generated";
 import { Button } from "../../components/Button";
 import { SearchInput } from "../../components/Field";
-import { age, count, counted } from "../../components/format";
+import { age, count, counted, sentence } from "../../components/format";
 import { type Sort, sortRows } from "../../components/grid/columns";
 import { copyRows, Grid } from "../../components/grid/Grid";
 import { NO_ROWS, type RowSelection } from "../../components/grid/selection";
@@ -16,6 +16,7 @@ import { EmptyState, ErrorState, LoadingState, Remedy } from "../../components/S
 import { useNow } from "../../components/time";
 import { COLUMNS } from "./columns";
 import { PurgeDialog } from "./PurgeDialog";
+import "./monitor.css";
 
 type Props = { target: Target; guard: string | null };
 
@@ -138,9 +139,7 @@ function Stale({ error, target, since }: { error: ApiError; target: Target; sinc
       title={`These numbers are from ${age(since, useNow())}`}
       actions={<Remedy error={error} target={target} onRetry={refreshBroker} />}
     >
-      <p>
-        {error.message} {error.hint}
-      </p>
+      <p>{sentence(error)}</p>
     </Notice>
   );
 }

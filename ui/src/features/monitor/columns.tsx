@@ -1,3 +1,4 @@
+import type { ReactElement } from "react";
 import { holdsFailures } from "../../api/broker";
 import type { QueueRow } from "../../api/generated";
 import { Badge } from "../../components/Badge";
@@ -12,7 +13,7 @@ export const COLUMNS: Column<QueueRow>[] = [
     value: ({ name }) => name,
     cell: (queue) => (
       <span className="row" title={queue.name}>
-        <span className="truncate">{queue.name}</span>
+        <QueueName name={queue.name} />
         {holdsFailures(queue) && Boolean(queue.total) && <Badge tone="bad">failed</Badge>}
         {queue.state !== null && !["running", "idle"].includes(queue.state) && (
           <Badge tone="warning">{queue.state}</Badge>
@@ -63,4 +64,16 @@ function word(title: string, width: number, value: (queue: QueueRow) => string |
     value,
     cell: (queue) => <span className="muted">{value(queue) ?? UNKNOWN}</span>,
   };
+}
+
+function QueueName({ name }: { name: string }): ReactElement {
+  const split = name.lastIndexOf(".") + 1;
+  return (
+    <span className="queue-name truncate">
+      <bdi dir="ltr">
+        <span className="muted">{name.slice(0, split)}</span>
+        {name.slice(split)}
+      </bdi>
+    </span>
+  );
 }

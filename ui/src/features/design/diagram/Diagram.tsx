@@ -31,7 +31,7 @@ export function Diagram({ target, onShowFailed }: Props): ReactElement {
 
 const NODE_TYPES = { party: PartyCard, topic: TopicCard, title: LaneTitle };
 const EDGE_TYPES = { subscription: SubscriptionEdge };
-const FIT = { padding: 0.09, maxZoom: 1.1 };
+const FIT = { padding: "32px", maxZoom: 1.1 } as const;
 
 function Canvas({ staleSince }: { staleSince: number | null }): ReactElement {
   const { design, select } = useEditor();

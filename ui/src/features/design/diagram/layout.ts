@@ -50,17 +50,17 @@ export function layOut({ topics, parties }: Solution, edges: Edge[]): Box[] {
 }
 
 export const LANES: Record<Lane, { title: string; x: number; width: number }> = {
-  send: { title: "Senders", x: 0, width: 156 },
-  topic: { title: "Topics", x: 226, width: 164 },
-  receive: { title: "Receivers", x: 540, width: 212 },
+  send: { title: "Senders", x: 0, width: 148 },
+  topic: { title: "Topics", x: 212, width: 156 },
+  receive: { title: "Receivers", x: 528, width: 204 },
 };
 
 export const SUBTOPIC_ROWS = 6;
 const SUBTOPIC_HEIGHT = 22;
 const TOPIC_HEIGHT = 40;
-const TOPIC_GAP = 88;
+const TOPIC_GAP = 104;
 const PARTY_HEIGHT = 64;
-const PARTY_GAP = 20;
+const PARTY_GAP = 28;
 
 export function boxId(lane: Lane, name: string): string {
   return `${lane}:${name}`;

@@ -1,4 +1,4 @@
-import type { NodeProps } from "@xyflow/react";
+import { Handle, type NodeProps, Position } from "@xyflow/react";
 import { CircleAlert, CircleDashed, TriangleAlert } from "lucide-react";
 import { type ReactElement, type ReactNode, useContext } from "react";
 import { sumKnown } from "../../../api/broker";
@@ -92,6 +92,8 @@ function Frame({ card, children }: { card: Card; children: ReactNode }): ReactEl
         )}
       </button>
       {children}
+      <Handle type="target" position={Position.Left} isConnectable={false} />
+      <Handle type="source" position={Position.Right} isConnectable={false} />
       {undeployed && (
         <Badge tone="accent" icon={CircleDashed}>
           Not deployed

@@ -5,8 +5,9 @@ import type { Direction, Edit, Party, Subscription, When } from "../../../api/ge
 import { useReading } from "../../../api/readings";
 import { Button, IconButton } from "../../../components/Button";
 import { Field, Select } from "../../../components/Field";
+import { sentence } from "../../../components/format";
 import { Suggest } from "../../../components/Suggest";
-import { sentence, useCheck } from "../check";
+import { useCheck } from "../check";
 import { useEditor } from "../editor";
 import { conditionText } from "./conditionText";
 import { Section } from "./Section";

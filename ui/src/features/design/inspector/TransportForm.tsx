@@ -5,8 +5,8 @@ import { useReading } from "../../../api/readings";
 import { Badge } from "../../../components/Badge";
 import { IconButton } from "../../../components/Button";
 import { type ControlProps, Field, Input, Select, Switch } from "../../../components/Field";
+import { sentence } from "../../../components/format";
 import { ErrorNotice } from "../../../components/Notice";
-import { sentence } from "../check";
 import { useEditor } from "../editor";
 import { useSelected } from "../selection";
 import { useDraft } from "./draft";
@@ -24,10 +24,7 @@ export function TransportForm({ topic }: { topic: string }): ReactElement {
   const group = solution.groups.find(({ name }) => name === chosen)?.name ?? null;
   const sought = useSelected(solution).key;
 
-  // A value that is set stays in sight even where it has no effect, or it could not be taken back.
-  const rows = (data?.rows ?? []).filter(
-    (row) => row.applies || row.value !== null || row.overrides.length > 0,
-  );
+  const rows = (data?.rows ?? []).filter((row) => row.applies);
   const fields = (some: TransportRow[]): ReactElement => (
     <div className="stack">
       {some.map((row) => (
@@ -139,7 +136,7 @@ function Property({ topic, group, row, sought }: PropertyProps): ReactElement {
 
   const help = (
     <>
-      {row.help} {row.applies ? `${fallback}.` : "The other settings leave it without effect."}
+      {row.help} {fallback}.
       {group === null &&
         row.overrides.map((override) => (
           <Badge key={override.group} tone="accent">

@@ -1,8 +1,9 @@
 import { type KeyboardEvent, useRef, useState } from "react";
 import { asApiError } from "../../../api/client";
 import type { Edit } from "../../../api/generated";
+import { sentence } from "../../../components/format";
 import { toastError } from "../../../components/Toasts";
-import { sentence, useCheck, type Verdict } from "../check";
+import { useCheck, type Verdict } from "../check";
 import { useEditor } from "../editor";
 
 export type Draft = {
