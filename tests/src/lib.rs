@@ -1,0 +1,24 @@
+//! What the system and window tests stand on: a real broker, plain clients for it, and Harebell's own programs.
+//!
+//! The clients share no code with the product, so a fault in it cannot hide itself. Everything here panics on failure.
+
+mod amqp;
+mod cli;
+mod keeper;
+mod management;
+mod poll;
+mod ports;
+mod process;
+mod vhost;
+pub mod window;
+
+pub use amqp::Amqp;
+pub use cli::{Cli, Output};
+pub use harebell_broker::local::Ports;
+pub use keeper::scratch_folder;
+pub use management::{Management, segment};
+pub use poll::eventually;
+pub use ports::{ClosedPort, is_listening};
+pub use process::{Process, Signal};
+pub use vhost::{PASSWORD_ENV, Vhost};
+pub use window::Window;
