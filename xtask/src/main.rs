@@ -1,0 +1,76 @@
+//! Set-up and developer tasks, so that a machine with only Rust and Node needs one command.
+
+mod setup;
+mod shell;
+mod system;
+
+use std::ffi::OsString;
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context, Result};
+
+use crate::setup::Purpose;
+use crate::shell::{cargo, npm, run};
+
+const USAGE: &str = "\
+Usage: cargo xtask TASK
+
+  run [ARGS]  Install what is missing, build, and open the window with ARGS
+  test        Install what is missing, then run every check and every test
+  setup       Only install what is missing to build and run
+  types       Regenerate ui/src/api/generated.ts from the command table";
+
+fn main() -> ExitCode {
+    let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
+    let (task, rest) = arguments.split_first().map_or((None, &[][..]), |(task, rest)| (task.to_str(), rest));
+    let result = match (task, rest) {
+        (Some("run"), _) => open_window(rest),
+        (Some("test"), []) => test(),
+        (Some("setup"), []) => setup::prepare(Purpose::Run),
+        (Some("types"), []) => write_types(),
+        (Some("help" | "--help" | "-h"), []) => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    result.map_or_else(
+        |error| {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+// Every cargo call names the whole workspace: with `-p`, dependencies would be compiled again with other features.
+
+fn open_window(arguments: &[OsString]) -> Result<()> {
+    let window = std::env::current_exe()
+        .context("cannot find the target folder")?
+        .with_file_name(format!("harebell-desktop{}", std::env::consts::EXE_SUFFIX));
+    setup::prepare(Purpose::Run)?;
+    run(&mut npm(&["run", "build"]))?;
+    run(&mut cargo(&["build", "--workspace", "--bin", "harebell-desktop", "--bin", "harebell"]))?;
+    run(Command::new(window).args(arguments))
+}
+
+fn test() -> Result<()> {
+    setup::prepare(Purpose::Test)?;
+    run(&mut cargo(&["fmt", "--all", "--check"]))?;
+    // The UI comes before clippy, because both binaries embed it.
+    for script in ["lint", "typecheck", "test", "build"] {
+        run(&mut npm(&["run", script]))?;
+    }
+    run(&mut cargo(&["clippy", "--locked", "--workspace", "--all-targets", "--", "--deny", "warnings"]))?;
+    // `cargo test` alone would not build the two binaries that the system and window tests run.
+    run(&mut cargo(&["build", "--locked", "--workspace", "--all-targets"]))?;
+    run(&mut cargo(&["test", "--locked", "--workspace", "--no-fail-fast"]))
+}
+
+fn write_types() -> Result<()> {
+    run(cargo(&["test", "--workspace", "--test", "engine", "typescript"]).env("HAREBELL_WRITE_TYPES", "1"))
+}

@@ -1,0 +1,82 @@
+//! Installs what is missing, and says so first.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::shell::{ask, is_on_path, npm, run, ui};
+use crate::system::{self, Package};
+
+const CONDA_RABBITMQ: &str = "rabbitmq-server=4.2.5";
+
+/// Where the private node looks for RabbitMQ, below the home folder. See `crates/broker/src/local/installation.rs`.
+const USER_PREFIX: &str = ".local/lib/harebell/rabbitmq";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Run,
+    Test,
+}
+
+pub fn prepare(purpose: Purpose) -> Result<()> {
+    check_node()?;
+    let mut packages: Vec<&Package> = system::TO_BUILD.iter().collect();
+    if purpose == Purpose::Test {
+        packages.extend(&system::TO_TEST);
+        add_rust_components()?;
+    }
+    if cfg!(unix) && !has_own_rabbitmq() && !install_conda_rabbitmq() {
+        packages.push(&system::RABBITMQ);
+    }
+    system::install_missing(&packages)?;
+    install_npm_packages()
+}
+
+fn check_node() -> Result<()> {
+    let version = ask("node", &["--version"]).context("Node is not installed. Harebell needs Node 20.19 or later")?;
+    let numbers: Vec<u32> = version.trim_start_matches('v').split('.').map_while(|part| part.parse().ok()).collect();
+    ensure!(numbers >= vec![20, 19], "Node {version} is too old. Harebell needs Node 20.19 or later");
+    Ok(())
+}
+
+fn add_rust_components() -> Result<()> {
+    for (subcommand, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
+        if ask("cargo", &[subcommand, "--version"]).is_none() {
+            eprintln!("Installing Rust's {component}");
+            run(Command::new("rustup").args(["component", "add", component]))?;
+        }
+    }
+    Ok(())
+}
+
+fn has_own_rabbitmq() -> bool {
+    env::var_os("HAREBELL_RABBITMQ").is_some_and(|prefix| !prefix.is_empty())
+        || user_prefix().is_some_and(|prefix| prefix.join("bin/rabbitmq-server").is_file())
+}
+
+/// False leaves RabbitMQ to the system's packages. conda-forge does not build it for every processor.
+fn install_conda_rabbitmq() -> bool {
+    let Some(prefix) = user_prefix().filter(|_| is_on_path("micromamba")) else { return false };
+    eprintln!("Installing {CONDA_RABBITMQ} from conda-forge into {}", prefix.display());
+    let mut create = Command::new("micromamba");
+    create.args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"]);
+    run(create.arg(prefix).arg(CONDA_RABBITMQ))
+        .inspect_err(|error| eprintln!("{error:#}. Using the system's RabbitMQ package instead"))
+        .is_ok()
+}
+
+fn user_prefix() -> Option<PathBuf> {
+    env::home_dir().map(|home| home.join(USER_PREFIX))
+}
+
+fn install_npm_packages() -> Result<()> {
+    let modified = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
+    // npm writes this file last.
+    if modified(&ui().join("node_modules/.package-lock.json")) > modified(&ui().join("package-lock.json")) {
+        return Ok(());
+    }
+    eprintln!("Installing the npm packages of ui/package-lock.json into ui/node_modules");
+    run(&mut npm(&["ci", "--no-audit", "--no-fund"]))
+}
