@@ -1,0 +1,133 @@
+//! An AMQP connection whose every request has a deadline and a named purpose.
+
+use std::time::Duration;
+
+use harebell_model::group::Server;
+use lapin::options::{QueueDeclareOptions, QueuePurgeOptions};
+use lapin::types::{FieldTable, ShortString};
+use lapin::uri::{AMQPAuthority, AMQPQueryString, AMQPUri, AMQPUserInfo};
+use lapin::{Channel, Connection, ConnectionProperties, ErrorKind};
+use secrecy::{ExposeSecret, SecretString};
+
+use crate::BrokerError;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
+const HEARTBEAT_SECONDS: u16 = 15;
+
+#[derive(Debug, Clone)]
+pub struct Login {
+    /// Tried in order.
+    pub servers: Vec<Server>,
+    pub vhost: String,
+    pub username: String,
+    pub password: SecretString,
+}
+
+/// A broker with an alarm stops reading from any connection that publishes. So give publishing its own.
+pub struct Amqp {
+    connection: Connection,
+    server: Server,
+}
+
+impl Amqp {
+    /// Connects to the first server that answers. `purpose` names the connection for the broker's operators.
+    pub async fn connect(login: &Login, purpose: &str) -> Result<Self, BrokerError> {
+        let mut reasons = Vec::new();
+        for server in &login.servers {
+            match connect_to(server, login, purpose).await {
+                Ok(connection) => return Ok(Self { connection, server: server.clone() }),
+                Err(BrokerError::Unreachable { reason }) => reasons.push(reason),
+                Err(refusal) => return Err(refusal),
+            }
+        }
+        Err(BrokerError::Unreachable { reason: reasons.join("; nor at ") })
+    }
+
+    pub fn server(&self) -> &Server {
+        &self.server
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.connection.status().connected()
+    }
+
+    /// Drops a queue's ready messages, and says how many. Over HTTP, a name such as `.` would reach another queue.
+    pub async fn purge(&self, queue: &str) -> Result<u32, BrokerError> {
+        let channel = self.channel().await?;
+        request(&format!("purge the queue {queue}"), channel.queue_purge(short(queue)?, QueuePurgeOptions::default()))
+            .await
+    }
+
+    pub async fn close(&self) {
+        // A connection that cannot say goodbye is gone all the same.
+        let _ = tokio::time::timeout(CLOSE_TIMEOUT, self.connection.close(200, "Done".into())).await;
+    }
+
+    pub(crate) async fn channel(&self) -> Result<Channel, BrokerError> {
+        request("open a channel", self.connection.create_channel()).await
+    }
+}
+
+async fn connect_to(server: &Server, login: &Login, purpose: &str) -> Result<Connection, BrokerError> {
+    let userinfo = AMQPUserInfo { username: login.username.clone(), password: login.password.expose_secret().into() };
+    let uri = AMQPUri {
+        authority: AMQPAuthority { userinfo, host: server.host.clone(), port: server.port },
+        vhost: login.vhost.clone(),
+        query: AMQPQueryString {
+            heartbeat: Some(HEARTBEAT_SECONDS),
+            connection_timeout: Some(CONNECT_TIMEOUT.as_millis() as u64),
+            ..Default::default()
+        },
+        ..Default::default()
+    };
+    let properties = ConnectionProperties::default().with_connection_name(format!("Harebell {purpose}").into());
+    let address = server.address(server.port);
+    let unreachable = |reason: String| BrokerError::Unreachable { reason: format!("{address}: {reason}") };
+    let error = match tokio::time::timeout(CONNECT_TIMEOUT, Connection::connect_uri(uri, properties)).await {
+        Ok(Ok(connection)) => return Ok(connection),
+        Ok(Err(error)) => error,
+        Err(_) => return Err(unreachable(format!("no answer in {} s", CONNECT_TIMEOUT.as_secs()))),
+    };
+    Err(match error.kind() {
+        ErrorKind::ProtocolError(refusal) => match (refusal.get_id(), refusal.get_message().to_string()) {
+            (403, _) => BrokerError::LoginRefused { server: address, username: login.username.clone() },
+            (530, reason) if reason.ends_with("not found") => {
+                BrokerError::VhostMissing { server: address, vhost: login.vhost.clone() }
+            }
+            (530, reason) if reason.contains("refused for user") && !reason.contains("limit") => {
+                BrokerError::AccessRefused { action: format!("use the vhost {:?}", login.vhost), reason }
+            }
+            (_, reason) => unreachable(reason),
+        },
+        ErrorKind::IOError(cause) => unreachable(cause.to_string()),
+        _ => unreachable("what answers there does not speak AMQP 0-9-1".into()),
+    })
+}
+
+/// Awaits the broker's answer. `action` completes "Cannot …".
+pub(crate) async fn request<T>(action: &str, answer: impl Future<Output = lapin::Result<T>>) -> Result<T, BrokerError> {
+    match tokio::time::timeout(REQUEST_TIMEOUT, answer).await {
+        Ok(answer) => answer.map_err(|error| BrokerError::amqp(action, &error)),
+        Err(_) => Err(BrokerError::Disconnected {
+            action: action.into(),
+            reason: format!("no answer in {} s", REQUEST_TIMEOUT.as_secs()),
+        }),
+    }
+}
+
+/// Messages waiting in a queue, without those that consumers hold. The channel closes if there is no such queue.
+pub(crate) async fn ready_count(channel: &Channel, queue: &str) -> Result<u32, BrokerError> {
+    let options = QueueDeclareOptions { passive: true, ..Default::default() };
+    let answer = channel.queue_declare(short(queue)?, options, FieldTable::default());
+    Ok(request(&format!("find the queue {queue}"), answer).await?.message_count())
+}
+
+/// The name of an object. The broker strips line breaks from one, and would then act on another object.
+pub(crate) fn short(name: &str) -> Result<ShortString, BrokerError> {
+    ShortString::try_new(name).ok().filter(|_| !name.contains(['\n', '\r'])).ok_or_else(|| BrokerError::NotFound {
+        action: format!("use the name {name:?}"),
+        reason: "a name has at most 255 bytes, and no line breaks".into(),
+    })
+}

@@ -1,0 +1,13 @@
+//! Talks to RabbitMQ: AMQP, the management API, and the private node. It knows no database and no command.
+
+mod amqp;
+mod deployer;
+mod error;
+pub mod local;
+pub mod management;
+pub mod transfer;
+pub mod wire;
+
+pub use amqp::{Amqp, Login};
+pub use deployer::Deployer;
+pub use error::BrokerError;

@@ -1,0 +1,91 @@
+//! The solution file: TOML for import, export and Git. Saved revisions are kept in the same form.
+
+mod conditions;
+mod groups;
+mod node;
+mod read;
+mod write;
+
+use toml_edit::Document;
+
+use self::node::{Node, Reader};
+pub use self::write::write;
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::solution::{Element, Solution};
+use crate::validate::validate;
+
+pub const FORMAT: i64 = 1;
+
+/// Reads a file that someone wrote, and reports every problem in it at once, in the order of their lines.
+pub fn check(text: &str) -> Checked {
+    if text.len() > limits::FILE_BYTES {
+        let message = format!("The file has {} bytes, and the limit is {} MiB", text.len(), limits::FILE_BYTES >> 20);
+        return Checked {
+            solution: None,
+            diagnostics: vec![Diagnostic::error("too_large", &Element::Solution, message)],
+        };
+    }
+    let mut reader = Reader::new(text);
+    let document = parse_toml(text, &mut reader);
+    let solution = document.as_ref().and_then(|document| {
+        let root = Node::root(document);
+        let solution = read::solution(&mut reader, root)?;
+        // An element that could not be read whole would get complaints about what was left out.
+        let damaged: std::collections::HashSet<_> = reader.diagnostics.iter().map(|it| it.element.clone()).collect();
+        for mut diagnostic in validate(&solution) {
+            if damaged.is_empty() || (diagnostic.is_error() && !damaged.contains(&diagnostic.element)) {
+                diagnostic.line = Some(reader.line(locate(root, &diagnostic)));
+                reader.diagnostics.push(diagnostic);
+            }
+        }
+        Some(solution)
+    });
+    let mut diagnostics = reader.diagnostics;
+    diagnostics.sort_by_key(|diagnostic| diagnostic.line);
+    Checked { solution: solution.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)), diagnostics }
+}
+
+#[derive(Debug)]
+pub struct Checked {
+    /// None when any diagnostic is an error.
+    pub solution: Option<Solution>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Reads what [`write`] wrote. It does not validate, because a saved design may be unfinished.
+pub fn parse(text: &str) -> Result<Solution, Vec<Diagnostic>> {
+    let mut reader = Reader::new(text);
+    let solution =
+        parse_toml(text, &mut reader).and_then(|document| read::solution(&mut reader, Node::root(&document)));
+    solution.filter(|_| reader.diagnostics.is_empty()).ok_or(reader.diagnostics)
+}
+
+fn parse_toml<'a>(text: &'a str, reader: &mut Reader) -> Option<Document<&'a str>> {
+    // The parser's own rendering quotes the line, which may hold a password that should not be there.
+    let report = |error: toml_edit::TomlError| {
+        let message = format!("This is not valid TOML: {}", error.message().trim().replace('\n', ", "));
+        let hint = "A solution file is TOML, with text in straight double quotes: name = \"Shop\".";
+        let diagnostic = Diagnostic::error("syntax", &Element::Solution, message).hint(hint);
+        reader.report(error.span().map_or(0, |span| span.start), diagnostic);
+    };
+    Document::parse(text).map_err(report).ok()
+}
+
+/// The offset of the deepest thing in the file that a diagnostic points at.
+fn locate(root: Node, diagnostic: &Diagnostic) -> usize {
+    let key: Vec<_> = diagnostic.key.iter().flat_map(|key| key.split('.')).collect();
+    let parents = match &diagnostic.element {
+        Element::Solution => vec![vec![]],
+        Element::Party { name } => vec![vec!["parties", name]],
+        Element::Condition { name } => vec![vec!["conditions", name]],
+        Element::Group { name } => vec![vec!["groups", name]],
+        Element::Topic { name } => {
+            let in_group = diagnostic.group.iter().map(|group| vec!["groups", group, "topics", name]);
+            in_group.chain([vec!["topics", name, "transport"], vec!["topics", name]]).collect()
+        }
+    };
+    let find = |path: &[&str]| path.iter().try_fold(root, |node, key| node.child(key));
+    let exact = parents.iter().filter(|_| !key.is_empty()).find_map(|parent| find(&[parent, &key[..]].concat()));
+    exact.or_else(|| find(parents.last()?)).map_or(0, |node| node.offset)
+}

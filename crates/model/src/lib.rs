@@ -1,0 +1,25 @@
+//! The domain of Harebell: solutions, the broker topology that they become, and the plan that gets there.
+//!
+//! Everything here is a function of its arguments. The crate has no I/O, clock or randomness.
+
+pub mod compile;
+pub mod condition;
+pub mod diagnostic;
+pub mod diagram;
+pub mod edit;
+pub mod failure;
+pub mod file;
+pub mod group;
+mod keyword;
+pub mod limits;
+pub mod message;
+pub mod names;
+pub mod pattern;
+pub mod plan;
+pub mod solution;
+pub mod topology;
+pub mod transport;
+pub mod validate;
+pub mod version;
+
+pub use keyword::Keyword;

@@ -1,0 +1,15 @@
+//! The largest input that is accepted. Each limit is far above real use, and is stated in docs/solution-file.md.
+
+pub const FILE_BYTES: usize = 4 << 20;
+/// Topics, subtopics, conditions, parties, subscriptions and groups together.
+pub const ELEMENTS: usize = 50_000;
+pub const GROUPS: usize = 100;
+pub const CONDITION_DEPTH: usize = 32;
+/// The text of one regular expression, JSONPath or XPath.
+pub const EXPRESSION_BYTES: usize = 2_000;
+/// Brackets within one of those.
+pub const EXPRESSION_DEPTH: usize = 8;
+/// What one regular expression may compile to.
+pub const REGEX_PROGRAM_BYTES: usize = 2 << 20;
+/// AMQP's limit on a name or a routing key.
+pub const NAME_BYTES: usize = 255;

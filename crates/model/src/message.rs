@@ -1,0 +1,186 @@
+//! An AMQP message, with every header's type kept, so that it can be sent again as it was.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use ts_rs::TS;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Message {
+    pub exchange: String,
+    pub routing_key: String,
+    pub properties: Properties,
+    pub body: Vec<u8>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Properties {
+    pub content_type: Option<String>,
+    pub content_encoding: Option<String>,
+    pub headers: Table,
+    pub delivery_mode: Option<u8>,
+    pub priority: Option<u8>,
+    pub correlation_id: Option<String>,
+    pub reply_to: Option<String>,
+    pub expiration: Option<String>,
+    pub message_id: Option<String>,
+    /// Unix seconds.
+    pub timestamp: Option<u64>,
+    pub kind: Option<String>,
+    pub user_id: Option<String>,
+    pub app_id: Option<String>,
+    pub cluster_id: Option<String>,
+}
+
+impl Properties {
+    /// The properties that are set, for people to read.
+    pub fn fields(&self) -> Vec<Field> {
+        let text = |value: &Option<String>| value.as_deref().map(Value::from);
+        let all = [
+            ("message_id", text(&self.message_id)),
+            ("correlation_id", text(&self.correlation_id)),
+            ("type", text(&self.kind)),
+            ("app_id", text(&self.app_id)),
+            ("user_id", text(&self.user_id)),
+            ("content_type", text(&self.content_type)),
+            ("content_encoding", text(&self.content_encoding)),
+            ("delivery_mode", self.delivery_mode.map(Value::U8)),
+            ("priority", self.priority.map(Value::U8)),
+            ("reply_to", text(&self.reply_to)),
+            ("expiration", text(&self.expiration)),
+            ("timestamp", self.timestamp.map(Value::Timestamp)),
+            ("cluster_id", text(&self.cluster_id)),
+        ];
+        all.into_iter().filter_map(|(name, value)| Some(Field::new(name, &value?))).collect()
+    }
+
+    pub fn header_fields(&self) -> Vec<Field> {
+        self.headers.iter().map(|(name, value)| Field::new(name, value)).collect()
+    }
+}
+
+/// A property or a header as text.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Field {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub kind: &'static str,
+    pub value: String,
+}
+
+impl Field {
+    fn new(name: &str, value: &Value) -> Self {
+        Self { name: name.into(), kind: value.type_name(), value: value.to_string() }
+    }
+}
+
+pub type Table = BTreeMap<String, Value>;
+
+/// The value of a header.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Value {
+    Void,
+    Boolean(bool),
+    I8(i8),
+    U8(u8),
+    I16(i16),
+    U16(u16),
+    I32(i32),
+    U32(u32),
+    I64(i64),
+    F32(f32),
+    F64(f64),
+    Decimal {
+        scale: u8,
+        digits: u32,
+    },
+    /// AMQP does not promise that a string is UTF-8.
+    String(Vec<u8>),
+    Bytes(Vec<u8>),
+    /// Unix seconds.
+    Timestamp(u64),
+    Array(Vec<Value>),
+    Table(Table),
+}
+
+impl Value {
+    pub fn as_text(&self) -> Option<&str> {
+        match self {
+            Self::String(bytes) => str::from_utf8(bytes).ok(),
+            _ => None,
+        }
+    }
+
+    pub fn as_integer(&self) -> Option<i64> {
+        match *self {
+            Self::I8(number) => Some(number.into()),
+            Self::U8(number) => Some(number.into()),
+            Self::I16(number) => Some(number.into()),
+            Self::U16(number) => Some(number.into()),
+            Self::I32(number) => Some(number.into()),
+            Self::U32(number) => Some(number.into()),
+            Self::I64(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    fn type_name(&self) -> &'static str {
+        match self {
+            Self::Void => "void",
+            Self::Boolean(_) => "boolean",
+            Self::I8(_) => "int8",
+            Self::U8(_) => "uint8",
+            Self::I16(_) => "int16",
+            Self::U16(_) => "uint16",
+            Self::I32(_) => "int32",
+            Self::U32(_) => "uint32",
+            Self::I64(_) => "int64",
+            Self::F32(_) => "float",
+            Self::F64(_) => "double",
+            Self::Decimal { .. } => "decimal",
+            Self::String(_) => "string",
+            Self::Bytes(_) => "bytes",
+            Self::Timestamp(_) => "timestamp",
+            Self::Array(_) => "array",
+            Self::Table(_) => "table",
+        }
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::String(text.into())
+    }
+}
+
+impl std::fmt::Display for Value {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        /// RFC 3339 has no year past 9999. A larger value is usually milliseconds, sent by mistake.
+        const LAST_SECOND: u64 = 253_402_300_799;
+        let nested = |value: &Value| value.as_text().map_or_else(|| value.to_string(), |text| format!("{text:?}"));
+        match self {
+            Self::Void => write!(f, "null"),
+            Self::Boolean(value) => write!(f, "{value}"),
+            Self::F32(number) => write!(f, "{number}"),
+            Self::F64(number) => write!(f, "{number}"),
+            Self::Decimal { scale, digits } => {
+                let digits = format!("{digits:0width$}", width = usize::from(*scale) + 1);
+                let (whole, fraction) = digits.split_at(digits.len() - usize::from(*scale));
+                write!(f, "{whole}{}{fraction}", if fraction.is_empty() { "" } else { "." })
+            }
+            Self::String(bytes) => write!(f, "{}", String::from_utf8_lossy(bytes)),
+            Self::Bytes(bytes) => bytes.iter().try_for_each(|byte| write!(f, "{byte:02x}")),
+            Self::Timestamp(seconds @ ..=LAST_SECOND) => {
+                let time = std::time::UNIX_EPOCH + std::time::Duration::from_secs(*seconds);
+                write!(f, "{}", humantime::format_rfc3339_seconds(time))
+            }
+            Self::Timestamp(number) => write!(f, "{number}"),
+            Self::Array(items) => write!(f, "[{}]", items.iter().map(nested).collect::<Vec<_>>().join(", ")),
+            Self::Table(table) => {
+                let entries: Vec<_> = table.iter().map(|(key, value)| format!("{key}: {}", nested(value))).collect();
+                write!(f, "{{{}}}", entries.join(", "))
+            }
+            integer => write!(f, "{}", integer.as_integer().unwrap_or_default()),
+        }
+    }
+}

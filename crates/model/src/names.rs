@@ -1,0 +1,177 @@
+//! Every name that Harebell puts on a broker. Other programs rely on these: add, never rename.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::group::GroupSettings;
+use crate::keyword::keywords;
+use crate::limits;
+use crate::topology::{Arguments, Exchange, Queue, argument};
+use crate::transport::QueueType;
+
+/// The names of one solution's objects in one group.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Names {
+    /// `<prefix>.<instance>.`
+    base: String,
+    owner: String,
+}
+
+/// The argument that marks an exchange or a queue as ours.
+pub const OWNER_ARGUMENT: &str = "x-harebell-owner";
+/// Keeps a message's topic on a hop that overwrites its routing key.
+pub const TOPIC_HEADER: &str = "harebell-topic";
+/// Keeps the `user_id` of a resubmitted message, which the broker refuses from any other user.
+pub const USER_HEADER: &str = "harebell-user-id";
+/// Routes a refused or unanswered send to the Undelivered queue.
+pub const UNDELIVERED_KEY: &str = "_Undelivered";
+
+const DEAD_LETTER_KEY: &str = "_DeadLetters.";
+const DEAD_LETTER_EXCHANGE: &str = "_DeadLetterExchange";
+const DEAD_LETTERS: &str = "_DeadLetters";
+const RETRY: &str = "_Retry";
+const UNDELIVERED: &str = "_Undelivered";
+const CLASSIC_POLICY: &str = "_ClassicPolicy";
+const QUORUM_POLICY: &str = "_QuorumPolicy";
+/// What may follow the name of a party's queue, now or while that queue is replaced.
+pub(crate) const PARTY_SUFFIXES: [&str; 4] = [DEAD_LETTERS, RETRY, "_Backlog", "_Hold"];
+pub(crate) const TOPIC_SUFFIXES: [&str; 1] = [DEAD_LETTER_EXCHANGE];
+
+impl Names {
+    pub fn new(solution_id: &str, group: &GroupSettings) -> Self {
+        let instance = group.instance.as_deref().unwrap_or(solution_id);
+        Self { base: format!("{}.{instance}.", group.prefix), owner: format!("{solution_id}/{instance}") }
+    }
+
+    pub fn owner(&self) -> &str {
+        &self.owner
+    }
+
+    pub fn exchange(&self, topic: &str) -> String {
+        format!("{}{topic}", self.base)
+    }
+
+    pub fn dead_letter_exchange(&self, topic: &str) -> String {
+        self.exchange(topic) + DEAD_LETTER_EXCHANGE
+    }
+
+    pub fn undelivered_queue(&self, topic: &str) -> String {
+        self.exchange(topic) + UNDELIVERED
+    }
+
+    pub fn queue(&self, topic: &str, party: &str) -> String {
+        format!("{}{topic}.{party}", self.base)
+    }
+
+    pub fn dead_letter_queue(&self, topic: &str, party: &str) -> String {
+        self.queue(topic, party) + DEAD_LETTERS
+    }
+
+    pub fn retry_queue(&self, topic: &str, party: &str) -> String {
+        self.queue(topic, party) + RETRY
+    }
+
+    pub fn dead_letter_key(party: &str) -> String {
+        format!("{DEAD_LETTER_KEY}{party}")
+    }
+
+    pub fn policy(&self, topic: &str, queue_type: QueueType) -> String {
+        self.exchange(topic)
+            + match queue_type {
+                QueueType::Classic => CLASSIC_POLICY,
+                QueueType::Quorum => QUORUM_POLICY,
+            }
+    }
+
+    /// The exclusive queue that one deployment holds.
+    pub fn deployment_lock(&self) -> String {
+        format!("{}_DeploymentLock", self.base)
+    }
+
+    /// The temporary exchange through which one job resubmits.
+    pub fn resubmit_exchange(&self, job: &str) -> String {
+        format!("{}_Resubmit.{job}", self.base)
+    }
+
+    /// The part of an object's name after the instance, if the object is ours.
+    ///
+    /// The marker leaves the prefix out, so the name counts too: groups that differ only in their prefix
+    /// must not take each other's objects.
+    fn local_name<'a>(&self, name: &'a str, arguments: &Arguments) -> Option<&'a str> {
+        name.strip_prefix(&self.base).filter(|_| arguments.text(OWNER_ARGUMENT) == Some(&self.owner))
+    }
+
+    /// The topic that an exchange serves, if it is ours.
+    pub fn topic_of_exchange<'a>(&self, exchange: &'a Exchange) -> Option<&'a str> {
+        let name = self.local_name(&exchange.name, &exchange.arguments)?;
+        Some(if exchange.alternate().is_some() {
+            name
+        } else {
+            name.strip_suffix(DEAD_LETTER_EXCHANGE).unwrap_or(name)
+        })
+    }
+
+    /// The topic that a policy is named after. A policy has no marker, so this alone does not make it ours.
+    pub fn topic_of_policy<'a>(&self, name: &'a str) -> Option<&'a str> {
+        let name = name.strip_prefix(&self.base)?;
+        name.strip_suffix(CLASSIC_POLICY).or_else(|| name.strip_suffix(QUORUM_POLICY))
+    }
+
+    /// What a queue is for, if it is ours. It needs no design, so it also knows the queues of a removed party.
+    pub fn owner_of(&self, queue: &Queue) -> Option<QueueOwner> {
+        let name = self.local_name(&queue.name, &queue.arguments)?;
+        let Some((topic, rest)) = name.split_once('.') else {
+            let topic = name.strip_suffix(UNDELIVERED)?.into();
+            return Some(QueueOwner { topic, party: None, role: QueueRole::Undelivered });
+        };
+        // A party's own name may end in a suffix, so its dead-letter key decides first.
+        let key = queue.arguments.text(argument::DEAD_LETTER_KEY);
+        let (party, role) = match (rest.strip_suffix(DEAD_LETTERS), rest.strip_suffix(RETRY)) {
+            _ if key.is_some_and(|key| key.starts_with(DEAD_LETTER_KEY)) => (rest, QueueRole::Party),
+            (Some(party), _) => (party, QueueRole::DeadLetters),
+            (_, Some(party)) => (party, QueueRole::Retry),
+            _ => (rest, QueueRole::Party),
+        };
+        Some(QueueOwner { topic: topic.into(), party: Some(party.into()), role })
+    }
+}
+
+/// The place of a queue in a design.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct QueueOwner {
+    pub topic: String,
+    pub party: Option<String>,
+    pub role: QueueRole,
+}
+
+keywords!(QueueRole { Party = "party", Retry = "retry", DeadLetters = "dead_letters", Undelivered = "undelivered" });
+
+/// Checks the name of a solution, an element or one level of a topic. The reason completes "… is not valid: ".
+pub fn check_name(name: &str) -> Result<(), String> {
+    static FORBIDDEN: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"[^\p{L}\p{M}\p{N}_\- ]").expect("the expression is fixed"));
+    if name.is_empty() {
+        Err("a name cannot be empty".into())
+    } else if name.len() > limits::NAME_BYTES {
+        Err(format!("a name cannot be longer than {} bytes", limits::NAME_BYTES))
+    } else if let Some(found) = FORBIDDEN.find(name) {
+        Err(format!("a name takes letters, digits, \"-\", \"_\" and spaces, but not {:?}", found.as_str()))
+    } else if name.starts_with('_') {
+        Err("a name cannot start with \"_\"".into())
+    } else if name.trim() != name {
+        Err("a name cannot start or end with a space".into())
+    } else {
+        Ok(())
+    }
+}
+
+/// Checks names joined by dots, such as the subtopic `EU.Created`.
+pub fn check_path(path: &str) -> Result<(), String> {
+    if path.len() > limits::NAME_BYTES {
+        return Err(format!("it is longer than {} bytes", limits::NAME_BYTES));
+    }
+    path.split('.').try_for_each(check_name)
+}

@@ -1,0 +1,178 @@
+//! Who sends what to whom.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::condition::{NamedCondition, When};
+use crate::group::{Group, GroupSettings};
+use crate::keyword::keywords;
+use crate::transport::{Transport, TransportSettings};
+
+/// A design as its author wrote it. It may be invalid: [`crate::validate::validate`] says how.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+pub struct Solution {
+    /// Marks the solution's objects on a broker, so it stays when the solution is renamed.
+    pub id: String,
+    pub name: String,
+    pub description: Option<String>,
+    pub topics: Vec<Topic>,
+    pub conditions: Vec<NamedCondition>,
+    pub parties: Vec<Party>,
+    pub groups: Vec<Group>,
+}
+
+impl Solution {
+    /// An empty solution with one group.
+    pub fn new(name: &str, group: &str, settings: GroupSettings) -> Self {
+        Self { id: name.into(), name: name.into(), groups: vec![Group::new(group, settings)], ..Self::default() }
+    }
+
+    pub fn topic(&self, name: &str) -> Option<&Topic> {
+        self.topics.iter().find(|topic| topic.name == name)
+    }
+
+    pub fn party(&self, name: &str) -> Option<&Party> {
+        self.parties.iter().find(|party| party.name == name)
+    }
+
+    pub fn group(&self, name: &str) -> Option<&Group> {
+        self.groups.iter().find(|group| group.name == name)
+    }
+
+    pub fn contains(&self, element: &Element) -> bool {
+        match element {
+            Element::Solution => true,
+            Element::Topic { name } => self.topic(name).is_some(),
+            Element::Party { name } => self.party(name).is_some(),
+            Element::Condition { name } => self.conditions.iter().any(|condition| condition.name == *name),
+            Element::Group { name } => self.group(name).is_some(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+pub struct Topic {
+    pub name: String,
+    pub description: Option<String>,
+    /// The name before a rename.
+    pub was: Option<String>,
+    /// Paths below this topic, such as `EU.Created`.
+    pub subtopics: Vec<String>,
+    pub transport: TransportSettings,
+}
+
+impl Topic {
+    /// The properties in effect: the defaults, then the topic's own, then the group's.
+    pub fn transport_in(&self, group: Option<&Group>) -> Transport {
+        let mut transport = Transport::default();
+        transport.overlay(&self.transport);
+        if let Some(settings) = group.and_then(|group| group.override_for(&self.name)) {
+            transport.overlay(settings);
+        }
+        transport
+    }
+
+    /// The full name of this topic and of everything below it, parents first. `EU.Created` implies `EU`.
+    pub fn tree(&self) -> Vec<String> {
+        let mut seen = std::collections::HashSet::new();
+        let paths = self.subtopics.iter().flat_map(|subtopic| {
+            subtopic.match_indices('.').map(|(end, _)| &subtopic[..end]).chain([subtopic.as_str()])
+        });
+        let below = paths.filter(|path| seen.insert(*path)).map(|path| format!("{}.{path}", self.name));
+        std::iter::once(self.name.clone()).chain(below).collect()
+    }
+}
+
+/// An application.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+pub struct Party {
+    pub name: String,
+    pub description: Option<String>,
+    /// The name before a rename.
+    pub was: Option<String>,
+    /// The groups that the party exists in. None listed means all.
+    pub groups: Vec<String>,
+    pub send: Vec<Subscription>,
+    pub receive: Vec<Subscription>,
+}
+
+impl Party {
+    pub fn exists_in(&self, group: &Group) -> bool {
+        self.groups.is_empty() || self.groups.contains(&group.name)
+    }
+
+    pub fn subscriptions(&self, direction: Direction) -> &[Subscription] {
+        match direction {
+            Direction::Send => &self.send,
+            Direction::Receive => &self.receive,
+        }
+    }
+
+    pub fn subscriptions_mut(&mut self, direction: Direction) -> &mut Vec<Subscription> {
+        match direction {
+            Direction::Send => &mut self.send,
+            Direction::Receive => &mut self.receive,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Subscription {
+    /// A pattern, such as `Orders.*.Created`.
+    pub topic: String,
+    pub when: Option<When>,
+}
+
+keywords!(Direction { Send = "send", Receive = "receive" });
+
+/// Points at one part of a solution.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Element {
+    Solution,
+    Topic { name: String },
+    Party { name: String },
+    Condition { name: String },
+    Group { name: String },
+}
+
+impl Element {
+    pub fn topic(name: &str) -> Self {
+        Self::Topic { name: name.into() }
+    }
+
+    pub fn party(name: &str) -> Self {
+        Self::Party { name: name.into() }
+    }
+
+    pub fn condition(name: &str) -> Self {
+        Self::Condition { name: name.into() }
+    }
+
+    pub fn group(name: &str) -> Self {
+        Self::Group { name: name.into() }
+    }
+
+    /// The element of the same kind that has another name.
+    pub fn renamed(&self, name: &str) -> Self {
+        match self {
+            Self::Solution => Self::Solution,
+            Self::Topic { .. } => Self::topic(name),
+            Self::Party { .. } => Self::party(name),
+            Self::Condition { .. } => Self::condition(name),
+            Self::Group { .. } => Self::group(name),
+        }
+    }
+}
+
+impl std::fmt::Display for Element {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Solution => write!(f, "the solution"),
+            Self::Topic { name } => write!(f, "topic {name}"),
+            Self::Party { name } => write!(f, "party {name}"),
+            Self::Condition { name } => write!(f, "condition {name}"),
+            Self::Group { name } => write!(f, "group {name}"),
+        }
+    }
+}

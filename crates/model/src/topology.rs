@@ -1,0 +1,149 @@
+//! RabbitMQ's objects, in the one shape that serves for what is wanted and for what is found.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::names::Names;
+use crate::transport::QueueType;
+
+/// What a solution wants in one group.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Topology {
+    pub names: Names,
+    pub exchanges: Vec<Exchange>,
+    pub queues: Vec<Queue>,
+    pub bindings: Vec<Binding>,
+    pub policies: Vec<TopicPolicy>,
+}
+
+/// Everything in a vhost, ours or not. It is only ever built from complete listings.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Observed {
+    pub exchanges: Vec<Exchange>,
+    pub queues: Vec<Queue>,
+    pub bindings: Vec<Binding>,
+    pub policies: Vec<Policy>,
+    /// Messages in each queue, where the broker knows.
+    pub depths: BTreeMap<String, u64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Exchange {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub durable: bool,
+    pub auto_delete: bool,
+    pub arguments: Arguments,
+}
+
+impl Exchange {
+    pub fn alternate(&self) -> Option<&str> {
+        self.arguments.text(argument::ALTERNATE_EXCHANGE)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Queue {
+    pub name: String,
+    pub durable: bool,
+    pub auto_delete: bool,
+    pub arguments: Arguments,
+}
+
+impl Queue {
+    /// RabbitMQ 3 leaves the argument out of a classic queue that was declared without it.
+    pub fn queue_type(&self) -> &str {
+        self.arguments.text(argument::QUEUE_TYPE).unwrap_or("classic")
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Binding {
+    pub source: String,
+    pub destination: String,
+    pub destination_type: Destination,
+    pub routing_key: String,
+    pub arguments: Arguments,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Destination {
+    Queue,
+    Exchange,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Policy {
+    pub name: String,
+    pub pattern: String,
+    #[serde(rename = "apply-to")]
+    pub apply_to: String,
+    pub priority: i64,
+    pub definition: Arguments,
+}
+
+/// A topic's policy before it has a pattern. The planner writes that, as it depends on which queues must be kept.
+#[derive(Debug, Clone, PartialEq)]
+pub struct TopicPolicy {
+    pub topic: String,
+    pub queue_type: QueueType,
+    pub parties: Vec<String>,
+    pub priority: i64,
+    pub definition: Arguments,
+}
+
+/// The arguments of an object, or the definition of a policy.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "Value")]
+pub struct Arguments(pub BTreeMap<String, Value>);
+
+impl Arguments {
+    pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
+        self.0.insert(key.into(), value.into());
+        self
+    }
+
+    pub fn with_some(self, key: &str, value: Option<impl Into<Value>>) -> Self {
+        match value {
+            Some(value) => self.with(key, value),
+            None => self,
+        }
+    }
+
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.0.get(key)?.as_str()
+    }
+
+    pub fn number(&self, key: &str) -> Option<u64> {
+        self.0.get(key)?.as_u64()
+    }
+}
+
+/// The management API sometimes writes an empty table as `[]`.
+impl From<Value> for Arguments {
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Object(entries) => Self(entries.into_iter().collect()),
+            _ => Self::default(),
+        }
+    }
+}
+
+/// RabbitMQ's own argument and policy keys.
+pub mod argument {
+    pub const ALTERNATE_EXCHANGE: &str = "alternate-exchange";
+    pub const QUEUE_TYPE: &str = "x-queue-type";
+    pub const QUORUM_SIZE: &str = "x-quorum-initial-group-size";
+    pub const DEAD_LETTER_EXCHANGE: &str = "x-dead-letter-exchange";
+    pub const DEAD_LETTER_KEY: &str = "x-dead-letter-routing-key";
+    pub const DEAD_LETTER_STRATEGY: &str = "x-dead-letter-strategy";
+    pub const OVERFLOW: &str = "x-overflow";
+    pub const DELIVERY_LIMIT: &str = "x-delivery-limit";
+    pub const POLICY_MAX_LENGTH: &str = "max-length";
+    pub const POLICY_MAX_BYTES: &str = "max-length-bytes";
+    pub const POLICY_DEAD_LETTER_EXCHANGE: &str = "dead-letter-exchange";
+}

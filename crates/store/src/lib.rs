@@ -1,0 +1,80 @@
+//! Harebell's SQLite database: every migration and every line of SQL. Several processes may have it open.
+
+pub mod failed;
+pub mod groups;
+pub mod resubmit;
+pub mod solutions;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use sqlx::migrate::MigrateError;
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::{Sqlite, SqlitePool, Transaction};
+
+#[derive(Debug, Clone)]
+pub struct Store {
+    pool: SqlitePool,
+}
+
+impl Store {
+    /// Opens the database, creating or migrating it as needed.
+    pub async fn open(path: &Path) -> Result<Self> {
+        let cannot_open = |reason: String| StoreError::Open { path: path.into(), reason };
+        // Two processes must not migrate at once, and sqlx takes no lock of its own on SQLite.
+        let lock_path = path.with_extension("lock");
+        let lock = tokio::task::spawn_blocking(move || {
+            let file = std::fs::File::create(lock_path)?;
+            file.lock().map(|()| file)
+        });
+        let _lock =
+            lock.await.unwrap_or_else(|error| Err(error.into())).map_err(|error| cannot_open(error.to_string()))?;
+
+        let options = SqliteConnectOptions::new()
+            .filename(path)
+            .create_if_missing(true)
+            .journal_mode(SqliteJournalMode::Wal)
+            // A message is acknowledged right after its commit, so a commit must survive a power cut.
+            .synchronous(SqliteSynchronous::Full)
+            .busy_timeout(Duration::from_secs(20));
+        let pool = SqlitePoolOptions::new().max_connections(4).connect_with(options).await;
+        let pool = pool.map_err(|error| cannot_open(error.to_string()))?;
+        sqlx::migrate!().run(&pool).await.map_err(|error| match error {
+            MigrateError::VersionMissing(_) => StoreError::Newer { path: path.into() },
+            other => cannot_open(other.to_string()),
+        })?;
+        Ok(Self { pool })
+    }
+
+    pub async fn close(&self) {
+        self.pool.close().await;
+    }
+
+    /// Takes the write lock at once. A transaction that reads first cannot wait for it later, and fails instead.
+    async fn write(&self) -> Result<Transaction<'static, Sqlite>> {
+        Ok(self.pool.begin_with("BEGIN IMMEDIATE").await?)
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("Cannot open the database {}: {reason}", path.display())]
+    Open { path: PathBuf, reason: String },
+    #[error("The database {} was written by a newer Harebell", path.display())]
+    Newer { path: PathBuf },
+    #[error("The database failed: {0}")]
+    Sql(#[from] sqlx::Error),
+    #[error("Revision {revision} of {solution} cannot be read: {reason}")]
+    Unreadable { solution: String, revision: i64, reason: String },
+    #[error("The solution has changed elsewhere, and is now at revision {revision}")]
+    Moved { revision: i64 },
+    #[error("There is already a solution named {0}")]
+    NameTaken(String),
+}
+
+type Result<T> = std::result::Result<T, StoreError>;
+
+/// Unix milliseconds.
+pub fn now() -> i64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_millis() as i64)
+}
