@@ -68,8 +68,8 @@ pub enum StoreError {
     Unreadable { solution: String, revision: i64, reason: String },
     #[error("The solution has changed elsewhere, and is now at revision {revision}")]
     Moved { revision: i64 },
-    #[error("There is already a solution named {0}")]
-    NameTaken(String),
+    #[error("{wanted} is already the name or the id of the solution {holder}")]
+    NameTaken { wanted: String, holder: String },
 }
 
 type Result<T> = std::result::Result<T, StoreError>;

@@ -1,7 +1,7 @@
 //! The bookkeeping of a resubmit. A job claims each message before it sends it, so no two jobs send the same one,
 //! and a crash leaves a record of what was in flight.
 
-use crate::failed::{FailedFilter, FailedStatus, select};
+use crate::failed::{FailedFilter, FailedRow, FailedStatus, select};
 use crate::groups::GroupKey;
 use crate::{Result, Store, now};
 
@@ -15,6 +15,12 @@ pub struct Candidate {
     pub routing_key: String,
     pub reason: String,
     pub size: i64,
+}
+
+impl From<FailedRow> for Candidate {
+    fn from(FailedRow { id, status, origin_queue, exchange, routing_key, reason, size, .. }: FailedRow) -> Self {
+        Self { id, status, origin_queue, exchange, routing_key, reason, size }
+    }
 }
 
 #[derive(Debug, sqlx::FromRow)]

@@ -52,11 +52,12 @@ impl Store {
         let solution = parse(id, number, &text)?;
 
         let mut transaction = self.write().await?;
-        let query = sqlx::query_as("SELECT id, name, revision FROM solutions WHERE id = ? OR name = ?");
+        // People pick a solution by either its name or its id, so the two share one namespace.
+        let query = sqlx::query_as("SELECT id, name, revision FROM solutions WHERE id IN (?1, ?2) OR name IN (?1, ?2)");
         let rivals: Vec<SolutionHead> = query.bind(id).bind(name).fetch_all(&mut *transaction).await?;
         for head in rivals {
             if head.id != *id || change.base.is_none() {
-                return Err(StoreError::NameTaken(head.name));
+                return Err(StoreError::NameTaken { wanted: name.clone(), holder: head.name });
             } else if change.base != Some(head.revision) {
                 return Err(StoreError::Moved { revision: head.revision });
             }

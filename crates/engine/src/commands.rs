@@ -1,0 +1,71 @@
+//! The command table. A command is written here once, and gets its dispatch and its TypeScript types from that.
+
+use serde_json::Value;
+
+use crate::api::*;
+use crate::dispatch::{Caller, Context, Request, Role};
+use crate::typescript::Declarations;
+use crate::{Engine, connections, demo, deploy, design, failed, jobs, monitor};
+
+macro_rules! commands {
+    ($($name:literal, $role:ident, $request:ty => $response:ty, $handler:path;)+) => {
+        $(impl Request for $request {
+            const NAME: &str = $name;
+            const ROLE: Role = Role::$role;
+            type Response = $response;
+
+            fn handle(self, context: &Context) -> impl Future<Output = Result<$response, ApiError>> + Send {
+                $handler(context, self)
+            }
+        })+
+
+        impl Engine {
+            /// Runs a command by its name, from JSON to JSON.
+            pub async fn call(&self, caller: &Caller, command: &str, request: Value) -> Result<Value, ApiError> {
+                match command {
+                    $($name => self.run_json::<$request>(caller, request).await,)+
+                    _ => Err(ApiError::new(ErrorCode::UnknownCommand, format!("There is no command {command:?}"))
+                        .hint(format!("The commands are {}.", [$($name),+].join(", ")))),
+                }
+            }
+        }
+
+        pub(crate) fn declare(declarations: &mut Declarations) {
+            $(declarations.command::<$request, $response>($name);)+
+        }
+    };
+}
+
+commands! {
+    "solution.list",     Viewer,        ListSolutions => Solutions,       design::solutions::list;
+    "solution.create",   Designer,      CreateSolution => DesignView,     design::solutions::create;
+    "solution.connect",  Administrator, Connect => DesignView,            design::solutions::connect;
+    "solution.import",   Designer,      Import => DesignView,             design::files::import;
+    "solution.export",   Viewer,        Export => SolutionFile,           design::files::export;
+    "solution.check",    Viewer,        Check => Checked,                 design::files::check;
+    "design.get",        Viewer,        GetDesign => DesignView,          design::editing::get;
+    "design.edit",       Designer,      EditDesign => DesignView,         design::editing::edit;
+    "design.restore",    Designer,      Restore => DesignView,            design::editing::restore;
+    "design.transport",  Viewer,        GetTransport => TransportForm,    design::forms::transport;
+    "design.patterns",   Viewer,        SuggestPatterns => Patterns,      design::forms::patterns;
+    "group.defaults",    Viewer,        GroupDefaults => GroupSettings,   design::forms::group_defaults;
+    "group.status",      Viewer,        GetStatus => BrokerStatus,        monitor::status;
+    "group.password",    Administrator, SetPassword => PasswordKept,      connections::passwords::set;
+    "deploy.plan",       Viewer,        MakePlan => PlanView,             deploy::planning::plan;
+    "deploy.apply",      Deployer,      Apply => Deployment,              deploy::applying::apply;
+    "queues.list",       Viewer,        ListQueues => Queues,             monitor::queues;
+    "queues.purge",      Operator,      Purge => Purged,                  monitor::purge;
+    "failed.collect",    Operator,      Collect => Collected,             failed::collect::collect;
+    "failed.collecting", Operator,      SetCollecting => Done,            failed::collectors::switch;
+    "failed.summary",    Viewer,        Summarise => FailedSummary,       failed::browse::summarise;
+    "failed.list",       Operator,      ListFailed => FailedPage,         failed::browse::list;
+    "failed.show",       Operator,      ShowFailed => FailedMessage,      failed::browse::show;
+    "failed.edit",       Operator,      EditFailed => FailedMessage,      failed::browse::edit;
+    "failed.resubmit",   Operator,      Resubmit => Resubmission,         failed::resubmit::resubmit;
+    "job.cancel",        Operator,      Cancel => Done,                   jobs::cancel;
+    "demo.start",        Administrator, StartDemo => DemoStarted,         demo::start;
+    "demo.traffic",      Operator,      Traffic => TrafficState,          demo::traffic;
+    "local.start",       Administrator, StartLocal => LocalStatus,        connections::local::start;
+    "local.stop",        Administrator, StopLocal => LocalStatus,         connections::local::stop;
+    "local.status",      Administrator, GetLocal => LocalStatus,          connections::local::status;
+}

@@ -1,0 +1,58 @@
+//! Requests and responses about passwords and the private node.
+
+use secrecy::SecretString;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::scope::Scope;
+
+/// It can be read from a request, and cannot be serialised or printed.
+#[derive(Debug, Clone, Deserialize, TS)]
+#[ts(type = "string")]
+pub struct Password(pub(crate) SecretString);
+
+impl From<String> for Password {
+    fn from(text: String) -> Self {
+        Self(text.into())
+    }
+}
+
+/// Tries a password on the group's broker, and keeps it if it works.
+#[derive(Debug, Deserialize, TS)]
+pub struct SetPassword {
+    #[serde(flatten)]
+    pub scope: Scope,
+    pub password: Password,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct PasswordKept {
+    pub kept_in: KeptIn,
+}
+
+/// Memory lasts until this process ends.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum KeptIn {
+    Keychain,
+    Memory,
+}
+
+/// Starts the private node, and holds it open after this process ends.
+#[derive(Debug, Deserialize, TS)]
+pub struct StartLocal {}
+
+/// Ends the hold. The node runs on while anyone uses it.
+#[derive(Debug, Deserialize, TS)]
+pub struct StopLocal {}
+
+#[derive(Debug, Deserialize, TS)]
+pub struct GetLocal {}
+
+#[derive(Debug, Serialize, TS)]
+pub struct LocalStatus {
+    pub running: bool,
+    pub held: bool,
+    pub url: Option<String>,
+    pub management_url: Option<String>,
+}

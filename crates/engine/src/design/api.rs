@@ -1,0 +1,149 @@
+//! Requests and responses about solutions and their design. `solution` is a name or an id, and may be left out
+//! when there is only one.
+
+use harebell_model::diagnostic::Diagnostic;
+use harebell_model::diagram::Edge;
+use harebell_model::edit::Edit;
+use harebell_model::group::GroupSettings;
+use harebell_model::solution::Solution;
+use harebell_model::transport::TransportRow;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::api::Password;
+
+#[derive(Debug, Deserialize, TS)]
+pub struct ListSolutions {}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Solutions {
+    pub solutions: Vec<SolutionSummary>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct SolutionSummary {
+    pub id: String,
+    pub name: String,
+    pub revision: i64,
+    pub saved_at: i64,
+    pub groups: Vec<GroupSummary>,
+    pub demo: bool,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct GroupSummary {
+    pub name: String,
+    pub local: bool,
+    pub protected: bool,
+}
+
+/// An empty solution with the group Local.
+#[derive(Debug, Deserialize, TS)]
+pub struct CreateSolution {
+    pub name: String,
+}
+
+/// Tries a broker, and only then saves a solution with that one group and no topics.
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct Connect {
+    pub name: String,
+    pub group: String,
+    pub settings: GroupSettings,
+    pub password: Option<Password>,
+}
+
+/// Saves a solution file as a new revision. With a name, it goes to the solution of that name, or a new one.
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct Import {
+    pub text: String,
+    pub name: Option<String>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct Export {
+    pub solution: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct SolutionFile {
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Debug, Deserialize, TS)]
+pub struct Check {
+    pub text: String,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Checked {
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct GetDesign {
+    pub solution: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct DesignView {
+    pub revision: i64,
+    /// What the last change did.
+    pub summary: String,
+    pub solution: Solution,
+    pub diagnostics: Vec<Diagnostic>,
+    pub edges: Vec<Edge>,
+}
+
+/// Saves an edit as a new revision.
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct EditDesign {
+    pub solution: Option<String>,
+    /// The revision that the user sees. If it is no longer the newest, the edit is refused.
+    pub revision: Option<i64>,
+    pub edit: Edit,
+    /// Shows the result without saving it.
+    #[serde(default)]
+    #[ts(as = "Option<bool>")]
+    pub dry_run: bool,
+}
+
+/// Saves an earlier revision again as the newest.
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct Restore {
+    pub solution: Option<String>,
+    pub revision: Option<i64>,
+    pub to: i64,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct GetTransport {
+    pub solution: Option<String>,
+    pub topic: String,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct TransportForm {
+    pub rows: Vec<TransportRow>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct SuggestPatterns {
+    pub solution: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Patterns {
+    pub patterns: Vec<String>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+pub struct GroupDefaults {}

@@ -1,0 +1,67 @@
+//! Designing: solutions, their files, and edits. Every change is saved at once, as a revision.
+
+pub mod api;
+pub mod editing;
+pub mod files;
+pub mod forms;
+pub mod solutions;
+
+use harebell_model::diagnostic::Diagnostic;
+use harebell_model::group::Group;
+use harebell_model::solution::{Element, Solution};
+use harebell_model::{diagram, validate};
+use harebell_store::solutions::{Change, Revision};
+
+use self::api::DesignView;
+use crate::dispatch::Context;
+use crate::engine::Event;
+use crate::error::Result;
+
+/// Saves a solution on top of `base`. One that has not changed gets no new revision.
+pub(crate) async fn save(
+    context: &Context,
+    solution: &Solution,
+    base: Option<Revision>,
+    summary: &str,
+) -> Result<DesignView> {
+    let renamed_groups = base.as_ref().map(|base| renamed_groups(&base.solution, solution)).unwrap_or_default();
+    let revision = match base {
+        Some(base) if base.solution == *solution => base,
+        base => {
+            let (base, author) = (base.map(|base| base.number), &context.caller.name);
+            let revision =
+                context.store.save(Change { solution, base, author, summary, renamed_groups: &renamed_groups }).await?;
+            tracing::info!(solution = solution.name, revision = revision.number, summary, "saved");
+            context.announce(Event::DesignChanged { solution: solution.id.clone() });
+            revision
+        }
+    };
+    view(context, revision).await
+}
+
+async fn view(context: &Context, revision: Revision) -> Result<DesignView> {
+    let Revision { number, summary, solution, .. } = revision;
+    let mut diagnostics = validate::validate(&solution);
+    for (group, count) in context.store.unresolved_by_group(&solution.id).await? {
+        if solution.group(&group).is_none() {
+            let message = format!("The removed group {group} has unresolved failed messages: {count}");
+            let warning = Diagnostic::warning("stranded_messages", &Element::Solution, message);
+            diagnostics.push(warning.hint(format!("They are kept. Add a group named {group} to see them again.")));
+        }
+    }
+    Ok(DesignView { revision: number, summary, edges: diagram::edges(&solution), diagnostics, solution })
+}
+
+/// A group that goes while one at the same address comes has been renamed, whether by an edit, an undo or an import.
+fn renamed_groups(before: &Solution, after: &Solution) -> Vec<(String, String)> {
+    let address = |group: &Group| {
+        let settings = group.settings.clone();
+        (settings.local, settings.servers, settings.vhost, settings.prefix, settings.instance)
+    };
+    let new: Vec<_> = after.groups.iter().filter(|group| before.group(&group.name).is_none()).collect();
+    (before.groups.iter().filter(|group| after.group(&group.name).is_none()))
+        .filter_map(|gone| {
+            Some((gone.name.clone(), new.iter().find(|new| address(new) == address(gone))?.name.clone()))
+        })
+        .collect()
+}

@@ -1,0 +1,109 @@
+//! The engine's state, its start and its stop.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use harebell_store::Store;
+use serde::Serialize;
+use tokio::sync::broadcast;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::TaskTracker;
+use ts_rs::TS;
+
+use crate::connections::Connections;
+use crate::demo::Demo;
+use crate::error::{ApiError, ErrorCode, Result};
+use crate::failed::collectors::{self, Collectors};
+use crate::jobs::Jobs;
+
+/// A cheap handle. End its use with [`Engine::shutdown`], or the private node keeps running.
+#[derive(Clone)]
+pub struct Engine(Arc<Shared>);
+
+pub struct Shared {
+    pub(crate) data_dir: PathBuf,
+    pub(crate) store: Store,
+    pub(crate) connections: Connections,
+    pub(crate) jobs: Jobs,
+    pub(crate) collectors: Collectors,
+    pub(crate) demo: Demo,
+    /// Owns every task, and is the parent of every cancellation token.
+    pub(crate) tasks: TaskTracker,
+    pub(crate) stopping: CancellationToken,
+    pub(crate) events: broadcast::Sender<Event>,
+}
+
+impl Engine {
+    pub async fn open(data_dir: &Path) -> Result<Self> {
+        let data_dir = create_data_dir(data_dir)?;
+        Ok(Self(Arc::new(Shared {
+            store: Store::open(&data_dir.join("harebell.db")).await?,
+            connections: Connections::new(data_dir.join("local")),
+            jobs: Jobs::default(),
+            collectors: Collectors::default(),
+            demo: Demo::default(),
+            tasks: TaskTracker::new(),
+            stopping: CancellationToken::new(),
+            events: broadcast::Sender::new(256),
+            data_dir,
+        })))
+    }
+
+    /// What happens in this process. A listener that falls behind misses events, so none is the only record of a fact.
+    pub fn events(&self) -> broadcast::Receiver<Event> {
+        self.events.subscribe()
+    }
+
+    /// Keeps a collector running for each group that has collecting switched on. For faces that stay open.
+    pub fn start_background(&self) {
+        self.tasks.spawn(collectors::supervise(self.clone()));
+    }
+
+    /// Cancels all work, waits for it to reach a safe point, and leaves the private node.
+    pub async fn shutdown(&self) {
+        self.stopping.cancel();
+        self.tasks.close();
+        self.tasks.wait().await;
+        self.connections.close().await;
+        self.store.close().await;
+    }
+}
+
+impl std::ops::Deref for Engine {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
+}
+
+impl Shared {
+    pub(crate) fn announce(&self, event: Event) {
+        // Having no listener is no fault.
+        let _ = self.events.send(event);
+    }
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Event {
+    DesignChanged { solution: String },
+    FailedChanged { solution: String, group: String },
+    Progress { job: String, label: String, done: u64, total: Option<u64> },
+}
+
+/// The platform's folder for application data.
+pub fn default_data_dir() -> Result<PathBuf> {
+    let dirs = directories::ProjectDirs::from("", "", "Harebell").ok_or_else(|| {
+        ApiError::new(ErrorCode::Storage, "This user has no home folder").hint("Name a folder with --data-dir.")
+    })?;
+    Ok(dirs.data_local_dir().into())
+}
+
+/// A new folder is for its owner alone, as it will hold message bodies.
+pub(crate) fn create_data_dir(path: &Path) -> Result<PathBuf> {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path).and_then(|()| std::path::absolute(path)).map_err(ApiError::file(path))
+}

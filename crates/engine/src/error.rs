@@ -1,0 +1,144 @@
+//! The error that every face gets: a code for programs, and a message and a next step for people.
+
+use std::path::Path;
+
+use harebell_broker::BrokerError;
+use harebell_broker::local::LocalError;
+use harebell_broker::wire::WireError;
+use harebell_model::diagnostic::Diagnostic;
+use harebell_model::edit::Refusal;
+use harebell_store::StoreError;
+use serde::Serialize;
+use ts_rs::TS;
+
+pub(crate) type Result<T> = std::result::Result<T, ApiError>;
+
+#[derive(Debug, Clone, Serialize, TS, thiserror::Error)]
+#[error("{message}")]
+pub struct ApiError {
+    pub code: ErrorCode,
+    pub message: String,
+    pub hint: Option<String>,
+    /// The problems of an invalid solution.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ErrorCode {
+    InvalidRequest,
+    UnknownCommand,
+    Forbidden,
+    NotFound,
+    Ambiguous,
+    Conflict,
+    InvalidSolution,
+    InvalidEdit,
+    ConfirmationRequired,
+    PasswordRequired,
+    BrokerUnreachable,
+    LoginRefused,
+    VhostMissing,
+    AccessRefused,
+    ManagementUnavailable,
+    BrokerFailed,
+    LocalNode,
+    Unsupported,
+    Locked,
+    StalePlan,
+    Storage,
+    Cancelled,
+    Internal,
+}
+
+impl ApiError {
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        Self { code, message: message.into(), hint: None, diagnostics: Vec::new() }
+    }
+
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+
+    /// `consequence` completes "…, so ".
+    pub(crate) fn invalid_solution(diagnostics: Vec<Diagnostic>, consequence: &str) -> Self {
+        let errors = match diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count() {
+            1 => "1 error".into(),
+            count => format!("{count} errors"),
+        };
+        Self {
+            diagnostics,
+            ..Self::new(ErrorCode::InvalidSolution, format!("The solution has {errors}, so {consequence}"))
+        }
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self::new(ErrorCode::Cancelled, "Cancelled")
+    }
+
+    pub(crate) fn internal(cause: impl std::fmt::Display) -> Self {
+        tracing::error!(%cause, "internal error");
+        Self::new(ErrorCode::Internal, format!("Harebell has a fault: {cause}"))
+            .hint("The log in the data folder says more.")
+    }
+
+    pub(crate) fn file(path: &Path) -> impl Fn(std::io::Error) -> Self {
+        move |error| {
+            Self::new(ErrorCode::Storage, format!("Cannot use {}: {error}", path.display())).hint(
+                "Check that the data folder can be written and its disk has room, or name another with --data-dir.",
+            )
+        }
+    }
+}
+
+impl From<BrokerError> for ApiError {
+    fn from(error: BrokerError) -> Self {
+        let code = match error {
+            BrokerError::Unreachable { .. } | BrokerError::Disconnected { .. } => ErrorCode::BrokerUnreachable,
+            BrokerError::LoginRefused { .. } => ErrorCode::LoginRefused,
+            BrokerError::VhostMissing { .. } => ErrorCode::VhostMissing,
+            BrokerError::AccessRefused { .. } => ErrorCode::AccessRefused,
+            BrokerError::ManagementUnavailable { .. } => ErrorCode::ManagementUnavailable,
+            BrokerError::NotFound { .. } => ErrorCode::NotFound,
+            BrokerError::Locked { .. } => ErrorCode::Locked,
+            BrokerError::Failed { .. } => ErrorCode::BrokerFailed,
+        };
+        Self::new(code, error.to_string()).hint(error.hint())
+    }
+}
+
+impl From<StoreError> for ApiError {
+    fn from(error: StoreError) -> Self {
+        let (code, hint) = match error {
+            StoreError::Moved { .. } => {
+                (ErrorCode::Conflict, "Look at the newest revision, and make the change again.")
+            }
+            StoreError::NameTaken { .. } => (ErrorCode::Conflict, "Choose another name."),
+            StoreError::Newer { .. } | StoreError::Unreadable { .. } => {
+                (ErrorCode::Storage, "Use the newest Harebell.")
+            }
+            StoreError::Open { .. } | StoreError::Sql(_) => {
+                (ErrorCode::Storage, "Check that the data folder can be written and its disk has room.")
+            }
+        };
+        Self::new(code, error.to_string()).hint(hint)
+    }
+}
+
+impl From<LocalError> for ApiError {
+    fn from(error: LocalError) -> Self {
+        Self { hint: error.hint(), ..Self::new(ErrorCode::LocalNode, error.to_string()) }
+    }
+}
+
+impl From<WireError> for ApiError {
+    fn from(error: WireError) -> Self {
+        Self::new(ErrorCode::Storage, error.to_string())
+    }
+}
+
+impl From<Refusal> for ApiError {
+    fn from(refusal: Refusal) -> Self {
+        Self::new(ErrorCode::InvalidEdit, refusal.0)
+    }
+}

@@ -1,0 +1,110 @@
+//! Moves messages from dead-letter queues into the database.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use harebell_broker::transfer::{self, Taken, Until};
+use harebell_broker::{Amqp, wire};
+use harebell_model::failure::{self, EXPIRED};
+use harebell_model::names::{QueueOwner, QueueRole};
+use harebell_model::transport::OnExpiry;
+use harebell_store::failed::NewFailed;
+
+use super::announce_change;
+use super::api::{Collect, Collected};
+use crate::dispatch::Context;
+use crate::engine::Shared;
+use crate::error::{ApiError, ErrorCode, Result};
+use crate::jobs::Job;
+use crate::scope::Target;
+
+pub(crate) async fn collect(context: &Context, request: Collect) -> Result<Collected> {
+    let target = context.target(&request.scope).await?;
+    let job = Job::begin(context, request.job)?;
+    let sources = job.unless_cancelled(sources(context, &target, &request.queues)).await?;
+    if sources.is_empty() {
+        let message = format!("{} has no dead-letter queues of this solution", target.group.name);
+        return Err(
+            ApiError::new(ErrorCode::NotFound, message).hint("Deploy the solution, or name a queue to collect from.")
+        );
+    }
+    run(context, &target, &sources, if request.until_empty { Until::Empty } else { Until::Stopped }, &job).await
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Source {
+    queue: String,
+    owner: Option<QueueOwner>,
+    discards_expired: bool,
+}
+
+/// The named queues, or else every dead-letter and Undelivered queue of ours, those of removed parties included.
+pub(super) async fn sources(engine: &Shared, target: &Target, named: &[String]) -> Result<Vec<Source>> {
+    let queues = engine.inspect(&target.group, async |session| Ok(session.management.queues().await?)).await?;
+    if let Some(missing) = named.iter().find(|name| !queues.iter().any(|found| found.queue.name == **name)) {
+        let message = format!("There is no queue {missing:?} in the vhost {:?}", target.group.settings.vhost);
+        return Err(ApiError::new(ErrorCode::NotFound, message).hint("Check its name in the list of queues."));
+    }
+    let mut sources = Vec::new();
+    for queue in queues.into_iter().map(|found| found.queue) {
+        let owner = target.names.owner_of(&queue);
+        let holds_failures =
+            owner.as_ref().is_some_and(|it| matches!(it.role, QueueRole::DeadLetters | QueueRole::Undelivered));
+        if if named.is_empty() { !holds_failures } else { !named.contains(&queue.name) } {
+            continue;
+        }
+        if queue.queue_type() == "stream" {
+            let message = format!("{} is a stream, and messages cannot be moved out of one", queue.name);
+            return Err(ApiError::new(ErrorCode::Unsupported, message));
+        }
+        let topic = owner.as_ref().and_then(|owner| target.revision.solution.topic(&owner.topic));
+        let discards =
+            topic.is_some_and(|topic| topic.transport_in(Some(&target.group)).on_expiry == OnExpiry::Discard);
+        sources.push(Source { queue: queue.name, owner, discards_expired: holds_failures && discards });
+    }
+    sources.sort_by(|a, b| a.queue.cmp(&b.queue));
+    Ok(sources)
+}
+
+pub(super) async fn run(
+    engine: &Shared,
+    target: &Target,
+    sources: &[Source],
+    until: Until,
+    job: &Job<'_>,
+) -> Result<Collected> {
+    let queues: Vec<_> = sources.iter().map(|source| source.queue.clone()).collect();
+    let (collected, discarded) = (AtomicU64::new(0), AtomicU64::new(0));
+    let commit = async |batch: Vec<Taken>| {
+        let (taken, mut kept) = (batch.len() as u64, Vec::new());
+        for Taken { source, message } in batch {
+            let source = &sources[source];
+            let failure = failure::decode(&message, &target.names, source.owner.as_ref());
+            if !(source.discards_expired && failure.reason == EXPIRED) {
+                let (source_queue, properties) = (source.queue.clone(), wire::encode(&message.properties)?);
+                let message_id = message.properties.message_id;
+                kept.push(NewFailed { source_queue, failure, message_id, properties, body: message.body });
+            }
+        }
+        let count = kept.len() as u64;
+        engine.store.insert_failed(&target.key, kept).await?;
+        discarded.fetch_add(taken - count, Relaxed);
+        job.progress("Collecting", collected.fetch_add(count, Relaxed) + count, None);
+        announce_change(engine, &target.key);
+        Ok::<(), ApiError>(())
+    };
+
+    let amqp = Amqp::connect(&engine.session(&target.group).await?.login, "collector").await?;
+    job.progress("Collecting", 0, None);
+    let outcome = transfer::collect(&amqp, &queues, until, &job.stop, &commit).await;
+    amqp.close().await;
+    let (collected, discarded) = (collected.load(Relaxed), discarded.load(Relaxed));
+    tracing::info!(group = target.group.name, collected, discarded, "collected");
+    match outcome {
+        Ok(()) => Ok(Collected { collected, discarded, queues }),
+        Err(error) => {
+            let message =
+                format!("{}. Collected before that: {collected}. The rest are still on the broker", error.message);
+            Err(ApiError { message, ..error })
+        }
+    }
+}

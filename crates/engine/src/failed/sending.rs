@@ -1,0 +1,221 @@
+//! Sends a fixed set of failed messages, a batch at a time: claim, publish, await the confirms, record.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use harebell_broker::transfer::{Courier, Outcome};
+use harebell_broker::{Amqp, wire};
+use harebell_model::failure::{UNROUTABLE, clean_for_resubmit};
+use harebell_model::message::Message;
+use harebell_model::pattern;
+use harebell_store::failed::FailedStatus;
+use harebell_store::resubmit::{Candidate, Settlement};
+use tokio::time::Instant;
+
+use super::announce_change;
+use super::api::{Problem, Resubmission};
+use crate::connections::Session;
+use crate::engine::Shared;
+use crate::error::Result;
+use crate::jobs::Job;
+use crate::scope::Target;
+
+/// Also the most messages that a crash can leave with an unknown outcome.
+const BATCH: usize = 200;
+const BATCH_BYTES: i64 = 8 << 20;
+const PROBLEMS_LISTED: usize = 1_000;
+
+pub(super) struct Sending<'a> {
+    engine: &'a Shared,
+    target: &'a Target,
+    session: &'a Session,
+    job: &'a Job<'a>,
+    claimant: &'a str,
+    rate: Option<f64>,
+    next_turn: Instant,
+    total: u64,
+    /// Set when the broker stops answering. To go on would only put more messages in doubt.
+    is_halted: bool,
+    report: Resubmission,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Destination {
+    Queue(String),
+    /// For a message that reached no queue: the topic's exchange again.
+    Exchange(String),
+    Unknown,
+}
+
+impl<'a> Sending<'a> {
+    pub fn new(
+        engine: &'a Shared,
+        target: &'a Target,
+        session: &'a Session,
+        job: &'a Job<'a>,
+        claimant: &'a str,
+        rate: Option<f64>,
+    ) -> Self {
+        let (next_turn, report) = (Instant::now(), Resubmission::default());
+        Self { engine, target, session, job, claimant, rate, next_turn, total: 0, is_halted: false, report }
+    }
+
+    /// The messages for one queue keep their order.
+    pub async fn run(
+        mut self,
+        publisher: &Amqp,
+        candidates: Vec<Candidate>,
+        to_queue: Option<&str>,
+    ) -> Result<Resubmission> {
+        self.total = candidates.len() as u64;
+        self.job.progress("Resubmitting", 0, Some(self.total));
+        let mut by_destination: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for candidate in candidates {
+            let destination = match to_queue.or(candidate.origin_queue.as_deref()) {
+                Some(queue) => Destination::Queue(queue.into()),
+                None if candidate.reason == UNROUTABLE => Destination::Exchange(candidate.exchange.clone()),
+                None => Destination::Unknown,
+            };
+            by_destination.entry(destination).or_default().push(candidate);
+        }
+        for (destination, candidates) in by_destination {
+            match destination {
+                _ if self.is_halted || self.job.stop.is_cancelled() => break,
+                Destination::Queue(queue) => self.send_to_queue(publisher, &queue, &candidates).await?,
+                Destination::Exchange(exchange) => self.send_to_topic(publisher, &exchange, candidates).await?,
+                Destination::Unknown => {
+                    self.refuse(&candidates, "It does not say which queue it failed in. Choose a queue for it").await?;
+                }
+            }
+        }
+        self.report.not_sent = self.total - self.report.resubmitted;
+        self.report.cancelled = self.job.stop.is_cancelled() && self.report.not_sent > 0;
+        Ok(self.report)
+    }
+
+    async fn send_to_queue(&mut self, publisher: &Amqp, queue: &str, candidates: &[Candidate]) -> Result<()> {
+        let via = self.target.names.resubmit_exchange(self.claimant);
+        // The last queue must be off the exchange before the next is on it, or both would get these messages.
+        let opened = async {
+            Courier::remove_route(publisher, &via).await?;
+            Courier::to_queue(publisher, queue, &via).await
+        };
+        match opened.await {
+            Ok(courier) => {
+                if courier.replaces_keys() {
+                    self.report.warnings.push(format!(
+                        "This user may not create the temporary exchange {via}, so messages for {queue} went through the \
+                         default exchange, with that name as their routing key"
+                    ));
+                }
+                self.send(courier, candidates).await
+            }
+            Err(error) => self.refuse(candidates, &error.to_string()).await,
+        }
+    }
+
+    /// The topic's alternate exchange would have the broker confirm a message that still reaches no party.
+    async fn send_to_topic(&mut self, publisher: &Amqp, exchange: &str, candidates: Vec<Candidate>) -> Result<()> {
+        let mut bindings = match self.session.management.bindings().await {
+            Ok(bindings) => bindings,
+            Err(error) => return self.refuse(&candidates, &error.to_string()).await,
+        };
+        bindings.retain(|binding| binding.source == exchange);
+        let (routable, stranded): (Vec<_>, Vec<_>) = (candidates.into_iter())
+            .partition(|it| bindings.iter().any(|binding| pattern::matches(&binding.routing_key, &it.routing_key)));
+        self.refuse(&stranded, "Still no party receives its topic. Deploy a receiver, or choose a queue for it")
+            .await?;
+        self.send(Courier::to_exchange(publisher, exchange), &routable).await
+    }
+
+    async fn send(&mut self, mut courier: Courier<'_>, mut rest: &[Candidate]) -> Result<()> {
+        while !rest.is_empty() && !self.is_halted {
+            if self.job.stop.run_until_cancelled(tokio::time::sleep_until(self.next_turn)).await.is_none() {
+                break;
+            }
+            let batch;
+            (batch, rest) = rest.split_at(self.batch_length(rest));
+            if let Some(rate) = self.rate {
+                self.next_turn = Instant::now() + Duration::from_secs_f64(batch.len() as f64 / rate);
+            }
+            let (claimed, messages) = self.claim(batch).await?;
+            let outcomes = courier.send(&messages).await;
+            if outcomes.iter().any(|outcome| matches!(outcome, Outcome::Unknown(_))) {
+                self.is_halted = true;
+                self.report
+                    .warnings
+                    .push("The broker stopped answering, so the remaining messages were not tried".into());
+            }
+            self.settle(claimed.into_iter().zip(outcomes).collect()).await?;
+        }
+        Ok(())
+    }
+
+    /// At a rate, a twentieth of a second's worth, so that receivers see an even flow.
+    fn batch_length(&self, rest: &[Candidate]) -> usize {
+        let most = self.rate.map_or(BATCH, |rate| ((rate / 20.0) as usize).min(BATCH));
+        let mut bytes = 0;
+        let fits = |candidate: &&Candidate| {
+            bytes += candidate.size;
+            bytes <= BATCH_BYTES
+        };
+        rest.iter().take(most).take_while(fits).count().max(1)
+    }
+
+    /// Leaves messages as they are, with the reason.
+    async fn refuse(&mut self, mut rest: &[Candidate], reason: &str) -> Result<()> {
+        while !rest.is_empty() {
+            let batch;
+            (batch, rest) = rest.split_at(self.batch_length(rest));
+            let (claimed, _) = self.claim(batch).await?;
+            self.settle(claimed.into_iter().map(|it| (it, Outcome::Refused(reason.into()))).collect()).await?;
+        }
+        Ok(())
+    }
+
+    async fn claim<'c>(&mut self, batch: &'c [Candidate]) -> Result<(Vec<&'c Candidate>, Vec<Message>)> {
+        let (mut claimed, mut messages) = (Vec::new(), Vec::new());
+        for (candidate, content) in batch.iter().zip(self.engine.store.claim(self.claimant, batch).await?) {
+            let Some(content) = content else {
+                self.problem(candidate.id, "It has been resubmitted already, or is being".into());
+                continue;
+            };
+            let mut properties = wire::decode(&content.properties)?;
+            clean_for_resubmit(&mut properties, &self.session.login.username);
+            let (exchange, routing_key) = (candidate.exchange.clone(), candidate.routing_key.clone());
+            messages.push(Message { exchange, routing_key, properties, body: content.body });
+            claimed.push(candidate);
+        }
+        Ok((claimed, messages))
+    }
+
+    async fn settle(&mut self, outcomes: Vec<(&Candidate, Outcome)>) -> Result<()> {
+        let settlements: Vec<_> = (outcomes.into_iter())
+            .map(|(candidate, outcome)| {
+                let (status, error) = match outcome {
+                    Outcome::Delivered => (FailedStatus::Resolved, None),
+                    Outcome::Refused(reason) => (candidate.status, Some(reason)),
+                    Outcome::Unknown(reason) => (FailedStatus::Unknown, Some(reason)),
+                };
+                Settlement { id: candidate.id, status, error }
+            })
+            .collect();
+        self.engine.store.settle(self.claimant, &settlements).await?;
+        for settlement in settlements {
+            match settlement.error {
+                None => self.report.resubmitted += 1,
+                Some(error) => self.problem(settlement.id, error),
+            }
+        }
+        self.job.progress("Resubmitting", self.report.resubmitted + self.report.not_sent, Some(self.total));
+        announce_change(self.engine, &self.target.key);
+        Ok(())
+    }
+
+    fn problem(&mut self, id: i64, error: String) {
+        self.report.not_sent += 1;
+        if self.report.problems.len() < PROBLEMS_LISTED {
+            self.report.problems.push(Problem { id, error });
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Long work that reports progress and can be cancelled, under an id that its caller chooses.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+use tokio_util::sync::CancellationToken;
+use ts_rs::TS;
+
+use crate::dispatch::{Context, Done};
+use crate::engine::{Event, Shared};
+use crate::error::{ApiError, ErrorCode, Result};
+
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(80);
+
+pub(crate) struct Job<'a> {
+    engine: &'a Shared,
+    id: Option<String>,
+    pub stop: CancellationToken,
+    reported: Mutex<Option<Instant>>,
+}
+
+impl<'a> Job<'a> {
+    /// Without an id, nobody hears of its progress, and only the engine's stop cancels it.
+    pub fn begin(engine: &'a Shared, id: Option<String>) -> Result<Self> {
+        let stop = engine.stopping.child_token();
+        if let Some(id) = &id {
+            let mut running = locked(&engine.jobs.running);
+            if running.contains_key(id) {
+                return Err(ApiError::new(ErrorCode::Conflict, format!("The job {id:?} is already running")));
+            }
+            running.insert(id.clone(), stop.clone());
+        }
+        Ok(Self { engine, id, stop, reported: Mutex::new(None) })
+    }
+
+    /// Drops reports that come faster than anyone could read them, but never one that starts or ends a stage.
+    pub fn progress(&self, label: &str, done: u64, total: Option<u64>) {
+        let Some(job) = self.id.clone() else { return };
+        let mut reported = locked(&self.reported);
+        if done == 0 || Some(done) == total || reported.is_none_or(|at| at.elapsed() >= PROGRESS_INTERVAL) {
+            *reported = Some(Instant::now());
+            self.engine.announce(Event::Progress { job, label: label.into(), done, total });
+        }
+    }
+
+    /// For work that is safe to drop at any point.
+    pub async fn unless_cancelled<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        self.stop.run_until_cancelled(work).await.unwrap_or_else(|| Err(ApiError::cancelled()))
+    }
+}
+
+impl Drop for Job<'_> {
+    fn drop(&mut self) {
+        if let Some(id) = &self.id {
+            locked(&self.engine.jobs.running).remove(id);
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Jobs {
+    running: Mutex<HashMap<String, CancellationToken>>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+pub struct Cancel {
+    pub job: String,
+}
+
+/// A job that has already ended is no error: the click came a moment late.
+pub(crate) async fn cancel(context: &Context, request: Cancel) -> Result<Done> {
+    if let Some(stop) = locked(&context.jobs.running).get(&request.job) {
+        stop.cancel();
+    }
+    Ok(Done {})
+}
+
+/// The engine's mutexes guard plain maps and flags, which a panic elsewhere cannot leave half-changed.
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

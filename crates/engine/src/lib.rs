@@ -1,0 +1,50 @@
+//! Harebell's features behind one table of commands. The window, the command line and HTTP only translate to it.
+
+mod commands;
+mod connections;
+mod demo;
+mod deploy;
+mod design;
+mod dispatch;
+mod engine;
+mod error;
+mod failed;
+mod jobs;
+pub mod logging;
+mod monitor;
+mod scope;
+mod typescript;
+
+pub use dispatch::{Caller, Request, Role};
+pub use engine::{Engine, default_data_dir};
+pub use typescript::typescript;
+
+/// Every type that a request, a response or an event holds.
+pub mod api {
+    pub use harebell_model::Keyword;
+    pub use harebell_model::condition::*;
+    pub use harebell_model::diagnostic::{Diagnostic, Severity};
+    pub use harebell_model::diagram::Edge;
+    pub use harebell_model::edit::Edit;
+    pub use harebell_model::failure::Death;
+    pub use harebell_model::group::*;
+    pub use harebell_model::limits;
+    pub use harebell_model::message::Field;
+    pub use harebell_model::names::{QueueOwner, QueueRole};
+    pub use harebell_model::plan::{Action, Difference, ObjectKind, Risk, Step};
+    pub use harebell_model::solution::*;
+    pub use harebell_model::transport::{GroupValue, Input, QueueType, Section, TransportRow, TransportSettings};
+    pub use harebell_store::failed::{FailedFilter, FailedRow, FailedStatus};
+
+    pub use crate::connections::api::*;
+    pub use crate::demo::api::*;
+    pub use crate::deploy::api::*;
+    pub use crate::design::api::*;
+    pub use crate::dispatch::Done;
+    pub use crate::engine::Event;
+    pub use crate::error::{ApiError, ErrorCode};
+    pub use crate::failed::api::*;
+    pub use crate::jobs::Cancel;
+    pub use crate::monitor::api::*;
+    pub use crate::scope::Scope;
+}

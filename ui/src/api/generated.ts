@@ -1,0 +1,597 @@
+// Generated from the engine's command table by `cargo xtask types`. Do not edit.
+
+export type Commands = {
+  "solution.list": { request: ListSolutions; response: Solutions };
+  "solution.create": { request: CreateSolution; response: DesignView };
+  "solution.connect": { request: Connect; response: DesignView };
+  "solution.import": { request: Import; response: DesignView };
+  "solution.export": { request: Export; response: SolutionFile };
+  "solution.check": { request: Check; response: Checked };
+  "design.get": { request: GetDesign; response: DesignView };
+  "design.edit": { request: EditDesign; response: DesignView };
+  "design.restore": { request: Restore; response: DesignView };
+  "design.transport": { request: GetTransport; response: TransportForm };
+  "design.patterns": { request: SuggestPatterns; response: Patterns };
+  "group.defaults": { request: GroupDefaults; response: GroupSettings };
+  "group.status": { request: GetStatus; response: BrokerStatus };
+  "group.password": { request: SetPassword; response: PasswordKept };
+  "deploy.plan": { request: MakePlan; response: PlanView };
+  "deploy.apply": { request: Apply; response: Deployment };
+  "queues.list": { request: ListQueues; response: Queues };
+  "queues.purge": { request: Purge; response: Purged };
+  "failed.collect": { request: Collect; response: Collected };
+  "failed.collecting": { request: SetCollecting; response: Done };
+  "failed.summary": { request: Summarise; response: FailedSummary };
+  "failed.list": { request: ListFailed; response: FailedPage };
+  "failed.show": { request: ShowFailed; response: FailedMessage };
+  "failed.edit": { request: EditFailed; response: FailedMessage };
+  "failed.resubmit": { request: Resubmit; response: Resubmission };
+  "job.cancel": { request: Cancel; response: Done };
+  "demo.start": { request: StartDemo; response: DemoStarted };
+  "demo.traffic": { request: Traffic; response: TrafficState };
+  "local.start": { request: StartLocal; response: LocalStatus };
+  "local.stop": { request: StopLocal; response: LocalStatus };
+  "local.status": { request: GetLocal; response: LocalStatus };
+};
+
+export type Action = "create" | "update" | "replace" | "remove";
+
+export type ApiError = { code: ErrorCode, message: string, hint: string | null,
+/**
+ * The problems of an invalid solution.
+ */
+diagnostics: Array<Diagnostic>, };
+
+export type Apply = { job?: string,
+/**
+ * The name of a protected group.
+ */
+confirm?: string, fingerprint: string,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type Body = { encoding: Encoding, data: string, };
+
+export type BrokerStatus = { server: string, vhost: string, version: string, nodes_running: number | null, nodes_total: number | null, };
+
+export type Cancel = { job: string, };
+
+export type Check = { text: string, };
+
+export type Checked = { diagnostics: Array<Diagnostic>, };
+
+/**
+ * Moves messages from the broker into the database.
+ */
+export type Collect = { job?: string,
+/**
+ * In place of the solution's own dead-letter and Undelivered queues.
+ */
+queues?: Array<string>,
+/**
+ * Otherwise it runs until it is cancelled.
+ */
+until_empty?: boolean,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type Collected = { collected: number,
+/**
+ * Expired messages of topics that ask for those to be discarded.
+ */
+discarded: number, queues: Array<string>, };
+
+export type Condition = { "kind": "all", conditions: Array<Condition>, } | { "kind": "any", conditions: Array<Condition>, } | { "kind": "xor", conditions: Array<Condition>, } | { "kind": "not", condition: Condition, } | { "kind": "leaf" } & Leaf;
+
+/**
+ * Tries a broker, and only then saves a solution with that one group and no topics.
+ */
+export type Connect = { name: string, group: string, settings: GroupSettings, password?: Password, };
+
+/**
+ * An empty solution with the group Local.
+ */
+export type CreateSolution = { name: string, };
+
+/**
+ * One entry of RabbitMQ's `x-death` header.
+ */
+export type Death = { queue: string, reason: string, count: number | null,
+/**
+ * Unix milliseconds.
+ */
+time: number | null, exchange: string | null, routing_keys: Array<string>, };
+
+export type DemoStarted = { solution: string, group: string, };
+
+export type Deployment = { outcome: DeploymentOutcome, steps: Array<StepResult>, error: ApiError | null, };
+
+/**
+ * `Partial` is everything but the blocked steps. After `Failed` or `Cancelled`, the next deployment does the rest.
+ */
+export type DeploymentOutcome = "done" | "partial" | "failed" | "cancelled";
+
+export type DesignView = { revision: number,
+/**
+ * What the last change did.
+ */
+summary: string, solution: Solution, diagnostics: Array<Diagnostic>, edges: Array<Edge>, };
+
+export type Diagnostic = { severity: Severity,
+/**
+ * Stays the same between releases, unlike the message.
+ */
+code: string, message: string, hint: string | null, element: Element,
+/**
+ * The property at fault: a key, or a key and an index such as `receive.2`.
+ */
+key: string | null,
+/**
+ * Set when only this group has the problem.
+ */
+group: string | null,
+/**
+ * Set when the design came from a file.
+ */
+line: number | null, };
+
+export type Difference = { key: string, before: string | null, after: string | null, };
+
+export type Direction = "send" | "receive";
+
+/**
+ * The response of a command that has nothing to say.
+ */
+export type Done = Record<symbol, never>;
+
+export type Edge = { party: string,
+/**
+ * The root topic.
+ */
+topic: string, direction: Direction, patterns: Array<string>,
+/**
+ * Whether any of the patterns has a condition.
+ */
+conditional: boolean, };
+
+export type Edit = { "type": "rename", element: Element, to: string, } | { "type": "describe", element: Element, description: string, } | { "type": "remove", element: Element, } | { "type": "add_topic", name: string, } | { "type": "add_subtopic", topic: string, name: string, } | { "type": "rename_subtopic", topic: string, name: string, to: string, } | { "type": "remove_subtopic", topic: string, name: string, } | { "type": "set_transport", topic: string, group: string | null, key: string, value: string | null, } | { "type": "add_party", name: string, } | { "type": "set_party_groups", party: string, groups: Array<string>, } | { "type": "add_subscription", party: string, direction: Direction, subscription: Subscription, } | { "type": "set_subscription", party: string, direction: Direction, index: number, subscription: Subscription, } | { "type": "remove_subscription", party: string, direction: Direction, index: number, } | { "type": "add_group", name: string, settings: GroupSettings, } | { "type": "set_group", name: string, settings: GroupSettings, };
+
+/**
+ * Saves an edit as a new revision.
+ */
+export type EditDesign = { solution?: string,
+/**
+ * The revision that the user sees. If it is no longer the newest, the edit is refused.
+ */
+revision?: number, edit: Edit,
+/**
+ * Shows the result without saving it.
+ */
+dry_run?: boolean, };
+
+export type EditFailed = { id: number,
+/**
+ * Null goes back to the original.
+ */
+body: Body | null, };
+
+/**
+ * Points at one part of a solution.
+ */
+export type Element = { "kind": "solution" } | { "kind": "topic", name: string, } | { "kind": "party", name: string, } | { "kind": "condition", name: string, } | { "kind": "group", name: string, };
+
+export type Encoding = "text" | "base64";
+
+export type ErrorCode = "invalid_request" | "unknown_command" | "forbidden" | "not_found" | "ambiguous" | "conflict" | "invalid_solution" | "invalid_edit" | "confirmation_required" | "password_required" | "broker_unreachable" | "login_refused" | "vhost_missing" | "access_refused" | "management_unavailable" | "broker_failed" | "local_node" | "unsupported" | "locked" | "stale_plan" | "storage" | "cancelled" | "internal";
+
+export type Event = { "type": "design_changed", solution: string, } | { "type": "failed_changed", solution: string, group: string, } | { "type": "progress", job: string, label: string, done: number, total: number | null, };
+
+export type Export = { solution?: string, };
+
+export type FailedFilter = {
+/**
+ * Text to find in the body, the headers, the routing key, the queue or the reason.
+ */
+search?: string, party?: string,
+/**
+ * Resolved messages, in place of all the others.
+ */
+resolved?: boolean, };
+
+export type FailedMessage = { properties: Array<Field>, headers: Array<Field>, deaths: Array<Death>,
+/**
+ * As it was collected.
+ */
+body: Body,
+/**
+ * Sent in place of the original.
+ */
+edited_body: Body | null, id: number, status: FailedStatus,
+/**
+ * The queue that it was collected from.
+ */
+source_queue: string,
+/**
+ * The queue where it failed.
+ */
+origin_queue: string | null, party: string | null, exchange: string, routing_key: string, reason: string, exception_type: string | null, error: string | null, failed_at: number, collected_at: number, resolved_at: number | null, message_id: string | null, size: number, preview: string, edited: boolean, resubmit_error: string | null, };
+
+export type FailedPage = { total: number, messages: Array<FailedRow>, };
+
+export type FailedRow = { id: number, status: FailedStatus,
+/**
+ * The queue that it was collected from.
+ */
+source_queue: string,
+/**
+ * The queue where it failed.
+ */
+origin_queue: string | null, party: string | null, exchange: string, routing_key: string, reason: string, exception_type: string | null, error: string | null, failed_at: number, collected_at: number, resolved_at: number | null, message_id: string | null, size: number, preview: string, edited: boolean, resubmit_error: string | null, };
+
+/**
+ * `Unknown` was in flight at a crash or a time-out, so its queue may have it.
+ */
+export type FailedStatus = "unresolved" | "sending" | "unknown" | "resolved";
+
+export type FailedSummary = { unresolved: number, resolved: number,
+/**
+ * Of the unresolved.
+ */
+by_party: Array<PartyCount>, collecting: boolean, collector_error: ApiError | null, };
+
+/**
+ * A property or a header as text.
+ */
+export type Field = { name: string, type: string, value: string, };
+
+export type GetDesign = { solution?: string, };
+
+export type GetLocal = Record<symbol, never>;
+
+export type GetStatus = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type GetTransport = { solution?: string, topic: string, };
+
+export type Group = { name: string, settings: GroupSettings, overrides: Array<Override>, };
+
+export type GroupDefaults = Record<symbol, never>;
+
+/**
+ * Where a group's broker is and how objects are named on it. There is no field for a secret.
+ */
+export type GroupSettings = {
+/**
+ * Stands for the private node, in place of `servers`.
+ */
+local: boolean, servers: Array<Server>, vhost: string, username: string, password_env: string | null, prefix: string,
+/**
+ * The solution's id when left out.
+ */
+instance: string | null, protected: boolean, tls: Tls | null, dead_letter_queue_type: QueueType, dead_letter_quorum_size: number, policy_priority: number, manifest: boolean, };
+
+export type GroupSummary = { name: string, local: boolean, protected: boolean, };
+
+export type GroupValue = { group: string, value: string, };
+
+/**
+ * Saves a solution file as a new revision. With a name, it goes to the solution of that name, or a new one.
+ */
+export type Import = { text: string, name?: string, };
+
+/**
+ * The control that edits a property.
+ */
+export type Input = { "kind": "choice", choices: Array<string>, } | { "kind": "switch" } | { "kind": "number" } | { "kind": "duration" };
+
+/**
+ * Memory lasts until this process ends.
+ */
+export type KeptIn = "keychain" | "memory";
+
+export type Leaf = { operand: Operand, op: Operator, value: Literal | null, };
+
+export type ListFailed = {
+/**
+ * 100 when left out, and at most 10,000.
+ */
+limit?: number, offset?: number, oldest_first?: boolean,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string,
+/**
+ * Text to find in the body, the headers, the routing key, the queue or the reason.
+ */
+search?: string, party?: string,
+/**
+ * Resolved messages, in place of all the others.
+ */
+resolved?: boolean, };
+
+/**
+ * Every queue of the group's vhost, whoever made it.
+ */
+export type ListQueues = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type ListSolutions = Record<symbol, never>;
+
+export type Literal = { "kind": "text", "value": string } | { "kind": "number", "value": string } | { "kind": "boolean", "value": boolean } | { "kind": "list", "value": Array<Literal> };
+
+export type LocalStatus = { running: boolean, held: boolean, url: string | null, management_url: string | null, };
+
+export type MakePlan = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type MessageProperty = "topic" | "sender" | "type" | "content_type" | "message_id" | "correlation_id" | "priority" | "app_id";
+
+export type NamedCondition = { name: string, condition: Condition, };
+
+export type ObjectKind = "exchange" | "queue" | "binding" | "policy";
+
+export type Operand = { "kind": "header", name: string, } | { "kind": "property", name: MessageProperty, } | { "kind": "json", path: string, } | { "kind": "xpath", path: string, namespaces: { [key in string]: string }, } | { "kind": "body" };
+
+export type Operator = "=" | "!=" | "<" | "<=" | ">" | ">=" | "contains" | "starts_with" | "ends_with" | "matches" | "in" | "exists" | "empty";
+
+/**
+ * A topic's transport properties that differ in one group.
+ */
+export type Override = { topic: string, transport: TransportSettings, };
+
+/**
+ * An application.
+ */
+export type Party = { name: string, description: string | null,
+/**
+ * The name before a rename.
+ */
+was: string | null,
+/**
+ * The groups that the party exists in. None listed means all.
+ */
+groups: Array<string>, send: Array<Subscription>, receive: Array<Subscription>, };
+
+export type PartyCount = { party: string, count: number, };
+
+/**
+ * It can be read from a request, and cannot be serialised or printed.
+ */
+export type Password = string;
+
+export type PasswordKept = { kept_in: KeptIn, };
+
+export type Patterns = { patterns: Array<string>, };
+
+export type PlanView = { solution: string, group: string, revision: number, broker_version: string, protected: boolean,
+/**
+ * Pass it to `deploy.apply`, which refuses if the plan is then another.
+ */
+fingerprint: string, steps: Array<Step>, warnings: Array<string>, };
+
+export type Problem = { id: number, error: string, };
+
+/**
+ * Drops a queue's ready messages for good.
+ */
+export type Purge = {
+/**
+ * The name of a protected group.
+ */
+confirm?: string, queue: string,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type Purged = { purged: number, };
+
+/**
+ * The place of a queue in a design.
+ */
+export type QueueOwner = { topic: string, party: string | null, role: QueueRole, };
+
+export type QueueRole = "party" | "retry" | "dead_letters" | "undelivered";
+
+export type QueueRow = { name: string, queue_type: string | null, durable: boolean, state: string | null,
+/**
+ * Bytes.
+ */
+memory: number | null, ready: number | null, unacked: number | null, total: number | null, consumers: number | null,
+/**
+ * Messages a second, like the next two.
+ */
+incoming_rate: number | null, delivery_rate: number | null, ack_rate: number | null,
+/**
+ * Null for a queue that is not this solution's.
+ */
+owner: QueueOwner | null, };
+
+export type QueueType = "classic" | "quorum";
+
+export type Queues = { queues: Array<QueueRow>, observed_at: number, };
+
+/**
+ * Saves an earlier revision again as the newest.
+ */
+export type Restore = { solution?: string, revision?: number, to: number, };
+
+export type Resubmission = { resubmitted: number, not_sent: number, cancelled: boolean,
+/**
+ * The first 1,000.
+ */
+problems: Array<Problem>, warnings: Array<string>, };
+
+/**
+ * Sends each message back to the queue where it failed. With ids, the solution and the group may be left out.
+ */
+export type Resubmit = { job?: string,
+/**
+ * The name of a protected group, for more than one message.
+ */
+confirm?: string, selection: Selection, limit?: number,
+/**
+ * Messages a second.
+ */
+rate?: number,
+/**
+ * In place of the queue where each failed.
+ */
+to_queue?: string,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+/**
+ * A disruptive step changes who gets messages from now on. A destructive one takes messages out of a queue.
+ */
+export type Risk = "safe" | "disruptive" | "destructive";
+
+export type Section = "general" | "publish" | "receive" | "limits";
+
+/**
+ * `all` leaves out messages whose outcome is unknown. Those go only by id.
+ */
+export type Selection = { "ids": Array<number> } | { "all": FailedFilter };
+
+export type Server = { host: string, port: number, management_port: number, };
+
+/**
+ * While it is on, the window and `serve` collect the group's failed messages as they come.
+ */
+export type SetCollecting = { on: boolean,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+/**
+ * Tries a password on the group's broker, and keeps it if it works.
+ */
+export type SetPassword = { password: Password,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type Severity = "error" | "warning";
+
+export type ShowFailed = { id: number, };
+
+/**
+ * A design as its author wrote it. It may be invalid: [`crate::validate::validate`] says how.
+ */
+export type Solution = {
+/**
+ * Marks the solution's objects on a broker, so it stays when the solution is renamed.
+ */
+id: string, name: string, description: string | null, topics: Array<Topic>, conditions: Array<NamedCondition>, parties: Array<Party>, groups: Array<Group>, };
+
+export type SolutionFile = { name: string, text: string, };
+
+export type SolutionSummary = { id: string, name: string, revision: number, saved_at: number, groups: Array<GroupSummary>, demo: boolean, };
+
+export type Solutions = { solutions: Array<SolutionSummary>, };
+
+/**
+ * Saves the demo shop unless it is there, deploys it to the private node, and starts its traffic.
+ */
+export type StartDemo = { job?: string, };
+
+/**
+ * Starts the private node, and holds it open after this process ends.
+ */
+export type StartLocal = Record<symbol, never>;
+
+export type Step = { action: Action, kind: ObjectKind, name: string, topic: string | null, party: string | null, reason: string, risk: Risk,
+/**
+ * Why the step will not be applied.
+ */
+blocked: string | null, differences: Array<Difference>, };
+
+export type StepOutcome = "applied" | "blocked" | "failed" | "skipped";
+
+export type StepResult = { outcome: StepOutcome, error: string | null, action: Action, kind: ObjectKind, name: string, topic: string | null, party: string | null, reason: string, risk: Risk,
+/**
+ * Why the step will not be applied.
+ */
+blocked: string | null, differences: Array<Difference>, };
+
+/**
+ * Ends the hold. The node runs on while anyone uses it.
+ */
+export type StopLocal = Record<symbol, never>;
+
+export type Subscription = {
+/**
+ * A pattern, such as `Orders.*.Created`.
+ */
+topic: string, when: When | null, };
+
+export type SuggestPatterns = { solution?: string, };
+
+export type Summarise = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+/**
+ * Paths of certificate files, for AMQP and the management API alike.
+ */
+export type Tls = { ca: string | null, certificate: string | null, key: string | null, passphrase_env: string | null, min_version: TlsVersion | null, };
+
+export type TlsVersion = "1.2" | "1.3";
+
+export type Topic = { name: string, description: string | null,
+/**
+ * The name before a rename.
+ */
+was: string | null,
+/**
+ * Paths below this topic, such as `EU.Created`.
+ */
+subtopics: Array<string>, transport: TransportSettings, };
+
+/**
+ * Starts or pauses the demo's traffic in this process. Without `on`, it only asks.
+ */
+export type Traffic = { on?: boolean, };
+
+export type TrafficState = { running: boolean, };
+
+export type TransportForm = { rows: Array<TransportRow>, };
+
+export type TransportRow = { key: string, label: string, section: Section, help: string, input: Input,
+/**
+ * Null stands for no limit.
+ */
+default: string | null, value: string | null,
+/**
+ * False when the property makes no difference in any group.
+ */
+applies: boolean, overrides: Array<GroupValue>, };
+
+/**
+ * The properties that someone has set.
+ */
+export type TransportSettings = { [key in string]: string };
+
+/**
+ * The condition on a subscription.
+ */
+export type When = { "kind": "named", name: string, } | { "kind": "inline", condition: Condition, };
