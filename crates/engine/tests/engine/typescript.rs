@@ -5,5 +5,8 @@ fn the_generated_module_is_current() {
     if std::env::var_os("HAREBELL_WRITE_TYPES").is_some() {
         std::fs::write(path, &wanted).unwrap();
     }
-    assert!(std::fs::read_to_string(path).unwrap() == wanted, "ui/src/api/generated.ts is stale: run `cargo xtask types`");
+    assert!(
+        std::fs::read_to_string(path).unwrap() == wanted,
+        "ui/src/api/generated.ts is stale: run `cargo xtask types`"
+    );
 }

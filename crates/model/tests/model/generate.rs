@@ -1,0 +1,133 @@
+//! Generators of solutions, drawn from few names so that two of them overlap.
+
+use harebell_model::Keyword;
+use harebell_model::condition::*;
+use harebell_model::group::{Group, GroupSettings, Override};
+use harebell_model::solution::{Party, Solution, Subscription, Topic};
+use harebell_model::transport::TransportSettings;
+use proptest::collection::{btree_map, btree_set, vec};
+use proptest::option;
+use proptest::prelude::*;
+use proptest::sample::{select, subsequence};
+
+const TOPICS: &[&str] = &["Orders", "Order Book", "Склад"];
+const PARTIES: &[&str] = &["Billing", "Bill", "a-b", "Late_Retry"];
+
+/// Valid, and the same in id and group every time.
+pub fn deployable() -> impl Strategy<Value = Solution> {
+    let patterns = || btree_set((select(TOPICS), select(&["", ".#", ".A", ".*.B"][..])), 0..4);
+    (btree_map(select(TOPICS), transport(), 0..4), btree_map(select(PARTIES), patterns(), 0..5), any::<bool>())
+        .prop_map(|(topics, parties, quorum)| {
+            let mut solution = Solution::new("S", "Local", GroupSettings::local());
+            if quorum {
+                solution.groups[0].settings.dead_letter_queue_type = Keyword::from_word("quorum").unwrap();
+            }
+            for (name, patterns) in parties {
+                let known = patterns.into_iter().filter(|(root, _)| topics.contains_key(root));
+                let receive =
+                    known.map(|(root, rest)| Subscription { topic: format!("{root}{rest}"), when: None }).collect();
+                solution.parties.push(Party { name: name.into(), receive, ..Party::default() });
+            }
+            for (name, transport) in topics {
+                solution.topics.push(Topic { name: name.into(), transport, ..Topic::default() });
+            }
+            solution
+        })
+}
+
+fn transport() -> impl Strategy<Value = TransportSettings> {
+    let choices = vec![
+        ("queue_type", "quorum"),
+        ("time_to_live", "1h"),
+        ("time_to_live", "never"),
+        ("max_length", "10"),
+        ("must_be_routable", "true"),
+        ("poison", "non-blocking"),
+    ];
+    subsequence(choices, 0..=6).prop_map(|chosen| {
+        let mut settings = TransportSettings::default();
+        chosen.into_iter().for_each(|(key, value)| settings.set(key, Some(value)).unwrap());
+        settings
+    })
+}
+
+/// Any text in any place, so nearly always invalid.
+pub fn arbitrary() -> impl Strategy<Value = Solution> {
+    let when = prop_oneof![
+        text().prop_map(|name| When::Named { name }),
+        condition().prop_map(|condition| When::Inline { condition })
+    ];
+    let subscriptions =
+        vec((text(), option::of(when)).prop_map(|(topic, when)| Subscription { topic, when }), 0..3).boxed();
+    let maybe = || option::of(text());
+    let topics = btree_map(text(), (maybe(), maybe(), vec(text(), 0..3), transport()), 0..3);
+    let parties = btree_map(text(), (maybe(), maybe(), vec(text(), 0..2), subscriptions.clone(), subscriptions), 0..3);
+    let groups = btree_map(text(), (text(), maybe(), any::<i32>(), btree_map(text(), transport(), 0..2)), 0..3);
+    ((text(), text(), maybe()), topics, btree_map(text(), condition(), 0..3), parties, groups).prop_map(
+        |((id, name, description), topics, conditions, parties, groups)| Solution {
+            id,
+            name,
+            description,
+            topics: (topics.into_iter())
+                .map(|(name, (description, was, subtopics, transport))| Topic {
+                    name,
+                    description,
+                    was,
+                    subtopics,
+                    transport,
+                })
+                .collect(),
+            conditions: conditions.into_iter().map(|(name, condition)| NamedCondition { name, condition }).collect(),
+            parties: (parties.into_iter())
+                .map(|(name, (description, was, groups, send, receive))| Party {
+                    name,
+                    description,
+                    was,
+                    groups,
+                    send,
+                    receive,
+                })
+                .collect(),
+            groups: (groups.into_iter())
+                .map(|(name, (vhost, instance, policy_priority, overrides))| Group {
+                    name,
+                    settings: GroupSettings { vhost, instance, policy_priority, ..GroupSettings::default() },
+                    overrides: overrides.into_iter().map(|(topic, transport)| Override { topic, transport }).collect(),
+                })
+                .collect(),
+        },
+    )
+}
+
+pub fn text() -> impl Strategy<Value = String> + Clone {
+    let likely = select(&["Orders", "Orders.#", "Orders.*.A", "A", "", "$.a", "/a/@b", "1", "a\r\nb", "'\"\\"][..]);
+    prop_oneof![likely.prop_map(String::from), vec(any::<char>(), 0..6).prop_map(String::from_iter)].boxed()
+}
+
+pub fn condition() -> impl Strategy<Value = Condition> {
+    let scalar = prop_oneof![
+        text().prop_map(Literal::Text),
+        any::<i64>().prop_map(|number| Literal::Number(Number::Integer(number))),
+        proptest::num::f64::NORMAL.prop_map(|number| Literal::Number(Number::Real(number))),
+        any::<bool>().prop_map(Literal::Boolean),
+    ]
+    .boxed();
+    let literal = prop_oneof![scalar.clone(), vec(scalar, 0..3).prop_map(Literal::List)];
+    let operand = prop_oneof![
+        text().prop_map(|name| Operand::Header { name }),
+        select(MessageProperty::ALL).prop_map(|name| Operand::Property { name }),
+        text().prop_map(|path| Operand::Json { path }),
+        (text(), btree_map(text(), text(), 0..2)).prop_map(|(path, namespaces)| Operand::Xpath { path, namespaces }),
+        Just(Operand::Body),
+    ];
+    let leaf = (operand, select(Operator::ALL), option::of(literal))
+        .prop_map(|(operand, op, value)| Condition::Leaf(Leaf { operand, op, value }));
+    leaf.prop_recursive(3, 8, 3, |inner| {
+        prop_oneof![
+            vec(inner.clone(), 0..3).prop_map(|conditions| Condition::All { conditions }),
+            vec(inner.clone(), 0..3).prop_map(|conditions| Condition::Any { conditions }),
+            vec(inner.clone(), 0..3).prop_map(|conditions| Condition::Xor { conditions }),
+            inner.prop_map(|condition| Condition::Not { condition: Box::new(condition) }),
+        ]
+    })
+}
