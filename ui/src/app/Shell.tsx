@@ -118,7 +118,7 @@ function CurrentView({ design, target, guard, onShowElement }: ViewProps): React
         <FailedPage
           target={target}
           guard={guard}
-          parties={design.solution.parties}
+          solution={design.solution}
           party={failedParty}
           onParty={setFailedParty}
         />

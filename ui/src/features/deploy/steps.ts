@@ -8,7 +8,9 @@ export function applicable(steps: Step[]): Step[] {
 /** "3 to create · 1 to update · 2 blocked" */
 export function summarise(steps: Step[]): string {
   const tally = new Map<string, number>();
-  for (const { action, blocked } of steps) {
+  for (const { action, blocked } of steps.toSorted(
+    (a, b) => Number(a.blocked !== null) - Number(b.blocked !== null),
+  )) {
     const label = blocked === null ? `to ${action}` : "blocked";
     tally.set(label, (tally.get(label) ?? 0) + 1);
   }

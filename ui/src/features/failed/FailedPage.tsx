@@ -1,8 +1,8 @@
-import { ChevronLeft, ChevronRight, CircleCheck, Inbox, SearchX, Send } from "lucide-react";
+import { ChevronLeft, ChevronRight, Send } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { useFailures } from "../../api/broker";
 import type { Target } from "../../api/client";
-import type { FailedFilter, FailedRow, Party } from "../../api/generated";
+import type { FailedFilter, FailedRow, Solution } from "../../api/generated";
 import { useReading } from "../../api/readings";
 import { Button, IconButton } from "../../components/Button";
 import { SearchInput, Select } from "../../components/Field";
@@ -12,18 +12,19 @@ import { NO_ROWS, pick, type RowSelection } from "../../components/grid/selectio
 import { ErrorNotice } from "../../components/Notice";
 import { Page } from "../../components/Page";
 import { Segmented } from "../../components/Segmented";
-import { EmptyState, ErrorState, LoadingState } from "../../components/State";
+import { ErrorState, LoadingState } from "../../components/State";
 import { useSettled } from "../../components/time";
 import { Collecting } from "./Collecting";
 import { COLUMNS, NARROW_COLUMNS } from "./columns";
 import { MessagePane } from "./MessagePane";
+import { NoMessages } from "./NoMessages";
 import { ResubmitStatus, useResubmit } from "./Resubmit";
 import "./failed.css";
 
 type Props = {
   target: Target;
   guard: string | null;
-  parties: Party[];
+  solution: Solution;
   party: string | null;
   onParty: (party: string | null) => void;
 };
@@ -31,7 +32,7 @@ type Props = {
 const PAGE_SIZE = 500;
 const rowId = (row: FailedRow): number => row.id;
 
-export function FailedPage({ target, guard, parties, party, onParty }: Props): ReactElement {
+export function FailedPage({ target, guard, solution, party, onParty }: Props): ReactElement {
   const failures = useFailures(target);
   const [typed, setTyped] = useState("");
   const search = useSettled(typed.trim());
@@ -63,7 +64,7 @@ export function FailedPage({ target, guard, parties, party, onParty }: Props): R
   const resubmit = useResubmit(target, guard, () => setSelection(NO_ROWS));
   const summary = failures.summary.data;
   // Messages may be left from a party that the design no longer has.
-  const names = new Set([...parties.map(({ name }) => name), ...failures.byParty.keys()]);
+  const names = new Set([...solution.parties.map(({ name }) => name), ...failures.byParty.keys()]);
   if (party !== null) names.add(party);
 
   const tools = (
@@ -135,6 +136,7 @@ export function FailedPage({ target, guard, parties, party, onParty }: Props): R
         <NoMessages
           filtered={Boolean(search || party)}
           resolved={resolved}
+          designed={solution.topics.length > 0}
           waiting={failures.waiting}
           onClear={clearFilters}
         />
@@ -201,40 +203,5 @@ export function FailedPage({ target, guard, parties, party, onParty }: Props): R
       </div>
       {resubmit.dialog}
     </Page>
-  );
-}
-
-type EmptyProps = { filtered: boolean; resolved: boolean; waiting: number | null; onClear: () => void };
-
-function NoMessages({ filtered, resolved, waiting, onClear }: EmptyProps): ReactElement {
-  if (filtered) {
-    return (
-      <EmptyState
-        icon={SearchX}
-        title="No collected message matches"
-        actions={<Button onClick={onClear}>Clear the filters</Button>}
-      />
-    );
-  }
-  if (resolved) {
-    return (
-      <EmptyState icon={Inbox} title="Nothing resolved yet">
-        A message is listed here once the broker has confirmed its resubmission.
-      </EmptyState>
-    );
-  }
-  if (waiting !== 0) {
-    return (
-      <EmptyState icon={Inbox} title="Nothing collected">
-        {waiting === null
-          ? "Whether any failed messages wait on the broker is not known."
-          : "Collect the messages that wait on the broker to read, mend and resubmit them."}
-      </EmptyState>
-    );
-  }
-  return (
-    <EmptyState icon={CircleCheck} tone="good" title="No failed messages">
-      Messages that a receiver rejects, that expire or that reach nobody are listed here once collected.
-    </EmptyState>
   );
 }

@@ -85,7 +85,7 @@ const REASONS = new Map([
   ["maxlen", "Queue was full"],
   ["delivery_limit", "Delivered too often"],
   ["unroutable", "Reached nobody"],
-  ["unknown", "Not recorded"],
+  ["unknown", "Reason unknown"],
 ]);
 
 export function Marks({ row }: { row: FailedRow }): ReactElement {

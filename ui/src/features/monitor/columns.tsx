@@ -1,3 +1,4 @@
+import { CircleAlert } from "lucide-react";
 import type { ReactElement } from "react";
 import { holdsFailures } from "../../api/broker";
 import type { QueueRow } from "../../api/generated";
@@ -14,14 +15,16 @@ export const COLUMNS: Column<QueueRow>[] = [
     cell: (queue) => (
       <span className="row" title={queue.name}>
         <QueueName name={queue.name} />
-        {holdsFailures(queue) && Boolean(queue.total) && <Badge tone="bad">failed</Badge>}
+        {holdsFailures(queue) && Boolean(queue.ready) && (
+          <CircleAlert className="text-bad" role="img" aria-label="Holds failed messages" />
+        )}
         {queue.state !== null && !["running", "idle"].includes(queue.state) && (
           <Badge tone="warning">{queue.state}</Badge>
         )}
       </span>
     ),
   },
-  word("Type", 66, ({ queue_type }) => queue_type),
+  word("Type", 70, ({ queue_type }) => queue_type),
   word("Durable", 72, ({ durable }) => (durable ? "yes" : "no")),
   figure("memory", "Memory", 76, bytes),
   figure("ready", "Ready", 80, count),

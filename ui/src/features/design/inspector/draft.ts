@@ -1,4 +1,4 @@
-import { type KeyboardEvent, useRef, useState } from "react";
+import { type FocusEvent, type KeyboardEvent, useRef, useState } from "react";
 import { asApiError } from "../../../api/client";
 import type { Edit } from "../../../api/generated";
 import { sentence } from "../../../components/format";
@@ -10,8 +10,8 @@ export type Draft = {
   input: {
     value: string;
     onChange: (text: string) => void;
-    onBlur: () => void;
-    onKeyDown: (event: KeyboardEvent) => void;
+    onBlur: (event: FocusEvent<HTMLElement>) => void;
+    onKeyDown: (event: KeyboardEvent<HTMLElement>) => void;
   };
   verdict: Verdict;
 };
@@ -30,12 +30,21 @@ export function useDraft(saved: string, toEdit: (text: string) => Edit): Draft {
     setRefusal(undefined);
   }
 
-  async function save(onRefused: (error: unknown) => void): Promise<void> {
+  function refuse(error: unknown, box: HTMLElement): void {
+    // The click that leaves the box may also close its panel, and an error would go with it.
+    if (box.isConnected) setRefusal(sentence(asApiError(error)));
+    else toastError(error);
+  }
+
+  async function save(box: HTMLElement): Promise<void> {
     if (!edit) return change(null);
     if (saving.current === typed) return;
     saving.current = typed;
     // Typing may go on meanwhile, and what was typed since must stay.
-    await apply(edit).then(() => setTyped((now) => (now === typed ? null : now)), onRefused);
+    await apply(edit).then(
+      () => setTyped((now) => (now === typed ? null : now)),
+      (error) => refuse(error, box),
+    );
     saving.current = null;
   }
 
@@ -43,13 +52,12 @@ export function useDraft(saved: string, toEdit: (text: string) => Edit): Draft {
     input: {
       value: typed ?? saved,
       onChange: change,
-      // The click that leaves the box may also close its panel, and take an error there with it.
-      onBlur: () => void (verdict.error || refusal || save(toastError)),
+      onBlur: ({ currentTarget }) => void save(currentTarget),
       onKeyDown(event) {
         if (event.key === "Escape") change(null);
         if (event.key === "Enter" && !event.nativeEvent.isComposing && !event.shiftKey) {
           event.preventDefault();
-          void save((error) => setRefusal(sentence(asApiError(error))));
+          void save(event.currentTarget);
         }
       },
     },

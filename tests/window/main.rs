@@ -1,0 +1,5 @@
+//! The real window on a real broker, worked by pointer and keyboard. Results are checked on the broker.
+
+mod first_start;
+mod main_job;
+mod screen;
