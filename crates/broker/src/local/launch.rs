@@ -3,16 +3,13 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::Write;
-use std::net::Ipv4Addr;
 use std::path::Path;
 use std::time::{Duration, Instant};
-
-use tokio::net::TcpStream;
 
 use super::daemon::Daemon;
 use super::error::{At, LocalError};
 use super::installation::Installation;
-use super::ports::{Listeners, Ports};
+use super::ports::{Listeners, Ports, is_listening};
 use super::{LocalNode, POLL};
 
 const BOOT_TIMEOUT: Duration = Duration::from_secs(120);
@@ -31,8 +28,7 @@ pub(super) async fn boot(node: &LocalNode) -> Result<Ports, LocalError> {
     // Left to itself, Erlang would start a port mapper that nobody could tell from the user's own, and never stop it.
     let port_mapper = node.port_mapper();
     port_mapper.spawn(Path::new("epmd"), &environment)?;
-    wait_for(&port_mapper, || async move { TcpStream::connect((Ipv4Addr::LOCALHOST, listeners.epmd)).await.is_ok() })
-        .await?;
+    wait_for(&port_mapper, || is_listening(listeners.epmd)).await?;
 
     node.server().spawn(&installation.server, &environment)?;
     wait_until_ready(node, listeners.ports()).await?;

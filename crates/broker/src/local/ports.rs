@@ -5,18 +5,20 @@ use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::ops::Range;
 use std::path::Path;
-use std::time::Duration;
 
+use harebell_model::group::Server;
 use serde::{Deserialize, Serialize};
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
 use super::error::{At, LocalError};
+use crate::Login;
+use crate::management::Management;
 
 /// Below the ephemeral range, where any outgoing connection could take a port while the node is down.
 const CANDIDATES: Range<u16> = 20000..32768;
 
 const FILE: &str = "ports.json";
+const GUEST: &str = "guest";
 
 /// Where the node listens, on 127.0.0.1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,20 +28,21 @@ pub struct Ports {
 }
 
 impl Ports {
+    /// Open ports are not enough. For a moment after they open, the management API lists no queues, or all as down.
     pub(super) async fn answer(self) -> bool {
-        const METHOD_FRAME: u8 = 1;
-        first_reply(self.amqp, b"AMQP\0\0\x09\x01").await == Some(METHOD_FRAME)
-            && first_reply(self.management, b"HEAD / HTTP/1.0\r\n\r\n").await == Some(b'H')
+        if !is_listening(self.amqp).await {
+            return false;
+        }
+        let server =
+            Server { host: Ipv4Addr::LOCALHOST.to_string(), port: self.amqp, management_port: self.management };
+        let login = Login { servers: Vec::new(), vhost: "/".into(), username: GUEST.into(), password: GUEST.into() };
+        let Ok(management) = Management::new(&server, &login) else { return false };
+        management.nodes().await.is_ok_and(|nodes| nodes.iter().any(|node| node.running))
     }
 }
 
-async fn first_reply(port: u16, greeting: &[u8]) -> Option<u8> {
-    let exchange = async {
-        let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).await?;
-        stream.write_all(greeting).await?;
-        stream.read_u8().await
-    };
-    tokio::time::timeout(Duration::from_secs(5), exchange).await.ok()?.ok()
+pub(super) async fn is_listening(port: u16) -> bool {
+    TcpStream::connect((Ipv4Addr::LOCALHOST, port)).await.is_ok()
 }
 
 /// Every port of the node. Zero stands for one that is not chosen yet.
