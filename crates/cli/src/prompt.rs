@@ -1,0 +1,42 @@
+//! Questions to the person at the terminal. They go to standard error, so that results stay clean.
+
+use std::io::{self, IsTerminal, Write};
+
+use harebell_engine::api::{ApiError, ErrorCode, Password};
+
+use crate::output::printable;
+
+pub fn is_possible() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
+pub async fn line(question: &str) -> Result<String, ApiError> {
+    let _ = write!(io::stderr(), "{} ", printable(question));
+    Ok(read(first_line).await?.trim().to_owned())
+}
+
+/// Asks without echo at a terminal, and otherwise takes the first line of standard input.
+pub async fn password() -> Result<Password, ApiError> {
+    let typed = if io::stdin().is_terminal() {
+        read(|| rpassword::prompt_password("Password: ")).await?
+    } else {
+        read(first_line).await?
+    };
+    if typed.is_empty() {
+        return Err(ApiError::new(ErrorCode::PasswordRequired, "No password was given")
+            .hint("Type it when asked, or pipe it to standard input."));
+    }
+    Ok(typed.into())
+}
+
+fn first_line() -> io::Result<String> {
+    io::stdin().lines().next().unwrap_or(Ok(String::new()))
+}
+
+async fn read(reader: fn() -> io::Result<String>) -> Result<String, ApiError> {
+    let answer = tokio::task::spawn_blocking(reader).await.map_err(io::Error::from).flatten();
+    answer.map_err(|error| match error.kind() {
+        io::ErrorKind::Interrupted => ApiError::new(ErrorCode::Cancelled, "Interrupted"),
+        _ => ApiError::new(ErrorCode::InvalidRequest, format!("Cannot read the answer: {error}")),
+    })
+}
