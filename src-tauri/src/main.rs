@@ -1,0 +1,108 @@
+//! Harebell's window: the UI in a web view, joined to the engine.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod bridge;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Parser;
+use harebell_engine::api::ApiError;
+use harebell_engine::{Engine, default_data_dir, logging};
+use tauri::async_runtime::{block_on, spawn};
+use tauri::{App, Manager, WebviewWindowBuilder};
+use tauri_plugin_dialog::{DialogExt, MessageDialogKind};
+
+/// Design, deploy, watch and mend messaging on RabbitMQ.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    /// Where Harebell keeps its database, its logs and its private node [default: the platform's data folder]
+    #[arg(long, env = "HAREBELL_DATA_DIR", value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+}
+
+struct Opened {
+    engine: Engine,
+    data_dir: PathBuf,
+    _log: logging::Guard,
+}
+
+fn main() -> ExitCode {
+    let opened = block_on(open(Arguments::parse())).map_err(|error| {
+        let explanation = format!("{}\n\n{}", error.message, error.hint.unwrap_or_default());
+        eprintln!("Harebell cannot start: {}", explanation.trim_end());
+        explanation
+    });
+    let shown = tauri::Builder::default()
+        .plugin(tauri_plugin_dialog::init())
+        .invoke_handler(tauri::generate_handler![bridge::call, bridge::save_text])
+        .build(tauri::generate_context!())
+        .and_then(|app| {
+            exit_on_signal(&app)?;
+            match &opened {
+                Ok(opened) => show_window(&app, &opened.engine, &opened.data_dir)?,
+                Err(explanation) => show_failure(&app, explanation),
+            }
+            Ok(app.run_return(|_, _| {}))
+        });
+    if let Ok(opened) = &opened {
+        block_on(opened.engine.shutdown());
+    }
+    match shown {
+        Ok(0) if opened.is_ok() => ExitCode::SUCCESS,
+        Ok(_) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("Harebell cannot open its window: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+async fn open(arguments: Arguments) -> Result<Opened, ApiError> {
+    let data_dir = arguments.data_dir.map_or_else(default_data_dir, Ok)?;
+    let log = logging::init(&data_dir, tracing::Level::INFO)?;
+    Ok(Opened { engine: Engine::open(&data_dir).await?, data_dir, _log: log })
+}
+
+fn show_window(app: &App, engine: &Engine, data_dir: &Path) -> tauri::Result<()> {
+    app.manage(engine.clone());
+    spawn(bridge::forward_events(app.handle().clone(), engine.events()));
+    WebviewWindowBuilder::from_config(app, &app.config().app.windows[0])?
+        // What the page remembers, such as the open solution, belongs with the database that it refers to.
+        .data_directory(std::path::absolute(data_dir.join("webview"))?)
+        .on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost"))
+        .build()?;
+    // It spawns a task, and the main thread is outside the runtime.
+    block_on(async { engine.start_background() });
+    Ok(())
+}
+
+/// Someone who started Harebell from a launcher never sees standard error.
+fn show_failure(app: &App, explanation: &str) {
+    let handle = app.handle().clone();
+    let dialog = app.dialog().message(explanation).title("Harebell cannot start").kind(MessageDialogKind::Error);
+    dialog.show(move |_| handle.exit(1));
+}
+
+/// A signal leaves the way a closed window does, so the engine still stops the private node.
+#[cfg(unix)]
+fn exit_on_signal(app: &App) -> std::io::Result<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    for kind in [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()] {
+        let mut signals = block_on(async { signal(kind) })?;
+        let handle = app.handle().clone();
+        spawn(async move {
+            signals.recv().await;
+            handle.exit(0);
+        });
+    }
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn exit_on_signal(_app: &App) -> std::io::Result<()> {
+    Ok(())
+}
