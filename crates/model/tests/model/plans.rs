@@ -153,7 +153,10 @@ fn an_exchange_that_others_use_stays() {
 fn another_prefix_or_solution_is_not_ours() {
     for other in ["groups.Local.prefix = \"Test\"", "id = \"Other\""] {
         let steps = steps(deployed(ONE), &format!("{ONE}{other}"));
-        assert!(!steps.is_empty() && steps.lines().all(|line| line.starts_with("create") || line.starts_with(' ')), "{steps}");
+        assert!(
+            !steps.is_empty() && steps.lines().all(|line| line.starts_with("create") || line.starts_with(' ')),
+            "{steps}"
+        );
     }
 }
 

@@ -1,5 +1,5 @@
 import { CircleAlert, CircleCheck, RefreshCw, Rocket } from "lucide-react";
-import { type ReactElement, useEffect, useState } from "react";
+import { type ReactElement, useEffect, useEffectEvent, useState } from "react";
 import { refreshBroker, usePlan } from "../../api/broker";
 import { call, type Target } from "../../api/client";
 import type { Deployment, DesignView, Element, PlanView } from "../../api/generated";
@@ -34,7 +34,12 @@ export function DeployPage(props: Props): ReactElement {
   const current = plan.error ? undefined : plan.data;
   const steps = applicable(current?.steps ?? []);
 
-  useEffect(() => void refresh("deploy.plan"), []);
+  // On the next visit, an old success would stand above a plan that it has nothing to do with.
+  const leave = useEffectEvent(() => job.result?.outcome === "done" && job.dismiss());
+  useEffect(() => {
+    void refresh("deploy.plan");
+    return () => void leave();
+  }, []);
 
   function apply({ fingerprint }: PlanView, confirm?: string): undefined {
     void job.start(`Deploying to ${target.group}`, (id) =>
