@@ -1,0 +1,16 @@
+import { create } from "zustand";
+import { persist } from "zustand/middleware";
+
+export type DockTab = "problems" | "simulator";
+
+type DockState = { tab: DockTab; open: boolean; heights: Record<DockTab, number> };
+
+export const useDock = create<DockState>()(
+  persist((): DockState => ({ tab: "problems", open: true, heights: { problems: 140, simulator: 300 } }), {
+    name: "harebell.dock",
+  }),
+);
+
+export function openDock(tab: DockTab): void {
+  useDock.setState({ tab, open: true });
+}

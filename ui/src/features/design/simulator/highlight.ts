@@ -1,0 +1,16 @@
+import { create } from "zustand";
+
+type Routing = {
+  receivers: string[];
+  sender: { party: string; outcome: string; reason: string } | null;
+  parties: Array<{ party: string; outcome: string; reason: string }>;
+};
+
+export type Highlight = { topic: string; routing: Routing };
+
+export const useHighlights = create<Record<string, Highlight | null>>(() => ({}));
+
+/** Where the simulator's sample goes. Null while the simulator is closed. */
+export function useRouting(solutionId: string): Highlight | null {
+  return useHighlights((highlights) => highlights[solutionId] ?? null);
+}
