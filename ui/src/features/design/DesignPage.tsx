@@ -16,7 +16,7 @@ import "./design.css";
 type Props = { design: DesignView; target: Target | null; onShowFailed: (party: string) => void };
 
 export function DesignPage({ design, target, onShowFailed }: Props): ReactElement {
-  const editor = useNewEditor(design);
+  const editor = useNewEditor(design, target?.group ?? null);
   const [adding, setAdding] = useState<Addable | null>(null);
   const { topics, parties } = design.solution;
   const [undo, redo] = [editor.history.undo.at(-1), editor.history.redo.at(-1)];

@@ -4,19 +4,26 @@ import { asApiError, call } from "../../api/client";
 import type { ApiError, DesignView, Edit, Element } from "../../api/generated";
 import { recall, refresh, remember } from "../../api/readings";
 import { toast, toastError } from "../../components/Toasts";
-import { edited, type History, travelled, usable, type Way } from "./history";
+import { base, edited, type History, travelled, usable, type Way } from "./history";
 import { followRename, select } from "./selection";
 
 /** The design on screen, and the only way to change it. */
 export type Editor = {
   design: DesignView;
+  /** The current deployment group. */
+  group: string | null;
   history: History;
   /** Rejects with the refusal, for a form to show in place. */
-  apply: (edit: Edit) => Promise<void>;
+  apply: (edit: Edit, options?: ApplyOptions) => Promise<DesignView>;
   /** For a control with no room for an error. */
   applyOrToast: (edit: Edit) => void;
   travel: (way: Way) => void;
   select: (element: Element, key?: string | null) => void;
+};
+
+export type ApplyOptions = {
+  /** The revision that a form was opened on. If someone else has saved since, the edit is refused. */
+  revision?: number;
 };
 
 export const EditorContext = createContext<Editor | null>(null);
@@ -25,13 +32,14 @@ export function useEditor(): Editor {
   return useContext(EditorContext) as Editor;
 }
 
-export function useNewEditor(design: DesignView): Editor {
+export function useNewEditor(design: DesignView, group: string | null): Editor {
   const { id } = design.solution;
   const history = useHistories((histories) => histories[id]);
   return {
     design,
+    group,
     history: usable(history, design.revision),
-    apply: (edit) => apply(id, edit),
+    apply: (edit, options) => apply(id, edit, options),
     applyOrToast: (edit) => void apply(id, edit).catch(toastError),
     travel: (way) => void travel(id, way).catch(toastError),
     select: (element, key) => select(id, element, key),
@@ -42,14 +50,15 @@ const useHistories = create<Record<string, History>>(() => ({}));
 let lastSave: Promise<unknown> = Promise.resolve();
 let closeUndoToast: (() => void) | undefined;
 
-function apply(solution: string, edit: Edit): Promise<void> {
+function apply(solution: string, edit: Edit, options: ApplyOptions = {}): Promise<DesignView> {
   return inTurn(solution, async (history) => {
-    const saved = await call("design.edit", { solution, revision: history.head, edit });
+    const saved = await call("design.edit", { solution, revision: base(history, options.revision), edit });
     show(saved, edited(history, saved));
     if (edit.type === "rename") followRename(solution, edit.element, edit.to);
     if (edit.type.startsWith("remove")) {
       closeUndoToast = toast(saved.summary, () => void travel(solution, "undo").catch(toastError));
     }
+    return saved;
   });
 }
 
@@ -64,11 +73,11 @@ function travel(solution: string, way: Way): Promise<void> {
 }
 
 /** Leaving a field and clicking a button make two edits at once, and the second needs the first's revision. */
-function inTurn(solution: string, save: (history: History) => Promise<void>): Promise<void> {
+function inTurn<T>(solution: string, save: (history: History) => Promise<T>): Promise<T> {
   const result = lastSave
     .then(async () => {
       const { revision } = recall("design.get", { solution }) ?? (await call("design.get", { solution }));
-      await save(usable(useHistories.getState()[solution], revision));
+      return save(usable(useHistories.getState()[solution], revision));
     })
     .catch(async (error: unknown) => {
       if (asApiError(error).code !== "conflict") throw error;

@@ -1,0 +1,44 @@
+// Any feature offers its commands here. The palette, the shortcuts and their help sheet all read this one list.
+
+import type { LucideIcon } from "lucide-react";
+import { useLayoutEffect } from "react";
+
+export type Command = {
+  /** The heading that it is listed under. */
+  section: string;
+  title: string;
+  icon: LucideIcon;
+  note?: string;
+  /** Chords such as "mod+shift+z", "f2" or "?". `mod` is Ctrl or ⌘. The first is the one shown. */
+  keys?: string[];
+  /** Lets a chord work in a text box too. */
+  whileTyping?: boolean;
+  /** A selector. The keys then do nothing while a control outside it has the focus. */
+  within?: string;
+  /** Left out of the palette, but still on the help sheet. */
+  disabled?: boolean;
+} & ({ run: () => unknown } | { ask: () => Question });
+
+/** A further step in the palette. */
+export type Question = { prompt: string; choices: Command[] };
+
+type Offer = { commands: Command[]; searchable?: () => Command[] };
+
+const offers = new Set<Offer>();
+
+/** Offers commands while the component is on screen. `searchable` is for long lists, made only for a search. */
+export function useCommands(commands: Command[], searchable?: () => Command[]): void {
+  useLayoutEffect(() => {
+    const offer = { commands, searchable };
+    offers.add(offer);
+    return () => void offers.delete(offer);
+  });
+}
+
+export function offeredCommands(): Command[] {
+  return [...offers].flatMap(({ commands }) => commands);
+}
+
+export function searchableCommands(): Command[] {
+  return [...offers].flatMap(({ searchable }) => searchable?.() ?? []);
+}
