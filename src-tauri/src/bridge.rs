@@ -1,5 +1,6 @@
 //! All that the page can ask of the program, and all that it hears from it.
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use harebell_engine::api::{ApiError, ErrorCode, Event};
 use harebell_engine::{Caller, Engine};
 use serde_json::Value;
@@ -17,13 +18,15 @@ pub async fn call(engine: State<'_, Engine>, command: String, request: Value) ->
 
 /// Saves where the user says, never where the page says. False when the dialog was dismissed.
 #[tauri::command]
-pub async fn save_text(window: WebviewWindow, suggested_name: String, text: String) -> Result<bool, ApiError> {
+pub async fn save_file(window: WebviewWindow, suggested_name: String, base64: String) -> Result<bool, ApiError> {
+    let contents =
+        BASE64_STANDARD.decode(base64).map_err(|error| ApiError::new(ErrorCode::InvalidRequest, error.to_string()))?;
     let (answer, chosen) = oneshot::channel();
     let dialog = window.dialog().file().set_parent(&window).set_file_name(suggested_name.replace(['/', '\\'], "-"));
     dialog.save_file(move |path| drop(answer.send(path)));
     let Some(path) = chosen.await.ok().flatten().and_then(|path| path.into_path().ok()) else { return Ok(false) };
 
-    tokio::fs::write(&path, text).await.map_err(|error| {
+    tokio::fs::write(&path, contents).await.map_err(|error| {
         ApiError::new(ErrorCode::Storage, format!("Cannot write {}: {error}", path.display()))
             .hint("Choose another folder.")
     })?;

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod command_line;
+mod connection_test;
 mod deploy;
 mod depot;
 mod design;
@@ -10,4 +11,5 @@ mod failed;
 mod local_node;
 mod main_job;
 mod protection;
+mod routing;
 mod serve;

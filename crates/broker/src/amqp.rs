@@ -53,6 +53,20 @@ impl Amqp {
         self.connection.status().connected()
     }
 
+    /// Tries the rights to configure, write and read under a name. That leaves an exclusive queue of the name, which
+    /// no other connection can then declare.
+    pub async fn check_rights(&self, name: &str) -> Result<(), BrokerError> {
+        let (channel, options) = (self.channel().await?, QueueDeclareOptions { exclusive: true, ..Default::default() });
+        request("create queues", channel.queue_declare(short(name)?, options, FieldTable::default())).await?;
+        // Rights are checked before existence, so binding to an exchange that is not there tests write and read.
+        let binding =
+            channel.queue_bind(short(name)?, short(name)?, "".into(), Default::default(), FieldTable::default());
+        match request("bind queues", binding).await {
+            Err(BrokerError::NotFound { .. }) => Ok(()),
+            other => other,
+        }
+    }
+
     /// Drops a queue's ready messages, and says how many. Over HTTP, a name such as `.` would reach another queue.
     pub async fn purge(&self, queue: &str) -> Result<u32, BrokerError> {
         let channel = self.channel().await?;

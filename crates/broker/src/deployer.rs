@@ -4,7 +4,6 @@ use harebell_model::names::Names;
 use harebell_model::plan::Effect;
 use harebell_model::topology::{Binding, Destination};
 use lapin::options::{ExchangeDeclareOptions, ExchangeDeleteOptions, QueueDeclareOptions};
-use lapin::types::FieldTable;
 use lapin::{Channel, ExchangeKind};
 
 use crate::amqp::{request, short};
@@ -23,18 +22,10 @@ impl Deployer {
     /// Takes the lock, and makes sure of the user's rights under our names before anything is changed.
     pub async fn lock(login: &Login, names: &Names) -> Result<Self, BrokerError> {
         let amqp = Amqp::connect(login, "deployment").await?;
-        let (channel, lock) = (amqp.channel().await?, names.deployment_lock());
-        let options = QueueDeclareOptions { exclusive: true, ..Default::default() };
-        request("take the deployment lock", channel.queue_declare(short(&lock)?, options, FieldTable::default()))
-            .await?;
-
-        // Rights are checked before existence, so binding to an exchange that is not there tests write and read.
-        let probe = amqp.channel().await?;
-        let binding =
-            probe.queue_bind(short(&lock)?, short(&lock)?, "".into(), Default::default(), FieldTable::default());
-        let deployer = Self { amqp, channel, lock };
-        match request("bind queues", binding).await {
-            Ok(()) | Err(BrokerError::NotFound { .. }) => Ok(deployer),
+        let deployer = Self { channel: amqp.channel().await?, amqp, lock: names.deployment_lock() };
+        match deployer.amqp.check_rights(&deployer.lock).await {
+            Ok(()) => Ok(deployer),
+            Err(BrokerError::Locked { .. }) => Err(BrokerError::Locked { action: "take the deployment lock".into() }),
             Err(error) => {
                 deployer.unlock().await;
                 Err(error)

@@ -51,13 +51,8 @@ impl Management {
         Ok(overview.rabbitmq_version)
     }
 
-    pub async fn may_write_policies(&self) -> Result<bool, BrokerError> {
-        #[derive(Deserialize)]
-        struct User {
-            tags: Vec<String>,
-        }
-        let user: User = self.get("read its own tags", "whoami", QUICK).await?;
-        Ok(user.tags.iter().any(|tag| tag == "policymaker" || tag == "administrator"))
+    pub async fn tags(&self) -> Result<Tags, BrokerError> {
+        self.get("read its own tags", "whoami", QUICK).await
     }
 
     /// Needs the tag `monitoring`.
@@ -160,6 +155,26 @@ impl Management {
 
     fn unavailable(&self, reason: String) -> BrokerError {
         BrokerError::ManagementUnavailable { server: self.address.clone(), reason }
+    }
+}
+
+/// What the user may do in the management API.
+#[derive(Debug, Deserialize)]
+pub struct Tags {
+    tags: Vec<String>,
+}
+
+impl Tags {
+    pub fn may_write_policies(&self) -> bool {
+        self.has("policymaker")
+    }
+
+    pub fn may_monitor(&self) -> bool {
+        self.has("monitoring")
+    }
+
+    fn has(&self, wanted: &str) -> bool {
+        self.tags.iter().any(|tag| tag == wanted || tag == "administrator")
     }
 }
 

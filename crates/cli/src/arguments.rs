@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::commands::{deploy, design, failed, group, local, queues, solution};
+use crate::commands::{conditions, deploy, design, failed, group, history, local, problems, queues, route, solution};
 use crate::serve;
 
 /// Design, deploy, watch and mend messaging on RabbitMQ.
@@ -55,7 +55,19 @@ pub enum Command {
     Solution(solution::Command),
     #[command(flatten)]
     Design(design::Command),
-    /// Change the deployment groups
+    #[command(flatten)]
+    History(history::Command),
+    #[command(flatten)]
+    Problems(problems::Command),
+    /// Write, show and try named conditions
+    #[command(subcommand)]
+    Condition(conditions::Command),
+    /// Say who would get a message, and why
+    Route(route::Route),
+    /// Run and change the saved routing tests
+    #[command(subcommand)]
+    Test(route::Test),
+    /// Change the deployment groups, and test their connections
     #[command(subcommand)]
     Group(group::Command),
     /// Try a group's password and keep it in the keychain. It is asked for, or read from standard input

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::api::*;
 use crate::dispatch::{Caller, Context, Request, Role};
 use crate::typescript::Declarations;
-use crate::{Engine, connections, demo, deploy, design, failed, jobs, monitor};
+use crate::{Engine, connections, demo, deploy, design, failed, jobs, monitor, routing};
 
 macro_rules! commands {
     ($($name:literal, $role:ident, $request:ty => $response:ty, $handler:path;)+) => {
@@ -40,14 +40,30 @@ commands! {
     "solution.list",     Viewer,        ListSolutions => Solutions,       design::solutions::list;
     "solution.create",   Designer,      CreateSolution => DesignView,     design::solutions::create;
     "solution.connect",  Administrator, Connect => DesignView,            design::solutions::connect;
+    "solution.duplicate", Designer,     DuplicateSolution => DesignView,  design::solutions::duplicate;
+    "solution.delete",   Designer,      DeleteSolution => Done,           design::solutions::delete;
+    "solution.undelete", Designer,      UndeleteSolution => DesignView,   design::solutions::undelete;
     "solution.import",   Designer,      Import => DesignView,             design::files::import;
     "solution.export",   Viewer,        Export => SolutionFile,           design::files::export;
     "solution.check",    Viewer,        Check => Checked,                 design::files::check;
     "design.get",        Viewer,        GetDesign => DesignView,          design::editing::get;
     "design.edit",       Designer,      EditDesign => DesignView,         design::editing::edit;
-    "design.restore",    Designer,      Restore => DesignView,            design::editing::restore;
+    "design.restore",    Designer,      Restore => DesignView,            design::history::restore;
+    "design.history",    Viewer,        GetHistory => History,            design::history::list;
+    "design.compare",    Viewer,        Compare => Changes,               design::history::compare;
     "design.transport",  Viewer,        GetTransport => TransportForm,    design::forms::transport;
     "design.patterns",   Viewer,        SuggestPatterns => Patterns,      design::forms::patterns;
+    "design.cover",      Viewer,        CoverPattern => Cover,            design::forms::cover;
+    "design.objects",    Viewer,        ListObjects => Objects,           design::forms::objects;
+    "layout.get",        Viewer,        GetLayout => Layout,              design::layout::get;
+    "layout.set",        Designer,      SetLayout => Layout,              design::layout::set;
+    "condition.form",    Viewer,        GetConditionForm => ConditionForm, routing::condition_form;
+    "condition.parse",   Viewer,        ParseCondition => Condition,      routing::parse_condition;
+    "condition.try",     Viewer,        TryCondition => ConditionRows,    routing::try_condition;
+    "route.simulate",    Viewer,        Simulate => Routing,              routing::simulate;
+    "route.tests",       Viewer,        RunTests => TestResults,          routing::run_tests;
+    "group.test",        Administrator, TestConnection => ConnectionChecks, connections::checks::test;
+    "group.problems",    Viewer,        GetProblems => Checked,           deploy::planning::problems;
     "group.defaults",    Viewer,        GroupDefaults => GroupSettings,   design::forms::group_defaults;
     "group.status",      Viewer,        GetStatus => BrokerStatus,        monitor::status;
     "group.password",    Administrator, SetPassword => PasswordKept,      connections::passwords::set;

@@ -72,6 +72,15 @@ impl ApiError {
         }
     }
 
+    /// From a reason that would complete a sentence.
+    pub(crate) fn invalid_request(reason: String) -> Self {
+        let mut letters = reason.chars();
+        Self::new(
+            ErrorCode::InvalidRequest,
+            letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>(),
+        )
+    }
+
     pub(crate) fn cancelled() -> Self {
         Self::new(ErrorCode::Cancelled, "Cancelled")
     }
@@ -114,6 +123,9 @@ impl From<StoreError> for ApiError {
                 (ErrorCode::Conflict, "Look at the newest revision, and make the change again.")
             }
             StoreError::NameTaken { .. } => (ErrorCode::Conflict, "Choose another name."),
+            StoreError::TooLarge { .. } => {
+                (ErrorCode::InvalidEdit, "Split it, or shorten its samples and descriptions.")
+            }
             StoreError::Newer { .. } | StoreError::Unreadable { .. } => {
                 (ErrorCode::Storage, "Use the newest Harebell.")
             }

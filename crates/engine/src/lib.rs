@@ -12,6 +12,7 @@ mod failed;
 mod jobs;
 pub mod logging;
 mod monitor;
+mod routing;
 mod scope;
 mod typescript;
 
@@ -22,8 +23,9 @@ pub use typescript::typescript;
 /// Every type that a request, a response or an event holds.
 pub mod api {
     pub use harebell_model::Keyword;
+    pub use harebell_model::compare::{Change, ChangeKind};
     pub use harebell_model::condition::*;
-    pub use harebell_model::diagnostic::{Diagnostic, Severity};
+    pub use harebell_model::diagnostic::{Diagnostic, Fix, Severity};
     pub use harebell_model::diagram::Edge;
     pub use harebell_model::edit::Edit;
     pub use harebell_model::failure::Death;
@@ -31,9 +33,14 @@ pub mod api {
     pub use harebell_model::limits;
     pub use harebell_model::message::Field;
     pub use harebell_model::names::{QueueOwner, QueueRole};
+    pub use harebell_model::objects::BrokerObject;
+    pub use harebell_model::pattern::PatternChoice;
     pub use harebell_model::plan::{Action, Difference, ObjectKind, Risk, Step};
+    pub use harebell_model::routing::{PartyRoute, RouteOutcome, Routing, RoutingTest, Sample, TestResult};
     pub use harebell_model::solution::*;
-    pub use harebell_model::transport::{GroupValue, Input, QueueType, Section, TransportRow, TransportSettings};
+    pub use harebell_model::transport::{
+        GroupValue, Input, Preset, QueueType, Section, TransportRow, TransportSettings,
+    };
     pub use harebell_store::failed::{FailedFilter, FailedRow, FailedStatus};
 
     pub use crate::connections::api::*;
@@ -46,5 +53,6 @@ pub mod api {
     pub use crate::failed::api::*;
     pub use crate::jobs::Cancel;
     pub use crate::monitor::api::*;
+    pub use crate::routing::api::*;
     pub use crate::scope::Scope;
 }

@@ -2,20 +2,19 @@
 
 use std::collections::HashMap;
 
-use crate::diagnostic::Diagnostic;
 use crate::group::Group;
 use crate::names::{Names, OWNER_ARGUMENT, UNDELIVERED_KEY};
-use crate::solution::{Element, Solution};
+use crate::solution::Solution;
 use crate::topology::{Arguments, Binding, Destination, Exchange, Queue, TopicPolicy, Topology, argument};
 use crate::transport::{Kind, Overflow, Poison, QueueMode, QueueType, Transport};
 use crate::version::BrokerVersion;
 use crate::{Keyword, pattern};
 
-/// Compiles a valid solution. The errors are those that depend on the broker's version.
-pub fn compile(solution: &Solution, group: &Group, version: BrokerVersion) -> Result<Compiled, Vec<Diagnostic>> {
+/// A property that this version of RabbitMQ does not have is left out: [`crate::validate::against_broker`] reports it.
+pub fn compile(solution: &Solution, group: &Group, version: BrokerVersion) -> Topology {
     let names = Names::new(&solution.id, &group.settings);
     let topology = Topology { names, exchanges: vec![], queues: vec![], bindings: vec![], policies: vec![] };
-    let mut compiler = Compiler { topology, group, version, diagnostics: Vec::new() };
+    let mut compiler = Compiler { topology, group, version };
     let mut receivers = receivers_by_topic(solution, group);
     for topic in &solution.topics {
         let transport = topic.transport_in(Some(group));
@@ -23,18 +22,7 @@ pub fn compile(solution: &Solution, group: &Group, version: BrokerVersion) -> Re
             compiler.topic(&topic.name, &transport, &receivers.remove(topic.name.as_str()).unwrap_or_default());
         }
     }
-    let Compiler { topology, diagnostics, .. } = compiler;
-    if diagnostics.iter().any(Diagnostic::is_error) {
-        Err(diagnostics)
-    } else {
-        Ok(Compiled { topology, warnings: diagnostics })
-    }
-}
-
-#[derive(Debug)]
-pub struct Compiled {
-    pub topology: Topology,
-    pub warnings: Vec<Diagnostic>,
+    compiler.topology
 }
 
 /// The one spelling of "no delivery limit" that every version honours: on 3.12, -1 drops at the first requeue.
@@ -64,7 +52,6 @@ struct Compiler<'a> {
     topology: Topology,
     group: &'a Group,
     version: BrokerVersion,
-    diagnostics: Vec<Diagnostic>,
 }
 
 impl Compiler<'_> {
@@ -84,14 +71,13 @@ impl Compiler<'_> {
         for receiver in receivers {
             self.receiver(&names, topic, transport, receiver);
         }
-        let definition = self.policy_definition(topic, transport);
         if !receivers.is_empty() {
             self.topology.policies.push(TopicPolicy {
                 topic: topic.into(),
                 queue_type: transport.queue_type,
                 parties: receivers.iter().map(|receiver| receiver.party.into()).collect(),
                 priority: self.group.settings.policy_priority.into(),
-                definition,
+                definition: self.policy_definition(transport),
             });
         }
     }
@@ -121,7 +107,7 @@ impl Compiler<'_> {
     }
 
     /// Holds only keys that the queue type supports, for one other key makes the broker skip the whole policy.
-    fn policy_definition(&mut self, topic: &str, transport: &Transport) -> Arguments {
+    fn policy_definition(&self, transport: &Transport) -> Arguments {
         let overflow = match transport.overflow {
             Overflow::DeadLetterOldest if transport.queue_type == QueueType::Classic => "drop-head",
             _ => "reject-publish",
@@ -134,19 +120,11 @@ impl Compiler<'_> {
         if transport.queue_type == QueueType::Quorum {
             return definition.with("delivery-limit", transport.delivery_limit);
         }
-        let (element, version) = (Element::topic(topic), self.version);
-        if transport.queue_mode == QueueMode::Lazy && version.has_lazy_queues() {
+        if transport.queue_mode == QueueMode::Lazy && self.version.has_lazy_queues() {
             definition = definition.with("queue-mode", "lazy");
-        } else if transport.queue_mode == QueueMode::Lazy {
-            let message = format!("The lazy queue mode of {topic} has no effect on RabbitMQ {version}");
-            self.diagnostics.push(Diagnostic::warning("no_effect", &element, message).key("queue_mode"));
         }
-        if transport.mirrored && version.has_mirroring() {
+        if transport.mirrored && self.version.has_mirroring() {
             definition = definition.with("ha-mode", "all").with("ha-sync-mode", "automatic");
-        } else if transport.mirrored {
-            let message = format!("{topic} is mirrored, which RabbitMQ {version} no longer supports");
-            let error = Diagnostic::error("mirroring_removed", &element, message);
-            self.diagnostics.push(error.key("mirrored").hint("Turn mirroring off, and use the queue type quorum."));
         }
         definition
     }

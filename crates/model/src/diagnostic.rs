@@ -3,6 +3,7 @@
 use serde::Serialize;
 use ts_rs::TS;
 
+use crate::edit::Edit;
 use crate::keyword::keywords;
 use crate::solution::Element;
 
@@ -20,6 +21,14 @@ pub struct Diagnostic {
     pub group: Option<String>,
     /// Set when the design came from a file.
     pub line: Option<usize>,
+    pub fix: Option<Box<Fix>>,
+}
+
+/// An edit that removes a problem.
+#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+pub struct Fix {
+    pub label: String,
+    pub edit: Edit,
 }
 
 keywords!(Severity { Error = "error", Warning = "warning" });
@@ -28,7 +37,7 @@ impl Diagnostic {
     pub fn error(code: &'static str, element: &Element, message: impl Into<String>) -> Self {
         let group = if let Element::Group { name } = element { Some(name.clone()) } else { None };
         let (message, element) = (message.into(), element.clone());
-        Self { severity: Severity::Error, code, message, hint: None, element, key: None, group, line: None }
+        Self { severity: Severity::Error, code, message, hint: None, element, key: None, group, line: None, fix: None }
     }
 
     pub fn warning(code: &'static str, element: &Element, message: impl Into<String>) -> Self {
@@ -41,6 +50,10 @@ impl Diagnostic {
 
     pub fn key(self, key: impl Into<String>) -> Self {
         Self { key: Some(key.into()), ..self }
+    }
+
+    pub fn fix(self, label: impl Into<String>, edit: Edit) -> Self {
+        Self { fix: Some(Box::new(Fix { label: label.into(), edit })), ..self }
     }
 
     pub fn is_error(&self) -> bool {

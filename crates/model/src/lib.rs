@@ -2,6 +2,7 @@
 //!
 //! Everything here is a function of its arguments. The crate has no I/O, clock or randomness.
 
+pub mod compare;
 pub mod compile;
 pub mod condition;
 pub mod diagnostic;
@@ -14,8 +15,10 @@ mod keyword;
 pub mod limits;
 pub mod message;
 pub mod names;
+pub mod objects;
 pub mod pattern;
 pub mod plan;
+pub mod routing;
 pub mod solution;
 pub mod topology;
 pub mod transport;

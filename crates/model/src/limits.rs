@@ -1,9 +1,12 @@
 //! The largest input that is accepted. Each limit is far above real use, and is stated in docs/solution-file.md.
 
 pub const FILE_BYTES: usize = 4 << 20;
-/// Topics, subtopics, conditions, parties, subscriptions and groups together.
+/// Topics, subtopics, parties, subscriptions, rows of conditions, groups and routing tests together.
 pub const ELEMENTS: usize = 50_000;
 pub const GROUPS: usize = 100;
+pub const ROUTING_TESTS: usize = 1_000;
+/// The body, headers and properties of one sample message.
+pub const SAMPLE_BYTES: usize = 256 << 10;
 pub const CONDITION_DEPTH: usize = 32;
 /// The text of one regular expression, JSONPath or XPath.
 pub const EXPRESSION_BYTES: usize = 2_000;
@@ -11,5 +14,9 @@ pub const EXPRESSION_BYTES: usize = 2_000;
 pub const EXPRESSION_DEPTH: usize = 8;
 /// What one regular expression may compile to.
 pub const REGEX_PROGRAM_BYTES: usize = 2 << 20;
+/// In one solution. Each takes time to compile.
+pub const REGEXES: usize = 500;
+/// Nodes that one XPath may visit in one body.
+pub const XPATH_STEPS: usize = 2_000_000;
 /// AMQP's limit on a name or a routing key.
 pub const NAME_BYTES: usize = 255;

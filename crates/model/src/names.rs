@@ -91,6 +91,11 @@ impl Names {
         format!("{}_DeploymentLock", self.base)
     }
 
+    /// The exclusive queue on which one connection test tries its rights.
+    pub fn probe(&self, id: &str) -> String {
+        format!("{}_Probe.{id}", self.base)
+    }
+
     /// The temporary exchange through which one job resubmits.
     pub fn resubmit_exchange(&self, job: &str) -> String {
         format!("{}_Resubmit.{job}", self.base)

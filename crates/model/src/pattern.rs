@@ -1,8 +1,11 @@
 //! Topic patterns, which match as an AMQP topic exchange does: `*` is one level and `#` is any number.
 
+use serde::Serialize;
+use ts_rs::TS;
+
 use crate::limits;
 use crate::names::check_name;
-use crate::solution::Topic;
+use crate::solution::{Solution, Topic};
 
 pub fn matches(pattern: &str, topic: &str) -> bool {
     let levels: Vec<_> = if topic.is_empty() { Vec::new() } else { topic.split('.').collect() };
@@ -42,17 +45,41 @@ pub fn check(pattern: &str) -> Result<(), String> {
     })
 }
 
-/// The patterns that people usually want for a topic, widest first.
-pub fn suggestions(topic: &Topic) -> Vec<String> {
-    let tree = topic.tree();
-    let parents: std::collections::HashSet<_> =
-        tree.iter().filter_map(|name| Some(name.rsplit_once('.')?.0)).chain([topic.name.as_str()]).collect();
-    let mut patterns = Vec::new();
-    for name in &tree {
-        if parents.contains(name.as_str()) {
-            patterns.push(format!("{name}.#"));
+/// The declared topics that a pattern covers.
+pub fn cover(solution: &Solution, pattern: &str) -> Result<Vec<String>, String> {
+    check(pattern).map_err(|reason| format!("This is not a valid pattern: {reason}"))?;
+    let topic = solution.topic(root(pattern)).ok_or_else(|| format!("There is no topic {}", root(pattern)))?;
+    Ok(topic.tree().into_iter().filter(|name| matches(pattern, name)).collect())
+}
+
+/// One row of the topic tree, with the wildcards that make sense below it.
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct PatternChoice {
+    /// The full name, which is a pattern too.
+    pub topic: String,
+    /// 0 for a root topic.
+    pub depth: usize,
+    pub one_level: Option<String>,
+    pub all_levels: Option<String>,
+}
+
+/// Each topic directly above those that lie below it.
+pub fn choices(topic: &Topic) -> Vec<PatternChoice> {
+    let mut tree = topic.tree();
+    let places: std::collections::HashMap<_, _> = tree.iter().cloned().zip(0..).collect();
+    tree.sort_by_cached_key(|name| {
+        let ancestors = name.match_indices('.').map(|(end, _)| &name[..end]).chain([name.as_str()]);
+        ancestors.map(|name| places.get(name).copied()).collect::<Vec<Option<usize>>>()
+    });
+    let rows = tree.iter().enumerate().map(|(index, name)| {
+        let depth = name.matches('.').count();
+        let is_parent = tree.get(index + 1).is_some_and(|next| next.matches('.').count() > depth);
+        PatternChoice {
+            topic: name.clone(),
+            depth,
+            one_level: is_parent.then(|| format!("{name}.*")),
+            all_levels: (is_parent || depth == 0).then(|| format!("{name}.#")),
         }
-        patterns.push(name.clone());
-    }
-    patterns
+    });
+    rows.collect()
 }

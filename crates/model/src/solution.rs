@@ -6,6 +6,7 @@ use ts_rs::TS;
 use crate::condition::{NamedCondition, When};
 use crate::group::{Group, GroupSettings};
 use crate::keyword::keywords;
+use crate::routing::RoutingTest;
 use crate::transport::{Transport, TransportSettings};
 
 /// A design as its author wrote it. It may be invalid: [`crate::validate::validate`] says how.
@@ -19,6 +20,7 @@ pub struct Solution {
     pub conditions: Vec<NamedCondition>,
     pub parties: Vec<Party>,
     pub groups: Vec<Group>,
+    pub tests: Vec<RoutingTest>,
 }
 
 impl Solution {
@@ -46,6 +48,7 @@ impl Solution {
             Element::Party { name } => self.party(name).is_some(),
             Element::Condition { name } => self.conditions.iter().any(|condition| condition.name == *name),
             Element::Group { name } => self.group(name).is_some(),
+            Element::Test { name } => self.tests.iter().any(|test| test.name == *name),
         }
     }
 }
@@ -134,6 +137,7 @@ pub enum Element {
     Party { name: String },
     Condition { name: String },
     Group { name: String },
+    Test { name: String },
 }
 
 impl Element {
@@ -153,6 +157,21 @@ impl Element {
         Self::Group { name: name.into() }
     }
 
+    pub fn test(name: &str) -> Self {
+        Self::Test { name: name.into() }
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Solution => None,
+            Self::Topic { name }
+            | Self::Party { name }
+            | Self::Condition { name }
+            | Self::Group { name }
+            | Self::Test { name } => Some(name),
+        }
+    }
+
     /// The element of the same kind that has another name.
     pub fn renamed(&self, name: &str) -> Self {
         match self {
@@ -161,6 +180,7 @@ impl Element {
             Self::Party { .. } => Self::party(name),
             Self::Condition { .. } => Self::condition(name),
             Self::Group { .. } => Self::group(name),
+            Self::Test { .. } => Self::test(name),
         }
     }
 }
@@ -173,6 +193,7 @@ impl std::fmt::Display for Element {
             Self::Party { name } => write!(f, "party {name}"),
             Self::Condition { name } => write!(f, "condition {name}"),
             Self::Group { name } => write!(f, "group {name}"),
+            Self::Test { name } => write!(f, "routing test {name}"),
         }
     }
 }

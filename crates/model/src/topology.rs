@@ -123,6 +123,11 @@ impl Arguments {
     }
 }
 
+/// An argument's value for people to read: text has no quotes.
+pub(crate) fn text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), String::from)
+}
+
 /// The management API sometimes writes an empty table as `[]`.
 impl From<Value> for Arguments {
     fn from(value: Value) -> Self {

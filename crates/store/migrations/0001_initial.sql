@@ -1,10 +1,13 @@
 -- Times are Unix milliseconds.
 
 CREATE TABLE solutions (
-    id       TEXT PRIMARY KEY,
-    name     TEXT NOT NULL UNIQUE,
-    revision INTEGER NOT NULL -- the newest
+    id         TEXT PRIMARY KEY,
+    name       TEXT NOT NULL,
+    revision   INTEGER NOT NULL, -- the newest
+    deleted_at INTEGER -- a deleted solution is only hidden, with all that belongs to it
 ) STRICT;
+
+CREATE UNIQUE INDEX solutions_by_name ON solutions (name) WHERE deleted_at IS NULL;
 
 CREATE TABLE revisions (
     solution TEXT NOT NULL REFERENCES solutions (id),
@@ -15,6 +18,15 @@ CREATE TABLE revisions (
     text     TEXT NOT NULL, -- a solution file, which states its own format
     PRIMARY KEY (solution, number)
 ) STRICT;
+
+-- Where people have dragged the diagram's cards. The UI chooses the keys.
+CREATE TABLE positions (
+    solution TEXT NOT NULL REFERENCES solutions (id),
+    key      TEXT NOT NULL,
+    x        REAL NOT NULL,
+    y        REAL NOT NULL,
+    PRIMARY KEY (solution, key)
+) STRICT, WITHOUT ROWID;
 
 -- What this database knows of a group apart from its design.
 CREATE TABLE group_states (

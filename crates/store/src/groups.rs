@@ -12,9 +12,9 @@ pub struct GroupKey {
 
 impl Store {
     pub async fn collecting_groups(&self) -> Result<Vec<GroupKey>> {
-        Ok(sqlx::query_as("SELECT solution, group_name FROM group_states WHERE collecting")
-            .fetch_all(&self.pool)
-            .await?)
+        let query = "SELECT solution, group_name FROM group_states JOIN solutions ON id = solution
+                     WHERE collecting AND deleted_at IS NULL";
+        Ok(sqlx::query_as(query).fetch_all(&self.pool).await?)
     }
 
     pub async fn set_collecting(&self, key: &GroupKey, on: bool) -> Result<()> {

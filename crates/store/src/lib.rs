@@ -2,10 +2,13 @@
 
 pub mod failed;
 pub mod groups;
+pub mod positions;
 pub mod resubmit;
 pub mod solutions;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use sqlx::migrate::MigrateError;
@@ -15,6 +18,8 @@ use sqlx::{Sqlite, SqlitePool, Transaction};
 #[derive(Debug, Clone)]
 pub struct Store {
     pool: SqlitePool,
+    /// The newest revision read of each solution. A revision never changes, and a large one is slow to parse.
+    parsed: Arc<tokio::sync::Mutex<HashMap<String, solutions::Revision>>>,
 }
 
 impl Store {
@@ -43,7 +48,7 @@ impl Store {
             MigrateError::VersionMissing(_) => StoreError::Newer { path: path.into() },
             other => cannot_open(other.to_string()),
         })?;
-        Ok(Self { pool })
+        Ok(Self { pool, parsed: Arc::default() })
     }
 
     pub async fn close(&self) {
@@ -66,6 +71,8 @@ pub enum StoreError {
     Sql(#[from] sqlx::Error),
     #[error("Revision {revision} of {solution} cannot be read: {reason}")]
     Unreadable { solution: String, revision: i64, reason: String },
+    #[error("As a file the solution would have {bytes} bytes, and the limit is {limit}")]
+    TooLarge { bytes: usize, limit: usize },
     #[error("The solution has changed elsewhere, and is now at revision {revision}")]
     Moved { revision: i64 },
     #[error("{wanted} is already the name or the id of the solution {holder}")]

@@ -4,14 +4,30 @@ export type Commands = {
   "solution.list": { request: ListSolutions; response: Solutions };
   "solution.create": { request: CreateSolution; response: DesignView };
   "solution.connect": { request: Connect; response: DesignView };
+  "solution.duplicate": { request: DuplicateSolution; response: DesignView };
+  "solution.delete": { request: DeleteSolution; response: Done };
+  "solution.undelete": { request: UndeleteSolution; response: DesignView };
   "solution.import": { request: Import; response: DesignView };
   "solution.export": { request: Export; response: SolutionFile };
   "solution.check": { request: Check; response: Checked };
   "design.get": { request: GetDesign; response: DesignView };
   "design.edit": { request: EditDesign; response: DesignView };
   "design.restore": { request: Restore; response: DesignView };
+  "design.history": { request: GetHistory; response: History };
+  "design.compare": { request: Compare; response: Changes };
   "design.transport": { request: GetTransport; response: TransportForm };
   "design.patterns": { request: SuggestPatterns; response: Patterns };
+  "design.cover": { request: CoverPattern; response: Cover };
+  "design.objects": { request: ListObjects; response: Objects };
+  "layout.get": { request: GetLayout; response: Layout };
+  "layout.set": { request: SetLayout; response: Layout };
+  "condition.form": { request: GetConditionForm; response: ConditionForm };
+  "condition.parse": { request: ParseCondition; response: Condition };
+  "condition.try": { request: TryCondition; response: ConditionRows };
+  "route.simulate": { request: Simulate; response: Routing };
+  "route.tests": { request: RunTests; response: TestResults };
+  "group.test": { request: TestConnection; response: ConnectionChecks };
+  "group.problems": { request: GetProblems; response: Checked };
   "group.defaults": { request: GroupDefaults; response: GroupSettings };
   "group.status": { request: GetStatus; response: BrokerStatus };
   "group.password": { request: SetPassword; response: PasswordKept };
@@ -54,11 +70,27 @@ solution?: string, group?: string, };
 
 export type Body = { encoding: Encoding, data: string, };
 
+export type BrokerObject = { kind: ObjectKind, name: string, purpose: string, topic: string | null, party: string | null, settings: Array<ObjectSetting>, };
+
 export type BrokerStatus = { server: string, vhost: string, version: string, nodes_running: number | null, nodes_total: number | null, };
 
 export type Cancel = { job: string, };
 
+export type Change = { kind: ChangeKind,
+/**
+ * Under its newer name.
+ */
+element: Element, text: string, before: string | null, after: string | null, };
+
+export type ChangeKind = "added" | "removed" | "renamed" | "changed";
+
+export type Changes = { changes: Array<Change>, };
+
 export type Check = { text: string, };
+
+export type CheckOutcome = "passed" | "warning" | "failed" | "skipped";
+
+export type CheckSubject = "amqp" | "management" | "rights" | "version";
 
 export type Checked = { diagnostics: Array<Diagnostic>, };
 
@@ -85,12 +117,61 @@ export type Collected = { collected: number,
  */
 discarded: number, queues: Array<string>, };
 
+export type Compare = { solution?: string, from: number,
+/**
+ * The newest when left out.
+ */
+to?: number, };
+
 export type Condition = { "kind": "all", conditions: Array<Condition>, } | { "kind": "any", conditions: Array<Condition>, } | { "kind": "xor", conditions: Array<Condition>, } | { "kind": "not", condition: Condition, } | { "kind": "leaf" } & Leaf;
+
+export type ConditionForm = { operators: Array<OperatorChoice>, properties: Array<MessageProperty>, max_depth: number, };
+
+/**
+ * One line of a condition, and what it made of a message.
+ */
+export type ConditionRow = {
+/**
+ * Child indexes from the root. The child of a `not` is 0.
+ */
+path: Array<number>, text: string,
+/**
+ * Null when there is no message to try.
+ */
+verdict: Verdict | null,
+/**
+ * The first values that a leaf read. None means that its operand is missing.
+ */
+found: Array<string>, problem: string | null,
+/**
+ * A leaf that decided the whole.
+ */
+decisive: boolean, };
+
+/**
+ * Parents first, so the first row is the whole condition.
+ */
+export type ConditionRows = { rows: Array<ConditionRow>, };
 
 /**
  * Tries a broker, and only then saves a solution with that one group and no topics.
  */
 export type Connect = { name: string, group: string, settings: GroupSettings, password?: Password, };
+
+export type ConnectionCheck = { subject: CheckSubject,
+/**
+ * AMQP and the management API are tried on every server.
+ */
+server: string | null, outcome: CheckOutcome, message: string, hint: string | null, code: ErrorCode | null, };
+
+export type ConnectionChecks = { checks: Array<ConnectionCheck>, };
+
+/**
+ * The declared topics that a pattern covers.
+ */
+export type Cover = { topics: Array<string>, problem: string | null, };
+
+export type CoverPattern = { solution?: string, pattern: string, };
 
 /**
  * An empty solution with the group Local.
@@ -106,6 +187,17 @@ export type Death = { queue: string, reason: string, count: number | null,
  */
 time: number | null, exchange: string | null, routing_keys: Array<string>, };
 
+/**
+ * Hides a solution. Its history and its failed messages are kept, and its brokers are not touched.
+ */
+export type DeleteSolution = { solution?: string, };
+
+export type DeletedSolution = { id: string, name: string, deleted_at: number,
+/**
+ * Its failed messages, which are kept.
+ */
+unresolved: number, };
+
 export type DemoStarted = { solution: string, group: string, };
 
 export type Deployment = { outcome: DeploymentOutcome, steps: Array<StepResult>, error: ApiError | null, };
@@ -119,7 +211,7 @@ export type DesignView = { revision: number,
 /**
  * What the last change did.
  */
-summary: string, solution: Solution, diagnostics: Array<Diagnostic>, edges: Array<Edge>, };
+summary: string, author: string, solution: Solution, diagnostics: Array<Diagnostic>, edges: Array<Edge>, };
 
 export type Diagnostic = { severity: Severity,
 /**
@@ -137,7 +229,7 @@ group: string | null,
 /**
  * Set when the design came from a file.
  */
-line: number | null, };
+line: number | null, fix: Fix | null, };
 
 export type Difference = { key: string, before: string | null, after: string | null, };
 
@@ -147,6 +239,11 @@ export type Direction = "send" | "receive";
  * The response of a command that has nothing to say.
  */
 export type Done = Record<symbol, never>;
+
+/**
+ * A copy with an id of its own.
+ */
+export type DuplicateSolution = { solution?: string, name: string, };
 
 export type Edge = { party: string,
 /**
@@ -158,7 +255,7 @@ topic: string, direction: Direction, patterns: Array<string>,
  */
 conditional: boolean, };
 
-export type Edit = { "type": "rename", element: Element, to: string, } | { "type": "describe", element: Element, description: string, } | { "type": "remove", element: Element, } | { "type": "add_topic", name: string, } | { "type": "add_subtopic", topic: string, name: string, } | { "type": "rename_subtopic", topic: string, name: string, to: string, } | { "type": "remove_subtopic", topic: string, name: string, } | { "type": "set_transport", topic: string, group: string | null, key: string, value: string | null, } | { "type": "add_party", name: string, } | { "type": "set_party_groups", party: string, groups: Array<string>, } | { "type": "add_subscription", party: string, direction: Direction, subscription: Subscription, } | { "type": "set_subscription", party: string, direction: Direction, index: number, subscription: Subscription, } | { "type": "remove_subscription", party: string, direction: Direction, index: number, } | { "type": "add_group", name: string, settings: GroupSettings, } | { "type": "set_group", name: string, settings: GroupSettings, };
+export type Edit = { "type": "batch", edits: Array<Edit>, } | { "type": "duplicate", elements: Array<Element>, } | { "type": "forget_rename", element: Element, } | { "type": "rename", element: Element, to: string, } | { "type": "describe", element: Element, description: string, } | { "type": "remove", element: Element, } | { "type": "add_topic", name: string, } | { "type": "add_subtopic", topic: string, name: string, } | { "type": "rename_subtopic", topic: string, name: string, to: string, } | { "type": "remove_subtopic", topic: string, name: string, } | { "type": "set_transport", topic: string, group: string | null, key: string, value: string | null, } | { "type": "apply_preset", topic: string, group: string | null, preset: Preset, } | { "type": "add_condition", name: string, condition: Condition, } | { "type": "set_condition", name: string, condition: Condition, } | { "type": "add_test", test: RoutingTest, } | { "type": "set_test", test: RoutingTest, } | { "type": "connect", party: string, direction: Direction, topic: string, } | { "type": "disconnect", party: string, direction: Direction, topic: string, } | { "type": "add_party", name: string, } | { "type": "set_party_groups", party: string, groups: Array<string>, } | { "type": "add_subscription", party: string, direction: Direction, subscription: Subscription, } | { "type": "set_subscription", party: string, direction: Direction, index: number, subscription: Subscription, } | { "type": "remove_subscription", party: string, direction: Direction, index: number, } | { "type": "add_group", name: string, settings: GroupSettings, } | { "type": "set_group", name: string, settings: GroupSettings, };
 
 /**
  * Saves an edit as a new revision.
@@ -182,7 +279,7 @@ body: Body | null, };
 /**
  * Points at one part of a solution.
  */
-export type Element = { "kind": "solution" } | { "kind": "topic", name: string, } | { "kind": "party", name: string, } | { "kind": "condition", name: string, } | { "kind": "group", name: string, };
+export type Element = { "kind": "solution" } | { "kind": "topic", name: string, } | { "kind": "party", name: string, } | { "kind": "condition", name: string, } | { "kind": "group", name: string, } | { "kind": "test", name: string, };
 
 export type Encoding = "text" | "base64";
 
@@ -248,9 +345,37 @@ by_party: Array<PartyCount>, collecting: boolean, collector_error: ApiError | nu
  */
 export type Field = { name: string, type: string, value: string, };
 
+/**
+ * An edit that removes a problem.
+ */
+export type Fix = { label: string, edit: Edit, };
+
+export type GetConditionForm = Record<symbol, never>;
+
 export type GetDesign = { solution?: string, };
 
+export type GetHistory = { solution?: string,
+/**
+ * Only revisions with a lower number.
+ */
+before?: number,
+/**
+ * 100 when left out, and at most 1,000.
+ */
+limit?: number, };
+
+export type GetLayout = { solution?: string, };
+
 export type GetLocal = Record<symbol, never>;
+
+/**
+ * The problems of a design that depend on the group's broker: its version, and the size of its cluster.
+ */
+export type GetProblems = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
 
 export type GetStatus = {
 /**
@@ -282,6 +407,11 @@ export type GroupSummary = { name: string, local: boolean, protected: boolean, }
 export type GroupValue = { group: string, value: string, };
 
 /**
+ * Newest first.
+ */
+export type History = { revisions: Array<RevisionSummary>, more: boolean, };
+
+/**
  * Saves a solution file as a new revision. With a name, it goes to the solution of that name, or a new one.
  */
 export type Import = { text: string, name?: string, };
@@ -295,6 +425,8 @@ export type Input = { "kind": "choice", choices: Array<string>, } | { "kind": "s
  * Memory lasts until this process ends.
  */
 export type KeptIn = "keychain" | "memory";
+
+export type Layout = { positions: { [key in string]: Point }, };
 
 export type Leaf = { operand: Operand, op: Operator, value: Literal | null, };
 
@@ -315,6 +447,11 @@ search?: string, party?: string,
  * Resolved messages, in place of all the others.
  */
 resolved?: boolean, };
+
+/**
+ * What a topic or a party becomes on a broker. It connects to none.
+ */
+export type ListObjects = { solution?: string, group?: string, element: Element, };
 
 /**
  * Every queue of the group's vhost, whoever made it.
@@ -343,14 +480,25 @@ export type NamedCondition = { name: string, condition: Condition, };
 
 export type ObjectKind = "exchange" | "queue" | "binding" | "policy";
 
+export type ObjectSetting = { key: string, value: string, };
+
+export type Objects = { objects: Array<BrokerObject>, };
+
 export type Operand = { "kind": "header", name: string, } | { "kind": "property", name: MessageProperty, } | { "kind": "json", path: string, } | { "kind": "xpath", path: string, namespaces: { [key in string]: string }, } | { "kind": "body" };
 
 export type Operator = "=" | "!=" | "<" | "<=" | ">" | ">=" | "contains" | "starts_with" | "ends_with" | "matches" | "in" | "exists" | "empty";
+
+export type OperatorChoice = { op: Operator, label: string, takes: Takes, };
 
 /**
  * A topic's transport properties that differ in one group.
  */
 export type Override = { topic: string, transport: TransportSettings, };
+
+/**
+ * Reads a condition as a solution file has it inline.
+ */
+export type ParseCondition = { text: string, };
 
 /**
  * An application.
@@ -367,6 +515,12 @@ groups: Array<string>, send: Array<Subscription>, receive: Array<Subscription>, 
 
 export type PartyCount = { party: string, count: number, };
 
+export type PartyRoute = { party: string, outcome: RouteOutcome, reason: string,
+/**
+ * Those under the message's root topic.
+ */
+subscriptions: Array<SubscriptionRoute>, };
+
 /**
  * It can be read from a request, and cannot be serialised or printed.
  */
@@ -374,13 +528,38 @@ export type Password = string;
 
 export type PasswordKept = { kept_in: KeptIn, };
 
-export type Patterns = { patterns: Array<string>, };
+/**
+ * One row of the topic tree, with the wildcards that make sense below it.
+ */
+export type PatternChoice = {
+/**
+ * The full name, which is a pattern too.
+ */
+topic: string,
+/**
+ * 0 for a root topic.
+ */
+depth: number, one_level: string | null, all_levels: string | null, };
+
+export type Patterns = { patterns: Array<string>, tree: Array<PatternChoice>, };
 
 export type PlanView = { solution: string, group: string, revision: number, broker_version: string, protected: boolean,
 /**
  * Pass it to `deploy.apply`, which refuses if the plan is then another.
  */
 fingerprint: string, steps: Array<Step>, warnings: Array<string>, };
+
+export type Point = { x: number, y: number, };
+
+export type Preset = "safe" | "ordered" | "fast";
+
+export type PresetRow = { preset: Preset, label: string, help: string, settings: Array<PresetSetting>,
+/**
+ * The topic already has every one of the settings.
+ */
+active: boolean, };
+
+export type PresetSetting = { key: string, label: string, value: string, };
 
 export type Problem = { id: number, error: string, };
 
@@ -456,10 +635,45 @@ to_queue?: string,
  */
 solution?: string, group?: string, };
 
+export type RevisionSummary = { number: number, saved_at: number, author: string, summary: string, };
+
 /**
  * A disruptive step changes who gets messages from now on. A destructive one takes messages out of a queue.
  */
 export type Risk = "safe" | "disruptive" | "destructive";
+
+/**
+ * `passes`: gets it, or may send it. `filtered`: a condition says no. `fails`: a condition cannot be decided.
+ * `absent`: not in the group. `not_sent`: the sender was refused.
+ */
+export type RouteOutcome = "passes" | "fails" | "filtered" | "unsubscribed" | "absent" | "not_sent";
+
+export type Routing = { receivers: Array<string>, summary: string, warning: string | null, sender: PartyRoute | null,
+/**
+ * Receivers first.
+ */
+parties: Array<PartyRoute>, };
+
+/**
+ * A sample with the parties that must get it, and no others.
+ */
+export type RoutingTest = { name: string,
+/**
+ * With none, every party counts.
+ */
+group: string | null, sample: Sample, receivers: Array<string>, };
+
+export type RunTests = { solution?: string, };
+
+export type Sample = {
+/**
+ * A full name, such as `Orders.Created`.
+ */
+topic: string,
+/**
+ * A party, whose rights and conditions then apply. Null stands for any AMQP client.
+ */
+sender: string | null, headers: { [key in string]: string }, properties: { [key in string]: string }, body: string, };
 
 export type Section = "general" | "publish" | "receive" | "limits";
 
@@ -479,6 +693,16 @@ export type SetCollecting = { on: boolean,
  */
 solution?: string, group?: string, };
 
+export type SetLayout = { solution?: string,
+/**
+ * Null forgets a position.
+ */
+positions: { [key in string]: Point | null },
+/**
+ * Forgets every position that is not listed.
+ */
+replace?: boolean, };
+
 /**
  * Tries a password on the group's broker, and keeps it if it works.
  */
@@ -492,6 +716,12 @@ export type Severity = "error" | "warning";
 
 export type ShowFailed = { id: number, };
 
+export type Simulate = { solution?: string,
+/**
+ * With none, every party counts.
+ */
+group?: string, sample: Sample, };
+
 /**
  * A design as its author wrote it. It may be invalid: [`crate::validate::validate`] says how.
  */
@@ -499,13 +729,13 @@ export type Solution = {
 /**
  * Marks the solution's objects on a broker, so it stays when the solution is renamed.
  */
-id: string, name: string, description: string | null, topics: Array<Topic>, conditions: Array<NamedCondition>, parties: Array<Party>, groups: Array<Group>, };
+id: string, name: string, description: string | null, topics: Array<Topic>, conditions: Array<NamedCondition>, parties: Array<Party>, groups: Array<Group>, tests: Array<RoutingTest>, };
 
 export type SolutionFile = { name: string, text: string, };
 
 export type SolutionSummary = { id: string, name: string, revision: number, saved_at: number, groups: Array<GroupSummary>, demo: boolean, };
 
-export type Solutions = { solutions: Array<SolutionSummary>, };
+export type Solutions = { solutions: Array<SolutionSummary>, deleted: Array<DeletedSolution>, };
 
 /**
  * Saves the demo shop unless it is there, deploys it to the private node, and starts its traffic.
@@ -542,6 +772,16 @@ export type Subscription = {
  */
 topic: string, when: When | null, };
 
+export type SubscriptionRoute = { index: number, pattern: string, matches: boolean,
+/**
+ * Its name, or its text if it has none.
+ */
+condition: string | null,
+/**
+ * Empty unless the pattern matches.
+ */
+rows: Array<ConditionRow>, };
+
 export type SuggestPatterns = { solution?: string, };
 
 export type Summarise = {
@@ -549,6 +789,24 @@ export type Summarise = {
  * A name or an id.
  */
 solution?: string, group?: string, };
+
+/**
+ * The value that an operator needs. `ordered` is a number or text.
+ */
+export type Takes = "nothing" | "any" | "ordered" | "text" | "list";
+
+/**
+ * Tries settings, saved or not, and keeps nothing. Without a password it uses the one that they lead to.
+ */
+export type TestConnection = { solution?: string, settings: GroupSettings, password?: Password, };
+
+export type TestResult = { name: string, passed: boolean,
+/**
+ * Who gets the sample now. Null when the test cannot run.
+ */
+receivers: Array<string> | null, problem: string | null, };
+
+export type TestResults = { tests: Array<TestResult>, };
 
 /**
  * Paths of certificate files, for AMQP and the management API alike.
@@ -574,7 +832,7 @@ export type Traffic = { on?: boolean, };
 
 export type TrafficState = { running: boolean, };
 
-export type TransportForm = { rows: Array<TransportRow>, };
+export type TransportForm = { rows: Array<TransportRow>, presets: Array<PresetRow>, };
 
 export type TransportRow = { key: string, label: string, section: Section, help: string, input: Input,
 /**
@@ -590,6 +848,15 @@ applies: boolean, overrides: Array<GroupValue>, };
  * The properties that someone has set.
  */
 export type TransportSettings = { [key in string]: string };
+
+/**
+ * Takes any draft. Without a sample it finds only the rows that are invalid.
+ */
+export type TryCondition = { condition: Condition, sample?: Sample, };
+
+export type UndeleteSolution = { solution: string, };
+
+export type Verdict = "holds" | "fails" | "unreadable" | "invalid";
 
 /**
  * The condition on a subscription.

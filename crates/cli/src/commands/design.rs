@@ -2,8 +2,8 @@
 
 use clap::{Args, Subcommand};
 use harebell_engine::api::{
-    ApiError, Direction, Edit, EditDesign, Element, ErrorCode, GetDesign, GetTransport, Subscription, SuggestPatterns,
-    When,
+    ApiError, CoverPattern, Direction, Edit, EditDesign, Element, ErrorCode, GetDesign, GetTransport, Keyword,
+    ListObjects, ParseCondition, Preset, Subscription, SuggestPatterns, When,
 };
 
 use super::solution::report_saved;
@@ -25,21 +25,18 @@ pub enum Command {
     /// Change the parties
     #[command(subcommand)]
     Party(Party),
-    /// Rename or remove a named condition
-    #[command(subcommand)]
-    Condition(Change),
     /// Let a party receive a pattern of topics, or send to it. Again with the same pattern, replaces its condition
     Subscribe {
         #[command(flatten)]
         target: Target,
-        /// Only messages that match this named condition
+        /// Only messages that match: a condition's name, or one written in braces as in a solution file
         #[arg(long, value_name = "CONDITION")]
         when: Option<String>,
     },
     /// Remove a subscription
     Unsubscribe(Target),
-    /// List patterns to subscribe to
-    Patterns,
+    /// List patterns to subscribe to, or the topics that one covers
+    Patterns { pattern: Option<String> },
 }
 
 /// What every named element of a design allows.
@@ -49,6 +46,21 @@ pub enum Change {
     Rename { name: String, to: String },
     /// Remove it, and every reference to it
     Remove { name: String },
+    /// Add a copy of it
+    Duplicate { name: String },
+}
+
+/// What topics and parties allow besides.
+#[derive(Subcommand)]
+pub enum Common {
+    #[command(flatten)]
+    Change(Change),
+    /// Set its description
+    Describe { name: String, text: String },
+    /// Forget the name that it had, so that messages no longer follow the rename
+    ForgetRename { name: String },
+    /// Show the broker objects that it becomes, in the group that --group names
+    Objects { name: String },
 }
 
 #[derive(Subcommand)]
@@ -56,9 +68,7 @@ pub enum Topic {
     /// Add a topic
     Add { name: String },
     #[command(flatten)]
-    Change(Change),
-    /// Set its description
-    Describe { name: String, text: String },
+    Common(Common),
     /// Show its transport properties
     Show { name: String },
     /// Set a transport property, such as `queue_type quorum`. With no value, go back to the default
@@ -67,6 +77,15 @@ pub enum Topic {
         key: String,
         value: Option<String>,
         /// Override it in this deployment group only
+        #[arg(long = "in", value_name = "GROUP")]
+        only_in: Option<String>,
+    },
+    /// Set several transport properties at once
+    Preset {
+        name: String,
+        #[arg(value_name = "safe|ordered|fast", value_parser = Preset::from_word)]
+        preset: Preset,
+        /// Override them in this deployment group only
         #[arg(long = "in", value_name = "GROUP")]
         only_in: Option<String>,
     },
@@ -87,9 +106,7 @@ pub enum Party {
     /// Add a party
     Add { name: String },
     #[command(flatten)]
-    Change(Change),
-    /// Set its description
-    Describe { name: String, text: String },
+    Common(Common),
     /// Set the deployment groups in which it exists. None means all
     Groups { name: String, groups: Vec<String> },
 }
@@ -109,9 +126,9 @@ pub async fn run(session: &Session, command: Command) -> Result<(), ApiError> {
         Command::Rename { to } => Edit::Rename { element: Element::Solution, to },
         Command::Describe { text } => Edit::Describe { element: Element::Solution, description: text },
         Command::Topic(Topic::Add { name }) => Edit::AddTopic { name },
-        Command::Topic(Topic::Change(change)) => change.of(|name| Element::Topic { name }),
-        Command::Topic(Topic::Describe { name, text }) => {
-            Edit::Describe { element: Element::Topic { name }, description: text }
+        Command::Topic(Topic::Common(common)) => return common.run(session, |name| Element::Topic { name }).await,
+        Command::Topic(Topic::Preset { name, preset, only_in }) => {
+            Edit::ApplyPreset { topic: name, group: only_in, preset }
         }
         Command::Topic(Topic::Show { name }) => return show_transport(session, name).await,
         Command::Topic(Topic::Set { name, key, value, only_in }) => {
@@ -121,15 +138,18 @@ pub async fn run(session: &Session, command: Command) -> Result<(), ApiError> {
         Command::Subtopic(Subtopic::Rename { topic, name, to }) => Edit::RenameSubtopic { topic, name, to },
         Command::Subtopic(Subtopic::Remove { topic, name }) => Edit::RemoveSubtopic { topic, name },
         Command::Party(Party::Add { name }) => Edit::AddParty { name },
-        Command::Party(Party::Change(change)) => change.of(|name| Element::Party { name }),
-        Command::Party(Party::Describe { name, text }) => {
-            Edit::Describe { element: Element::Party { name }, description: text }
-        }
+        Command::Party(Party::Common(common)) => return common.run(session, |name| Element::Party { name }).await,
         Command::Party(Party::Groups { name, groups }) => Edit::SetPartyGroups { party: name, groups },
-        Command::Condition(change) => change.of(|name| Element::Condition { name }),
         Command::Subscribe { target, when } => return subscribe(session, target, when).await,
         Command::Unsubscribe(target) => return unsubscribe(session, target).await,
-        Command::Patterns => {
+        Command::Patterns { pattern: Some(pattern) } => {
+            let cover = session.run(CoverPattern { solution: session.solution(), pattern }).await?;
+            return match cover.problem {
+                Some(problem) => Err(ApiError::new(ErrorCode::InvalidRequest, problem)),
+                None => session.output.result(&cover, |cover| cover.topics.clone()),
+            };
+        }
+        Command::Patterns { pattern: None } => {
             let suggested = session.run(SuggestPatterns { solution: session.solution() }).await?;
             return session.output.result(&suggested, |suggested| suggested.patterns.clone());
         }
@@ -153,10 +173,27 @@ async fn show_transport(session: &Session, topic: String) -> Result<(), ApiError
     })
 }
 
+async fn show_objects(session: &Session, element: Element) -> Result<(), ApiError> {
+    let request = ListObjects { solution: session.solution(), group: session.options.group.clone(), element };
+    session.output.result(&session.run(request).await?, |list| {
+        let lines = list.objects.iter().flat_map(|object| {
+            let settings = object.settings.iter().map(|it| format!("    {} = {}", it.key, it.value));
+            [format!("{} {}", object.kind, object.name), format!("    {}", object.purpose)].into_iter().chain(settings)
+        });
+        lines.collect()
+    })
+}
+
 async fn subscribe(session: &Session, target: Target, when: Option<String>) -> Result<(), ApiError> {
     let (revision, index) = target.locate(session).await?;
     let (direction, party) = (target.direction(), target.party);
-    let subscription = Subscription { topic: target.pattern, when: when.map(|name| When::Named { name }) };
+    let when = match when {
+        Some(text) if text.trim_start().starts_with('{') => {
+            Some(When::Inline { condition: session.run(ParseCondition { text }).await? })
+        }
+        name => name.map(|name| When::Named { name }),
+    };
+    let subscription = Subscription { topic: target.pattern, when };
     let edit = match index {
         Some(index) => Edit::SetSubscription { party, direction, index, subscription },
         None => Edit::AddSubscription { party, direction, subscription },
@@ -180,7 +217,20 @@ impl Change {
         match self {
             Self::Rename { name, to } => Edit::Rename { element: element(name), to },
             Self::Remove { name } => Edit::Remove { element: element(name) },
+            Self::Duplicate { name } => Edit::Duplicate { elements: vec![element(name)] },
         }
+    }
+}
+
+impl Common {
+    async fn run(self, session: &Session, element: fn(String) -> Element) -> Result<(), ApiError> {
+        let edit = match self {
+            Self::Change(change) => change.of(element),
+            Self::Describe { name, text } => Edit::Describe { element: element(name), description: text },
+            Self::ForgetRename { name } => Edit::ForgetRename { element: element(name) },
+            Self::Objects { name } => return show_objects(session, element(name)).await,
+        };
+        save(session, edit, None).await
     }
 }
 

@@ -2,16 +2,15 @@
 
 use clap::{Args, Subcommand};
 use harebell_engine::api::{
-    self, ApiError, Edit, Element, ErrorCode, GetDesign, GroupDefaults, GroupSettings, KeptIn, QueueType, Server,
-    SetPassword,
+    self, ApiError, CheckOutcome, Edit, Element, ErrorCode, GetDesign, GroupDefaults, GroupSettings, KeptIn, Keyword,
+    QueueType, Server, SetPassword, TestConnection, Tls, TlsVersion,
 };
-use serde::de::DeserializeOwned;
 
 use super::design::{Change, save};
 use super::solution::report_saved;
-use crate::output::note;
-use crate::prompt;
+use crate::output::{note, word};
 use crate::session::Session;
+use crate::{Exit, prompt};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -24,6 +23,15 @@ pub enum Command {
     /// Change the settings that are given, and keep the others
     Set {
         name: String,
+        #[command(flatten)]
+        settings: Settings,
+    },
+    /// Try AMQP, the management API, the user's rights and the version, with these settings in place of the saved ones
+    Test {
+        name: String,
+        /// Read the password from standard input
+        #[arg(long)]
+        password_stdin: bool,
         #[command(flatten)]
         settings: Settings,
     },
@@ -69,7 +77,7 @@ pub struct Settings {
     /// Whether deploying, purging and bulk resubmitting need the group's name typed
     #[arg(long, require_equals = true, num_args = 0..=1, default_missing_value = "true")]
     protected: Option<bool>,
-    #[arg(long, value_name = "classic|quorum", value_parser = parse_word::<QueueType>)]
+    #[arg(long, value_name = "classic|quorum", value_parser = QueueType::from_word)]
     dead_letter_queue_type: Option<QueueType>,
     #[arg(long, value_name = "N")]
     dead_letter_quorum_size: Option<u32>,
@@ -78,6 +86,30 @@ pub struct Settings {
     /// False for a broker that has no streams
     #[arg(long, require_equals = true, num_args = 0..=1, default_missing_value = "true")]
     manifest: Option<bool>,
+    #[command(flatten)]
+    tls: TlsSettings,
+}
+
+/// Any of these but `--tls=false` turns TLS on.
+#[derive(Args, Default, PartialEq)]
+struct TlsSettings {
+    /// Whether AMQP and the management API are reached over TLS
+    #[arg(long, require_equals = true, num_args = 0..=1, default_missing_value = "true")]
+    tls: Option<bool>,
+    /// The authority to trust, as a PEM file
+    #[arg(long, value_name = "FILE")]
+    tls_ca: Option<String>,
+    /// The client's certificate, as a PEM or PKCS#12 file
+    #[arg(long, value_name = "FILE")]
+    tls_certificate: Option<String>,
+    /// The client's key, if it is not in the certificate's file
+    #[arg(long, value_name = "FILE")]
+    tls_key: Option<String>,
+    /// The variable that holds the key's passphrase
+    #[arg(long, value_name = "VARIABLE")]
+    tls_passphrase_env: Option<String>,
+    #[arg(long, value_name = "1.2|1.3", value_parser = TlsVersion::from_word)]
+    tls_min_version: Option<TlsVersion>,
 }
 
 #[derive(Clone)]
@@ -87,23 +119,44 @@ struct Address {
     management_port: Option<u16>,
 }
 
-pub async fn run(session: &Session, command: Command) -> Result<(), ApiError> {
+pub async fn run(session: &Session, command: Command) -> Result<Exit, ApiError> {
     let defaults = session.run(GroupDefaults {}).await?;
+    let changed = async |name: &str, settings: Settings| {
+        let design = session.run(GetDesign { solution: session.solution() }).await?;
+        let group = design.solution.group(name).ok_or_else(|| {
+            ApiError::new(ErrorCode::NotFound, format!("There is no group {name}"))
+                .hint("`harebell show` lists the groups.")
+        })?;
+        Ok::<_, ApiError>((settings.over(group.settings.clone(), &defaults), design.revision))
+    };
     match command {
         Command::Add { name, settings } => {
-            save(session, Edit::AddGroup { name, settings: settings.over(defaults.clone(), &defaults) }, None).await
+            save(session, Edit::AddGroup { name, settings: settings.over(defaults.clone(), &defaults) }, None).await?;
         }
         Command::Set { name, settings } => {
-            let design = session.run(GetDesign { solution: session.solution() }).await?;
-            let group = design.solution.groups.into_iter().find(|group| group.name == name).ok_or_else(|| {
-                ApiError::new(ErrorCode::NotFound, format!("There is no group {name}"))
-                    .hint("`harebell show` lists the groups.")
-            })?;
-            let edit = Edit::SetGroup { name, settings: settings.over(group.settings, &defaults) };
-            save(session, edit, Some(design.revision)).await
+            let (settings, revision) = changed(&name, settings).await?;
+            save(session, Edit::SetGroup { name, settings }, Some(revision)).await?;
         }
-        Command::Change(change) => save(session, change.of(|name| Element::Group { name }), None).await,
+        Command::Test { name, password_stdin, settings } => {
+            return test(session, changed(&name, settings).await?.0, password_stdin).await;
+        }
+        Command::Change(change) => save(session, change.of(|name| Element::Group { name }), None).await?,
     }
+    Ok(Exit::Done)
+}
+
+async fn test(session: &Session, settings: GroupSettings, ask: bool) -> Result<Exit, ApiError> {
+    let password = if ask { Some(session.unless_stopped(prompt::password()).await?) } else { None };
+    let result = session.run(TestConnection { solution: session.solution(), settings, password }).await?;
+    session.output.result(&result, |result| {
+        let lines = result.checks.iter().flat_map(|check| {
+            let server = check.server.as_ref().map(|server| format!(" ({server})")).unwrap_or_default();
+            let line = format!("{:8} {:11} {}{server}", word(&check.outcome), word(&check.subject), check.message);
+            [line].into_iter().chain(check.hint.iter().map(|hint| format!("{:21}{hint}", "")))
+        });
+        lines.collect()
+    })?;
+    Ok(if result.checks.iter().any(|check| check.outcome == CheckOutcome::Failed) { Exit::Failed } else { Exit::Done })
 }
 
 pub async fn connect(session: &Session, arguments: Connect) -> Result<(), ApiError> {
@@ -144,7 +197,6 @@ pub async fn password(session: &Session) -> Result<(), ApiError> {
 
 impl Settings {
     fn over(self, base: GroupSettings, defaults: &GroupSettings) -> GroupSettings {
-        let optional = |given: Option<String>, kept| given.map_or(kept, |text| Some(text).filter(|it| !it.is_empty()));
         let usual = &defaults.servers[0];
         let servers = self.server.into_iter().map(|address| Server {
             host: address.host,
@@ -164,13 +216,33 @@ impl Settings {
             prefix: self.prefix.unwrap_or(base.prefix),
             instance: optional(self.instance, base.instance),
             protected: self.protected.unwrap_or(base.protected),
-            tls: base.tls,
+            tls: self.tls.over(base.tls),
             dead_letter_queue_type: self.dead_letter_queue_type.unwrap_or(base.dead_letter_queue_type),
             dead_letter_quorum_size: self.dead_letter_quorum_size.unwrap_or(base.dead_letter_quorum_size),
             policy_priority: self.policy_priority.unwrap_or(base.policy_priority),
             manifest: self.manifest.unwrap_or(base.manifest),
         }
     }
+}
+
+impl TlsSettings {
+    fn over(self, base: Option<Tls>) -> Option<Tls> {
+        if self == Self::default() {
+            return base;
+        }
+        let base = base.unwrap_or_default();
+        (self.tls != Some(false)).then(|| Tls {
+            ca: optional(self.tls_ca, base.ca),
+            certificate: optional(self.tls_certificate, base.certificate),
+            key: optional(self.tls_key, base.key),
+            passphrase_env: optional(self.tls_passphrase_env, base.passphrase_env),
+            min_version: self.tls_min_version.or(base.min_version),
+        })
+    }
+}
+
+fn optional(given: Option<String>, kept: Option<String>) -> Option<String> {
+    given.map_or(kept, |text| Some(text).filter(|it| !it.is_empty()))
 }
 
 fn parse_address(text: &str) -> Result<Address, String> {
@@ -185,8 +257,4 @@ fn parse_address(text: &str) -> Result<Address, String> {
         }
         _ => Err("write it like rabbit.example.com, rabbit.example.com:5672:15672 or [::1]:5672".into()),
     }
-}
-
-fn parse_word<T: DeserializeOwned>(word: &str) -> Result<T, serde_json::Error> {
-    serde_json::from_value(word.into())
 }

@@ -1,11 +1,15 @@
 //! One module for each family of commands: its arguments, its requests, and how its results read.
 
+pub mod conditions;
 pub mod deploy;
 pub mod design;
 pub mod failed;
 pub mod group;
+pub mod history;
 pub mod local;
+pub mod problems;
 pub mod queues;
+pub mod route;
 pub mod solution;
 
 use std::io;
@@ -19,14 +23,19 @@ use crate::{Exit, serve};
 
 pub async fn run(session: &Session, command: Command) -> Result<Exit, ApiError> {
     match command {
-        Command::Solution(command) => return solution::run(session, command).await,
         Command::Plan(arguments) => return deploy::plan(session, arguments).await,
         Command::Deploy => return deploy::deploy(session).await,
         Command::Failed(command) => return failed::run(session, command).await,
+        Command::Problems(command) => return problems::run(session, command).await,
+        Command::Test(command) => return route::test(session, command).await,
+        Command::Group(command) => return group::run(session, command).await,
+        Command::Solution(command) => solution::run(session, command).await?,
         Command::Demo => local::demo(session).await?,
         Command::Connect(arguments) => group::connect(session, arguments).await?,
         Command::Design(command) => design::run(session, command).await?,
-        Command::Group(command) => group::run(session, command).await?,
+        Command::History(command) => history::run(session, command).await?,
+        Command::Condition(command) => conditions::run(session, command).await?,
+        Command::Route(arguments) => route::route(session, arguments).await?,
         Command::Password => group::password(session).await?,
         Command::Status => queues::status(session).await?,
         Command::Queues => queues::list(session).await?,
@@ -35,6 +44,10 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit, ApiError> 
         Command::Serve(arguments) => serve::run(session, arguments).await?,
     }
     Ok(Exit::Done)
+}
+
+fn read_text(file: &Path) -> Result<String, ApiError> {
+    std::fs::read_to_string(file).map_err(|error| unreadable(file, &error))
 }
 
 fn unreadable(file: &Path, error: &io::Error) -> ApiError {

@@ -1,16 +1,14 @@
 //! Whole solutions, and their files.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::{Subcommand, ValueEnum};
 use harebell_engine::api::{
-    ApiError, Check, CreateSolution, DesignView, Diagnostic, Export, GetDesign, Import, ListSolutions, Restore,
-    Severity, Subscription, When,
+    ApiError, CreateSolution, DeleteSolution, DesignView, Diagnostic, DuplicateSolution, Export, GetDesign, Import,
+    ListSolutions, Subscription, UndeleteSolution,
 };
 
-use super::unreadable;
-use crate::Exit;
+use super::read_text;
 use crate::output::{count, describe_diagnostic, note, print_raw, table, time};
 use crate::session::Session;
 
@@ -34,10 +32,12 @@ pub enum Command {
         #[arg(long, value_enum, default_value_t = Format::Toml)]
         format: Format,
     },
-    /// Validate a solution file without saving it
-    Check { file: PathBuf },
-    /// Save an earlier revision again, as the newest
-    Restore { revision: i64 },
+    /// Save a copy of the solution, with an id of its own
+    Duplicate { name: String },
+    /// Hide the solution. Its history and failed messages are kept, and its brokers are not touched
+    Delete,
+    /// Bring a deleted solution back
+    Undelete { name: String },
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -45,7 +45,7 @@ pub enum Format {
     Toml,
 }
 
-pub async fn run(session: &Session, command: Command) -> Result<Exit, ApiError> {
+pub async fn run(session: &Session, command: Command) -> Result<(), ApiError> {
     let solution = session.solution();
     match command {
         Command::Solutions => list(session).await?,
@@ -60,12 +60,19 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit, ApiError> 
                 print_raw(exported.text.as_bytes())?;
             }
         }
-        Command::Check { file } => return check(session, &file).await,
-        Command::Restore { revision } => {
-            report_saved(session, &session.run(Restore { solution, revision: None, to: revision }).await?)?;
+        Command::Duplicate { name } => {
+            report_saved(session, &session.run(DuplicateSolution { solution, name }).await?)?
         }
+        Command::Delete => {
+            let solution = session.run(GetDesign { solution }).await?.solution;
+            let done = session.run(DeleteSolution { solution: Some(solution.id) }).await?;
+            session
+                .output
+                .result(&done, |_| vec![format!("Deleted {}. `harebell undelete` brings it back.", solution.name)])?;
+        }
+        Command::Undelete { name } => report_saved(session, &session.run(UndeleteSolution { solution: name }).await?)?,
     }
-    Ok(Exit::Done)
+    Ok(())
 }
 
 /// What every change to a design prints.
@@ -76,37 +83,27 @@ pub fn report_saved(session: &Session, design: &DesignView) -> Result<(), ApiErr
 
 async fn list(session: &Session) -> Result<(), ApiError> {
     session.output.result(&session.run(ListSolutions {}).await?, |list| {
-        if list.solutions.is_empty() {
-            return vec!["No solutions yet. Start with `harebell demo`, `connect`, `import` or `new`.".into()];
-        }
         let rows = list.solutions.iter().map(|solution| {
             let groups: Vec<&str> = solution.groups.iter().map(|group| group.name.as_str()).collect();
             [solution.name.clone(), solution.revision.to_string(), time(solution.saved_at), groups.join(", ")]
         });
-        table(["SOLUTION", "REVISION", "SAVED", "GROUPS"], &[1], rows)
+        let mut lines = match list.solutions.is_empty() {
+            true => vec!["No solutions yet. Start with `harebell demo`, `connect`, `import` or `new`.".into()],
+            false => table(["SOLUTION", "REVISION", "SAVED", "GROUPS"], &[1], rows),
+        };
+        lines.extend(list.deleted.iter().map(|it| {
+            format!("Deleted: {}, at {}, with {}", it.name, time(it.deleted_at), count(it.unresolved, "failed message"))
+        }));
+        lines
     })
 }
 
 async fn import(session: &Session, file: &Path, name: Option<String>) -> Result<(), ApiError> {
-    let text = fs::read_to_string(file).map_err(|error| unreadable(file, &error))?;
     let design = session
-        .run(Import { text, name })
+        .run(Import { text: read_text(file)?, name })
         .await
         .map_err(|error| ApiError { message: format!("{}: {}", file.display(), error.message), ..error })?;
     report_saved(session, &design)
-}
-
-async fn check(session: &Session, file: &Path) -> Result<Exit, ApiError> {
-    let text = fs::read_to_string(file).map_err(|error| unreadable(file, &error))?;
-    let checked = session.run(Check { text }).await?;
-    let errors = checked.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
-    session.output.result(&checked, |checked| {
-        let warnings = checked.diagnostics.len() - errors;
-        let mut lines = describe_all(&checked.diagnostics, Some(file));
-        lines.push(format!("{}: {}, {}", file.display(), count(errors, "error"), count(warnings, "warning")));
-        lines
-    })?;
-    Ok(if errors == 0 { Exit::Done } else { Exit::Failed })
 }
 
 fn describe(design: &DesignView) -> Vec<String> {
@@ -138,12 +135,11 @@ fn heading(design: &DesignView) -> String {
 fn patterns(subscriptions: &[Subscription]) -> String {
     let described = subscriptions.iter().map(|Subscription { topic, when }| match when {
         None => topic.to_string(),
-        Some(When::Named { name }) => format!("{topic} when {name}"),
-        Some(When::Inline { .. }) => format!("{topic} on a condition"),
+        Some(when) => format!("{topic} when {when}"),
     });
     described.collect::<Vec<_>>().join(", ")
 }
 
-fn describe_all(diagnostics: &[Diagnostic], file: Option<&Path>) -> Vec<String> {
+pub fn describe_all(diagnostics: &[Diagnostic], file: Option<&Path>) -> Vec<String> {
     diagnostics.iter().flat_map(|diagnostic| describe_diagnostic(diagnostic, file)).collect()
 }

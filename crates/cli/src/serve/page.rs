@@ -29,8 +29,8 @@ pub async fn file(uri: Uri) -> Response {
 fn index(html: &str) -> Response {
     let nonce = Uuid::new_v4().simple();
     let policy = format!(
-        "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{nonce}'; img-src 'self'; font-src 'self'; \
-         connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{nonce}'; img-src 'self' blob:; \
+         font-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     );
     let html = html.replacen(NONCE_CARRIER, &format!(r#"{NONCE_CARRIER} nonce="{nonce}""#), 1);
     ([(CONTENT_SECURITY_POLICY, policy), (REFERRER_POLICY, "no-referrer".into())], Html(html)).into_response()

@@ -1,9 +1,11 @@
 //! Requests and responses about passwords and the private node.
 
+use harebell_model::group::GroupSettings;
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::error::ErrorCode;
 use crate::scope::Scope;
 
 /// It can be read from a request, and cannot be serialised or printed.
@@ -36,6 +38,49 @@ pub struct PasswordKept {
 pub enum KeptIn {
     Keychain,
     Memory,
+}
+
+/// Tries settings, saved or not, and keeps nothing. Without a password it uses the one that they lead to.
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct TestConnection {
+    pub solution: Option<String>,
+    pub settings: GroupSettings,
+    pub password: Option<Password>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct ConnectionChecks {
+    pub checks: Vec<ConnectionCheck>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct ConnectionCheck {
+    pub subject: CheckSubject,
+    /// AMQP and the management API are tried on every server.
+    pub server: Option<String>,
+    pub outcome: CheckOutcome,
+    pub message: String,
+    pub hint: Option<String>,
+    pub code: Option<ErrorCode>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum CheckSubject {
+    Amqp,
+    Management,
+    Rights,
+    Version,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum CheckOutcome {
+    Passed,
+    Warning,
+    Failed,
+    Skipped,
 }
 
 /// Starts the private node, and holds it open after this process ends.

@@ -1,6 +1,7 @@
 //! Gets from a group to its broker: the address, the password, and a session that is known to work.
 
 pub mod api;
+pub mod checks;
 pub mod local;
 pub mod passwords;
 
@@ -8,7 +9,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use harebell_broker::management::Management;
+use harebell_broker::management::{Management, Node};
 use harebell_broker::{Amqp, BrokerError, Login};
 use harebell_model::group::{Group, GroupSettings, Server};
 use secrecy::SecretString;
@@ -44,6 +45,14 @@ impl Session {
     /// The first call shows within seconds whether the management API is there at all.
     pub async fn version(&self) -> Result<&str> {
         Ok(self.version.get_or_try_init(|| self.management.version()).await?)
+    }
+
+    /// None for a user without the tag `monitoring`.
+    pub async fn nodes(&self) -> Result<Option<Vec<Node>>> {
+        match self.management.nodes().await {
+            Err(BrokerError::AccessRefused { .. }) => Ok(None),
+            nodes => Ok(Some(nodes?)),
+        }
     }
 }
 
@@ -111,9 +120,7 @@ impl Connections {
 
     /// Opens a session that is not kept, to try settings or a password.
     pub async fn log_in(&self, group: &Group, password: SecretString) -> Result<Session> {
-        check_reachable(group)?;
-        let GroupSettings { servers, vhost, username, .. } = group.settings.clone();
-        Ok(Session::open(Login { servers, vhost, username, password }).await?)
+        Ok(Session::open(login(group, password)?).await?)
     }
 
     pub async fn close(&self) {
@@ -121,6 +128,12 @@ impl Connections {
         futures::future::join_all(sessions.iter().map(|session| session.amqp.close())).await;
         self.node.leave().await;
     }
+}
+
+fn login(group: &Group, password: SecretString) -> Result<Login> {
+    check_reachable(group)?;
+    let GroupSettings { servers, vhost, username, .. } = group.settings.clone();
+    Ok(Login { servers, vhost, username, password })
 }
 
 fn check_reachable(group: &Group) -> Result<()> {

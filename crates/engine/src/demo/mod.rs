@@ -27,6 +27,12 @@ pub(crate) struct Demo {
     traffic: Mutex<Option<DropGuard>>,
 }
 
+impl Demo {
+    pub fn stop(&self) {
+        *locked(&self.traffic) = None;
+    }
+}
+
 pub(crate) async fn start(context: &Context, request: StartDemo) -> Result<DemoStarted> {
     let job = Job::begin(context, request.job)?;
     let is_new = !context.store.solutions().await?.iter().any(|head| head.id == SOLUTION_ID);

@@ -13,6 +13,13 @@ pub struct MakePlan {
     pub scope: Scope,
 }
 
+/// The problems of a design that depend on the group's broker: its version, and the size of its cluster.
+#[derive(Debug, Deserialize, TS)]
+pub struct GetProblems {
+    #[serde(flatten)]
+    pub scope: Scope,
+}
+
 #[derive(Debug, Serialize, TS)]
 pub struct PlanView {
     pub solution: String,

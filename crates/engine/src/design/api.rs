@@ -1,12 +1,19 @@
 //! Requests and responses about solutions and their design. `solution` is a name or an id, and may be left out
 //! when there is only one.
 
+use std::collections::BTreeMap;
+
+use harebell_model::compare::Change;
 use harebell_model::diagnostic::Diagnostic;
 use harebell_model::diagram::Edge;
 use harebell_model::edit::Edit;
 use harebell_model::group::GroupSettings;
-use harebell_model::solution::Solution;
-use harebell_model::transport::TransportRow;
+use harebell_model::objects::BrokerObject;
+use harebell_model::pattern::PatternChoice;
+use harebell_model::solution::{Element, Solution};
+use harebell_model::transport::{PresetRow, TransportRow};
+use harebell_store::positions::Point;
+use harebell_store::solutions::{DeletedSolution, RevisionSummary};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -18,6 +25,7 @@ pub struct ListSolutions {}
 #[derive(Debug, Serialize, TS)]
 pub struct Solutions {
     pub solutions: Vec<SolutionSummary>,
+    pub deleted: Vec<DeletedSolution>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -41,6 +49,26 @@ pub struct GroupSummary {
 #[derive(Debug, Deserialize, TS)]
 pub struct CreateSolution {
     pub name: String,
+}
+
+/// A copy with an id of its own.
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct DuplicateSolution {
+    pub solution: Option<String>,
+    pub name: String,
+}
+
+/// Hides a solution. Its history and its failed messages are kept, and its brokers are not touched.
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct DeleteSolution {
+    pub solution: Option<String>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+pub struct UndeleteSolution {
+    pub solution: String,
 }
 
 /// Tries a broker, and only then saves a solution with that one group and no topics.
@@ -94,6 +122,7 @@ pub struct DesignView {
     pub revision: i64,
     /// What the last change did.
     pub summary: String,
+    pub author: String,
     pub solution: Solution,
     pub diagnostics: Vec<Diagnostic>,
     pub edges: Vec<Edge>,
@@ -124,6 +153,37 @@ pub struct Restore {
 
 #[derive(Debug, Deserialize, TS)]
 #[ts(optional_fields)]
+pub struct GetHistory {
+    pub solution: Option<String>,
+    /// Only revisions with a lower number.
+    pub before: Option<i64>,
+    /// 100 when left out, and at most 1,000.
+    pub limit: Option<u32>,
+}
+
+/// Newest first.
+#[derive(Debug, Serialize, TS)]
+pub struct History {
+    pub revisions: Vec<RevisionSummary>,
+    pub more: bool,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct Compare {
+    pub solution: Option<String>,
+    pub from: i64,
+    /// The newest when left out.
+    pub to: Option<i64>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Changes {
+    pub changes: Vec<Change>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
 pub struct GetTransport {
     pub solution: Option<String>,
     pub topic: String,
@@ -132,6 +192,7 @@ pub struct GetTransport {
 #[derive(Debug, Serialize, TS)]
 pub struct TransportForm {
     pub rows: Vec<TransportRow>,
+    pub presets: Vec<PresetRow>,
 }
 
 #[derive(Debug, Deserialize, TS)]
@@ -143,6 +204,56 @@ pub struct SuggestPatterns {
 #[derive(Debug, Serialize, TS)]
 pub struct Patterns {
     pub patterns: Vec<String>,
+    pub tree: Vec<PatternChoice>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct CoverPattern {
+    pub solution: Option<String>,
+    pub pattern: String,
+}
+
+/// The declared topics that a pattern covers.
+#[derive(Debug, Serialize, TS)]
+pub struct Cover {
+    pub topics: Vec<String>,
+    pub problem: Option<String>,
+}
+
+/// What a topic or a party becomes on a broker. It connects to none.
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct ListObjects {
+    pub solution: Option<String>,
+    pub group: Option<String>,
+    pub element: Element,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Objects {
+    pub objects: Vec<BrokerObject>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct GetLayout {
+    pub solution: Option<String>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct SetLayout {
+    pub solution: Option<String>,
+    /// Null forgets a position.
+    pub positions: BTreeMap<String, Option<Point>>,
+    /// Forgets every position that is not listed.
+    pub replace: Option<bool>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Layout {
+    pub positions: BTreeMap<String, Point>,
 }
 
 #[derive(Debug, Deserialize, TS)]

@@ -34,7 +34,7 @@ pub(crate) async fn import(context: &Context, request: Import) -> Result<DesignV
 
 pub(crate) async fn export(context: &Context, request: Export) -> Result<SolutionFile> {
     let solution = context.newest(request.solution.as_deref()).await?.solution;
-    Ok(SolutionFile { text: file::write(&solution), name: solution.name })
+    Ok(SolutionFile { text: file::write(&solution), name: solution.name.clone() })
 }
 
 pub(crate) async fn check(_: &Context, request: Check) -> Result<Checked> {

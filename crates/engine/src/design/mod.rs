@@ -4,12 +4,17 @@ pub mod api;
 pub mod editing;
 pub mod files;
 pub mod forms;
+pub mod history;
+pub mod layout;
 pub mod solutions;
+
+use std::sync::Arc;
 
 use harebell_model::diagnostic::Diagnostic;
 use harebell_model::group::Group;
 use harebell_model::solution::{Element, Solution};
 use harebell_model::{diagram, validate};
+use harebell_store::StoreError;
 use harebell_store::solutions::{Change, Revision};
 
 use self::api::DesignView;
@@ -26,7 +31,7 @@ pub(crate) async fn save(
 ) -> Result<DesignView> {
     let renamed_groups = base.as_ref().map(|base| renamed_groups(&base.solution, solution)).unwrap_or_default();
     let revision = match base {
-        Some(base) if base.solution == *solution => base,
+        Some(base) if *base.solution == *solution => base,
         base => {
             let (base, author) = (base.map(|base| base.number), &context.caller.name);
             let revision =
@@ -39,8 +44,17 @@ pub(crate) async fn save(
     view(context, revision).await
 }
 
+/// The newest revision, if it is the one that the user has seen.
+async fn base(context: &Context, solution: Option<&str>, seen: Option<i64>) -> Result<Revision> {
+    let newest = context.newest(solution).await?;
+    if seen.is_some_and(|seen| seen != newest.number) {
+        return Err(StoreError::Moved { revision: newest.number }.into());
+    }
+    Ok(newest)
+}
+
 async fn view(context: &Context, revision: Revision) -> Result<DesignView> {
-    let Revision { number, summary, solution, .. } = revision;
+    let Revision { number, author, summary, solution, .. } = revision;
     let mut diagnostics = validate::validate(&solution);
     for (group, count) in context.store.unresolved_by_group(&solution.id).await? {
         if solution.group(&group).is_none() {
@@ -49,7 +63,8 @@ async fn view(context: &Context, revision: Revision) -> Result<DesignView> {
             diagnostics.push(warning.hint(format!("They are kept. Add a group named {group} to see them again.")));
         }
     }
-    Ok(DesignView { revision: number, summary, edges: diagram::edges(&solution), diagnostics, solution })
+    let (edges, solution) = (diagram::edges(&solution), Arc::unwrap_or_clone(solution));
+    Ok(DesignView { revision: number, summary, author, edges, diagnostics, solution })
 }
 
 /// A group that goes while one at the same address comes has been renamed, whether by an edit, an undo or an import.

@@ -1,21 +1,22 @@
-//! Lists solutions and starts new ones.
+//! Whole solutions: lists, starts, duplicates and deletes them.
 
 use harebell_model::edit::{self, Edit};
 use harebell_model::group::GroupSettings;
 use harebell_model::solution::{Element, Solution};
 
 use super::api::*;
-use super::save;
-use crate::dispatch::Context;
-use crate::error::Result;
+use super::{save, view};
+use crate::dispatch::{Context, Done};
+use crate::engine::Event;
+use crate::error::{ApiError, ErrorCode, Result};
 
 pub(crate) async fn list(context: &Context, _: ListSolutions) -> Result<Solutions> {
     let mut solutions = Vec::new();
     for head in context.store.solutions().await? {
         let revision = context.revision(&head.id, head.revision).await?;
-        let groups = (revision.solution.groups.into_iter())
+        let groups = (revision.solution.groups.iter())
             .map(|group| GroupSummary {
-                name: group.name,
+                name: group.name.clone(),
                 local: group.settings.local,
                 protected: group.settings.protected,
             })
@@ -30,11 +31,43 @@ pub(crate) async fn list(context: &Context, _: ListSolutions) -> Result<Solution
             demo,
         });
     }
-    Ok(Solutions { solutions })
+    Ok(Solutions { solutions, deleted: context.store.deleted_solutions().await? })
 }
 
 pub(crate) async fn create(context: &Context, request: CreateSolution) -> Result<DesignView> {
     save(context, &empty(request.name, "Local".into(), GroupSettings::local())?, None, "Create the solution").await
+}
+
+pub(crate) async fn duplicate(context: &Context, request: DuplicateSolution) -> Result<DesignView> {
+    let original = context.newest(request.solution.as_deref()).await?.solution;
+    let copy = original.copy_named(&request.name)?;
+    let view = save(context, &copy, None, &format!("Duplicate {}", original.name)).await?;
+    let positions = context.store.positions(&original.id).await?.into_iter().map(|(key, point)| (key, Some(point)));
+    context.store.set_positions(&copy.id, positions, true).await?;
+    Ok(view)
+}
+
+pub(crate) async fn delete(context: &Context, request: DeleteSolution) -> Result<Done> {
+    let solution = context.newest(request.solution.as_deref()).await?.solution.id.clone();
+    context.store.delete_solution(&solution).await?;
+    if solution == crate::demo::SOLUTION_ID {
+        context.demo.stop();
+    }
+    context.collectors.wake();
+    context.announce(Event::DesignChanged { solution });
+    Ok(Done {})
+}
+
+pub(crate) async fn undelete(context: &Context, request: UndeleteSolution) -> Result<DesignView> {
+    let (deleted, wanted) = (context.store.deleted_solutions().await?, request.solution);
+    let found = deleted.iter().find(|it| it.id == wanted).or(deleted.iter().find(|it| it.name == wanted));
+    let found =
+        found.ok_or_else(|| ApiError::new(ErrorCode::NotFound, format!("No deleted solution is called {wanted:?}")))?;
+    let rename = |error| ApiError::from(error).hint("Rename that one first.");
+    context.store.undelete_solution(found).await.map_err(rename)?;
+    context.collectors.wake();
+    context.announce(Event::DesignChanged { solution: found.id.clone() });
+    view(context, context.newest(Some(&found.id)).await?).await
 }
 
 pub(crate) async fn connect(context: &Context, request: Connect) -> Result<DesignView> {

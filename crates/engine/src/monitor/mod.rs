@@ -2,7 +2,6 @@
 
 pub mod api;
 
-use harebell_broker::BrokerError;
 use harebell_broker::management::QueueMetrics;
 use harebell_model::names::Names;
 
@@ -13,10 +12,7 @@ use crate::error::{ApiError, ErrorCode, Result};
 pub(crate) async fn status(context: &Context, request: GetStatus) -> Result<BrokerStatus> {
     let group = context.target(&request.scope).await?.group;
     let status = context.inspect(&group, async |session| {
-        let nodes = match session.management.nodes().await {
-            Err(BrokerError::AccessRefused { .. }) => None,
-            nodes => Some(nodes?),
-        };
+        let nodes = session.nodes().await?;
         let server = session.amqp.server();
         Ok(BrokerStatus {
             server: server.address(server.port),

@@ -3,6 +3,7 @@
 mod database;
 mod designs;
 mod messages;
+mod solutions;
 mod typescript;
 
 use harebell_engine::api::{ApiError, ErrorCode};

@@ -1,10 +1,19 @@
 //! Conditions: trees of tests on a message, which narrow a subscription.
 
+mod comparison;
+mod matcher;
+mod operand;
+mod text;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+pub use self::comparison::{OperatorChoice, Takes};
+pub(crate) use self::matcher::check_depth;
+pub use self::matcher::{ConditionRow, Decision, Matcher, Undecided, Verdict, any_holds};
+pub use self::operand::Subject;
 use crate::keyword::keywords;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
@@ -23,6 +32,23 @@ impl Condition {
             Self::All { conditions } | Self::Any { conditions } | Self::Xor { conditions } => conditions,
             Self::Not { condition } => std::slice::from_ref(condition),
             Self::Leaf(_) => &[],
+        }
+    }
+
+    pub fn leaves(&self) -> Vec<&Leaf> {
+        match self {
+            Self::Leaf(leaf) => vec![leaf],
+            branch => branch.children().iter().flat_map(Self::leaves).collect(),
+        }
+    }
+
+    pub fn leaves_mut(&mut self) -> Vec<&mut Leaf> {
+        match self {
+            Self::All { conditions } | Self::Any { conditions } | Self::Xor { conditions } => {
+                conditions.iter_mut().flat_map(Self::leaves_mut).collect()
+            }
+            Self::Not { condition } => condition.leaves_mut(),
+            Self::Leaf(leaf) => vec![leaf],
         }
     }
 
@@ -105,6 +131,15 @@ pub enum Literal {
 pub enum Number {
     Integer(i64),
     Real(f64),
+}
+
+impl Number {
+    fn real(self) -> f64 {
+        match self {
+            Self::Integer(integer) => integer as f64,
+            Self::Real(real) => real,
+        }
+    }
 }
 
 impl std::str::FromStr for Number {

@@ -1,9 +1,11 @@
-//! Adds, renames and removes topics, parties, conditions and groups.
+//! Adds, renames and removes topics, parties, conditions, groups and routing tests.
 
+use super::references::replace;
 use super::{Outcome, Refusal, invalid};
-use crate::condition::When;
+use crate::condition::{Condition, NamedCondition, When, check_depth};
 use crate::group::{Group, GroupSettings};
 use crate::names::check_name;
+use crate::routing::{Router, RoutingTest};
 use crate::solution::{Element, Party, Solution, Topic};
 use crate::validate::check_settings;
 
@@ -28,6 +30,51 @@ pub(super) fn add_group(solution: &mut Solution, name: &str, settings: GroupSett
 pub(super) fn set_group(solution: &mut Solution, name: &str, settings: GroupSettings) -> Outcome {
     solution.group_mut(name)?.settings = checked(settings)?;
     Ok(format!("Change group {name}"))
+}
+
+pub(super) fn add_condition(solution: &mut Solution, name: &str, condition: Condition) -> Outcome {
+    claim(solution, &Element::condition(name), name)?;
+    check_depth(&condition).map_err(invalid(name))?;
+    solution.conditions.push(NamedCondition { name: name.into(), condition });
+    Ok(format!("Add condition {name}"))
+}
+
+pub(super) fn set_condition(solution: &mut Solution, name: &str, condition: Condition) -> Outcome {
+    check_depth(&condition).map_err(invalid(name))?;
+    solution.condition_mut(name)?.condition = condition;
+    Ok(format!("Change condition {name}"))
+}
+
+pub(super) fn add_test(solution: &mut Solution, mut test: RoutingTest) -> Outcome {
+    test.name = test.name.trim().into();
+    claim(solution, &Element::test(&test.name), &test.name)?;
+    let summary = format!("Add routing test {}", test.name);
+    check_test(solution, &test)?;
+    solution.tests.push(test);
+    Ok(summary)
+}
+
+pub(super) fn set_test(solution: &mut Solution, test: RoutingTest) -> Outcome {
+    let name = test.name.clone();
+    check_test(solution, &test)?;
+    *solution.test_mut(&name)? = test;
+    Ok(format!("Change routing test {name}"))
+}
+
+/// A test may be saved before the design passes it, but it must be able to run.
+fn check_test(solution: &Solution, test: &RoutingTest) -> Result<(), Refusal> {
+    test.receivers.iter().try_for_each(|party| solution.require(&Element::party(party)))?;
+    let routing = Router::new(solution).route(&test.sample, test.group.as_deref());
+    routing.map(drop).map_err(|reason| Refusal(format!("The test cannot run: {reason}")))
+}
+
+pub(super) fn forget_rename(solution: &mut Solution, element: &Element) -> Outcome {
+    match element {
+        Element::Topic { name } => solution.topic_mut(name)?.was = None,
+        Element::Party { name } => solution.party_mut(name)?.was = None,
+        _ => return Err(Refusal("Only a topic or a party remembers a former name".into())),
+    }
+    Ok(format!("Forget the former name of {element}"))
 }
 
 pub(super) fn set_party_groups(solution: &mut Solution, party: &str, groups: Vec<String>) -> Outcome {
@@ -78,6 +125,7 @@ pub(super) fn rename(solution: &mut Solution, element: &Element, to: &str, deplo
             claim(solution, &element.renamed(to), to)?;
             let party = solution.party_mut(name)?;
             (party.name, party.was) = (to.into(), was);
+            solution.follow_party(name, to);
         }
         Element::Condition { name } => {
             claim(solution, &element.renamed(to), to)?;
@@ -92,6 +140,11 @@ pub(super) fn rename(solution: &mut Solution, element: &Element, to: &str, deplo
             claim(solution, &element.renamed(to), to)?;
             solution.group_mut(name)?.name = to.into();
             replace(solution.parties.iter_mut().flat_map(|party| &mut party.groups), name, to);
+            replace(solution.tests.iter_mut().flat_map(|test| &mut test.group), name, to);
+        }
+        Element::Test { name } => {
+            claim(solution, &element.renamed(to), to)?;
+            solution.test_mut(name)?.name = to.into();
         }
     }
     Ok(summary)
@@ -106,7 +159,14 @@ pub(super) fn remove(solution: &mut Solution, element: &Element) -> Outcome {
             solution.unsubscribe(name);
             solution.groups.iter_mut().for_each(|group| group.overrides.retain(|entry| entry.topic != *name));
         }
-        Element::Party { name } => solution.parties.retain(|party| party.name != *name),
+        Element::Party { name } => {
+            solution.parties.retain(|party| party.name != *name);
+            for test in &mut solution.tests {
+                test.receivers.retain(|party| party != name);
+                test.sample.sender.take_if(|party| party == name);
+            }
+        }
+        Element::Test { name } => solution.tests.retain(|test| test.name != *name),
         // Dropping either kind of reference would widen what a party receives or where it runs, unasked.
         Element::Condition { name } => {
             let when = Some(When::Named { name: name.clone() });
@@ -123,13 +183,14 @@ pub(super) fn remove(solution: &mut Solution, element: &Element) -> Outcome {
             }
             solution.groups.retain(|group| group.name != *name);
             solution.parties.iter_mut().for_each(|party| party.groups.retain(|group| group != name));
+            solution.tests.retain(|test| test.group.as_ref() != Some(name));
         }
     }
     Ok(format!("Remove {element}"))
 }
 
 /// Checks that a name is valid and free, and ends any declared rename away from it.
-fn claim(solution: &mut Solution, element: &Element, name: &str) -> Result<(), Refusal> {
+pub(super) fn claim(solution: &mut Solution, element: &Element, name: &str) -> Result<(), Refusal> {
     check_name(name).map_err(invalid(name))?;
     if solution.contains(element) {
         return Err(Refusal(format!("There is already a {element}")));
@@ -148,8 +209,4 @@ fn checked(settings: GroupSettings) -> Result<GroupSettings, Refusal> {
         Some((_, reason)) => Err(Refusal(format!("The group is not valid: {reason}"))),
         None => Ok(settings),
     }
-}
-
-fn replace<'a>(names: impl Iterator<Item = &'a mut String>, from: &str, to: &str) {
-    names.filter(|name| *name == from).for_each(|name| *name = to.into());
 }

@@ -3,20 +3,37 @@
 //! An edit is refused only when its result could not be saved or makes no sense on its own. One that leaves the
 //! design invalid is accepted, because work passes through such states, and validation points them out.
 
+mod copies;
 mod elements;
+mod references;
 mod subscriptions;
 mod topics;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::condition::{Condition, NamedCondition};
 use crate::group::GroupSettings;
+use crate::limits;
+use crate::routing::RoutingTest;
 use crate::solution::{Direction, Element, Solution, Subscription};
+use crate::transport::{Preset, Transport};
 use crate::validate::check_size;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Edit {
+    /// Several edits as one, all or nothing.
+    Batch {
+        edits: Vec<Edit>,
+    },
+    Duplicate {
+        elements: Vec<Element>,
+    },
+    /// Clears `was`, so that messages no longer follow a rename.
+    ForgetRename {
+        element: Element,
+    },
     Rename {
         element: Element,
         to: String,
@@ -51,6 +68,37 @@ pub enum Edit {
         key: String,
         value: Option<String>,
     },
+    ApplyPreset {
+        topic: String,
+        group: Option<String>,
+        preset: Preset,
+    },
+    AddCondition {
+        name: String,
+        condition: Condition,
+    },
+    SetCondition {
+        name: String,
+        condition: Condition,
+    },
+    AddTest {
+        test: RoutingTest,
+    },
+    SetTest {
+        test: RoutingTest,
+    },
+    /// Subscribes a party to a root topic and everything below it.
+    Connect {
+        party: String,
+        direction: Direction,
+        topic: String,
+    },
+    /// Removes every pattern that a party has under a root topic.
+    Disconnect {
+        party: String,
+        direction: Direction,
+        topic: String,
+    },
     AddParty {
         name: String,
     },
@@ -84,6 +132,18 @@ pub enum Edit {
     },
 }
 
+impl Edit {
+    /// Gives transport properties these values. On a topic itself, one that is the default is cleared.
+    pub(crate) fn settings(topic: &str, group: Option<&str>, settings: &[(&str, &str)]) -> Self {
+        let edits = settings.iter().map(|&(key, value)| {
+            let is_default = group.is_none() && Transport::property(key).is_some_and(|it| it.default == value);
+            let (group, value) = (group.map(String::from), (!is_default).then(|| value.into()));
+            Self::SetTransport { topic: topic.into(), group, key: key.into(), value }
+        });
+        Self::Batch { edits: edits.collect() }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("{0}")]
 pub struct Refusal(pub String);
@@ -93,8 +153,28 @@ pub struct Refusal(pub String);
 /// `deployed` is the design as last deployed: a second rename must still name what the broker knows.
 pub fn apply(solution: &Solution, edit: Edit, deployed: Option<&Solution>) -> Result<(Solution, String), Refusal> {
     let mut edited = solution.clone();
-    let it = &mut edited;
-    let summary = match edit {
+    let summary = apply_in_place(&mut edited, edit, deployed)?;
+    check_size(&edited).map_err(Refusal)?;
+    Ok((edited, summary))
+}
+
+pub(crate) fn apply_in_place(it: &mut Solution, edit: Edit, deployed: Option<&Solution>) -> Outcome {
+    match edit {
+        Edit::Batch { edits } => batch(it, edits, deployed),
+        Edit::Duplicate { elements } => copies::duplicate(it, &elements),
+        Edit::ForgetRename { element } => elements::forget_rename(it, &element),
+        Edit::ApplyPreset { topic, group, preset } => {
+            apply_in_place(it, Edit::settings(&topic, group.as_deref(), preset.settings()), deployed)?;
+            Ok(format!("Make {topic} {preset}{}", group.map(|group| format!(" in {group}")).unwrap_or_default()))
+        }
+        Edit::AddCondition { name, condition } => elements::add_condition(it, name.trim(), condition),
+        Edit::SetCondition { name, condition } => elements::set_condition(it, &name, condition),
+        Edit::AddTest { test } => elements::add_test(it, test),
+        Edit::SetTest { test } => elements::set_test(it, test),
+        Edit::Connect { party, direction, topic } => {
+            subscriptions::put(it, &party, direction, None, Subscription { topic: topic + ".#", when: None })
+        }
+        Edit::Disconnect { party, direction, topic } => subscriptions::disconnect(it, &party, direction, &topic),
         Edit::Rename { element, to } => elements::rename(it, &element, to.trim(), deployed),
         Edit::Describe { element, description } => elements::describe(it, &element, description.trim()),
         Edit::Remove { element } => elements::remove(it, &element),
@@ -116,9 +196,19 @@ pub fn apply(solution: &Solution, edit: Edit, deployed: Option<&Solution>) -> Re
         Edit::RemoveSubscription { party, direction, index } => subscriptions::remove(it, &party, direction, index),
         Edit::AddGroup { name, settings } => elements::add_group(it, name.trim(), settings),
         Edit::SetGroup { name, settings } => elements::set_group(it, &name, settings),
-    }?;
-    check_size(&edited).map_err(Refusal)?;
-    Ok((edited, summary))
+    }
+}
+
+fn batch(solution: &mut Solution, edits: Vec<Edit>, deployed: Option<&Solution>) -> Outcome {
+    if edits.len() > limits::ELEMENTS {
+        return Err(Refusal(format!("A batch holds at most {} edits", limits::ELEMENTS)));
+    }
+    let summaries: Vec<_> =
+        edits.into_iter().map(|edit| apply_in_place(solution, edit, deployed)).collect::<Result<_, _>>()?;
+    Ok(match &summaries[..] {
+        [first, _, _, ..] => format!("{first}, and {} more changes", summaries.len() - 1),
+        few => few.join("; "),
+    })
 }
 
 type Outcome = Result<String, Refusal>;
@@ -152,21 +242,12 @@ impl Solution {
         self.parties.iter_mut().flat_map(|party| party.send.iter_mut().chain(&mut party.receive))
     }
 
-    /// Points every pattern that starts with the levels `from` at the levels `to`.
-    fn repoint(&mut self, from: &str, to: &str) {
-        for subscription in self.subscriptions_mut() {
-            if let Some(rest) = below(&subscription.topic, from) {
-                subscription.topic = format!("{to}{rest}");
-            }
-        }
+    fn condition_mut(&mut self, name: &str) -> Result<&mut NamedCondition, Refusal> {
+        self.conditions.iter_mut().find(|it| it.name == name).ok_or_else(|| missing(&Element::condition(name)))
     }
 
-    /// Removes every subscription whose pattern starts with these levels.
-    fn unsubscribe(&mut self, path: &str) {
-        for party in &mut self.parties {
-            party.send.retain(|subscription| below(&subscription.topic, path).is_none());
-            party.receive.retain(|subscription| below(&subscription.topic, path).is_none());
-        }
+    fn test_mut(&mut self, name: &str) -> Result<&mut RoutingTest, Refusal> {
+        self.tests.iter_mut().find(|test| test.name == name).ok_or_else(|| missing(&Element::test(name)))
     }
 }
 

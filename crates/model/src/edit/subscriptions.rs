@@ -1,10 +1,9 @@
 //! Edits what a party sends and receives.
 
 use super::{Outcome, Refusal, invalid};
-use crate::condition::When;
+use crate::condition::{When, check_depth};
 use crate::pattern;
 use crate::solution::{Direction, Element, Solution, Subscription};
-use crate::validate::check_depth;
 
 /// Replaces the subscription at an index, or adds one.
 pub(super) fn put(
@@ -40,6 +39,11 @@ pub(super) fn remove(solution: &mut Solution, party: &str, direction: Direction,
         return Err(no_such(party, direction));
     }
     Ok(format!("Remove {} from what {party} {direction}s", subscriptions.remove(index).topic))
+}
+
+pub(super) fn disconnect(solution: &mut Solution, party: &str, direction: Direction, topic: &str) -> Outcome {
+    solution.party_mut(party)?.subscriptions_mut(direction).retain(|it| pattern::root(&it.topic) != topic);
+    Ok(format!("Remove {topic} from what {party} {direction}s"))
 }
 
 fn no_such(party: &str, direction: Direction) -> Refusal {

@@ -4,16 +4,18 @@ mod conditions;
 mod groups;
 mod node;
 mod read;
+mod routing_tests;
 mod write;
 
 use toml_edit::Document;
 
 use self::node::{Node, Reader};
 pub use self::write::write;
+use crate::condition::Condition;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::solution::{Element, Solution};
-use crate::validate::validate;
+use crate::validate::{TEST_FAILED, validate};
 
 pub const FORMAT: i64 = 1;
 
@@ -34,7 +36,9 @@ pub fn check(text: &str) -> Checked {
         // An element that could not be read whole would get complaints about what was left out.
         let damaged: std::collections::HashSet<_> = reader.diagnostics.iter().map(|it| it.element.clone()).collect();
         for mut diagnostic in validate(&solution) {
-            if damaged.is_empty() || (diagnostic.is_error() && !damaged.contains(&diagnostic.element)) {
+            if damaged.is_empty()
+                || (diagnostic.is_error() && diagnostic.code != TEST_FAILED && !damaged.contains(&diagnostic.element))
+            {
                 diagnostic.line = Some(reader.line(locate(root, &diagnostic)));
                 reader.diagnostics.push(diagnostic);
             }
@@ -43,12 +47,13 @@ pub fn check(text: &str) -> Checked {
     });
     let mut diagnostics = reader.diagnostics;
     diagnostics.sort_by_key(|diagnostic| diagnostic.line);
-    Checked { solution: solution.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)), diagnostics }
+    let is_fatal = |diagnostic: &Diagnostic| diagnostic.is_error() && diagnostic.code != TEST_FAILED;
+    Checked { solution: solution.filter(|_| !diagnostics.iter().any(is_fatal)), diagnostics }
 }
 
 #[derive(Debug)]
 pub struct Checked {
-    /// None when any diagnostic is an error.
+    /// None when any diagnostic is an error, but for a failing routing test: the designer is the place to mend that.
     pub solution: Option<Solution>,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -59,6 +64,17 @@ pub fn parse(text: &str) -> Result<Solution, Vec<Diagnostic>> {
     let solution =
         parse_toml(text, &mut reader).and_then(|document| read::solution(&mut reader, Node::root(&document)));
     solution.filter(|_| reader.diagnostics.is_empty()).ok_or(reader.diagnostics)
+}
+
+/// Reads one condition as a file has it inline: `{ json = "$.total", op = ">=", value = 500 }`.
+pub fn parse_condition(text: &str) -> Result<Condition, Vec<Diagnostic>> {
+    let text = format!("condition = {}", text.trim());
+    let mut reader = Reader::new(&text);
+    let condition = parse_toml(&text, &mut reader).and_then(|document| {
+        reader.table(Node::root(&document), &["condition"]);
+        Some(conditions::read(&mut reader, Node::root(&document).child("condition")?))
+    });
+    condition.filter(|_| reader.diagnostics.is_empty()).ok_or(reader.diagnostics)
 }
 
 fn parse_toml<'a>(text: &'a str, reader: &mut Reader) -> Option<Document<&'a str>> {
@@ -80,6 +96,7 @@ fn locate(root: Node, diagnostic: &Diagnostic) -> usize {
         Element::Party { name } => vec![vec!["parties", name]],
         Element::Condition { name } => vec![vec!["conditions", name]],
         Element::Group { name } => vec![vec!["groups", name]],
+        Element::Test { name } => vec![vec!["tests", name]],
         Element::Topic { name } => {
             let in_group = diagnostic.group.iter().map(|group| vec!["groups", group, "topics", name]);
             in_group.chain([vec!["topics", name, "transport"], vec!["topics", name]]).collect()

@@ -62,7 +62,6 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// A string, number or boolean as text.
     fn scalar(self) -> Option<String> {
         match self.value()? {
             Value::String(text) => Some(text.value().clone()),
@@ -154,10 +153,15 @@ impl Reader {
         self.list(node).into_iter().filter_map(|item| self.text(Some(item))).collect()
     }
 
+    /// A string, number or boolean as text.
+    pub fn scalar(&mut self, node: Node) -> Option<String> {
+        self.expect(node, node.scalar(), "a single value")
+    }
+
     /// Reads a single value through its text, so that `20` and `"20"` are the same.
     pub fn parsed<T>(&mut self, node: Option<Node>, parse: impl FnOnce(&str) -> Result<T, String>) -> Option<T> {
         let node = node?;
-        let text = self.expect(node, node.scalar(), "a single value")?;
+        let text = self.scalar(node)?;
         parse(text.trim()).map_err(|reason| self.invalid(node, format!("{}: {reason}", node.key))).ok()
     }
 

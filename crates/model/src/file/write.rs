@@ -1,11 +1,14 @@
 //! Writes a solution file. The same solution always gives the same text, with defaults left out.
 
+use std::collections::BTreeMap;
+
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value};
 
 use super::FORMAT;
 use crate::Keyword;
 use crate::condition::{Condition, Literal, Number, Operand, When};
 use crate::group::{Group, GroupSettings, Server, Tls};
+use crate::routing::RoutingTest;
 use crate::solution::{Party, Solution, Subscription, Topic};
 use crate::transport::TransportSettings;
 
@@ -18,7 +21,8 @@ pub fn write(solution: &Solution) -> String {
         .section("topics", solution.topics.iter().map(|it| (&it.name, topic(it))))
         .section("conditions", solution.conditions.iter().map(|it| (&it.name, condition(&it.condition, true))))
         .section("parties", solution.parties.iter().map(|it| (&it.name, party(it))))
-        .section("groups", solution.groups.iter().map(|it| (&it.name, group(it))));
+        .section("groups", solution.groups.iter().map(|it| (&it.name, group(it))))
+        .section("tests", solution.tests.iter().map(|it| (&it.name, test(it))));
     DocumentMut::from(root.0).to_string()
 }
 
@@ -72,9 +76,7 @@ fn condition(tree: &Condition, is_top: bool) -> Entries {
         Operand::Header { name } => entries.with("header", name),
         Operand::Property { name } => entries.with("property", name.word()),
         Operand::Json { path } => entries.with("json", path),
-        Operand::Xpath { path, namespaces } => entries
-            .with("xpath", path)
-            .with_some("namespaces", (!namespaces.is_empty()).then(|| InlineTable::from_iter(namespaces))),
+        Operand::Xpath { path, namespaces } => entries.with("xpath", path).with_some("namespaces", texts(namespaces)),
         Operand::Body => entries.with("body", true),
     };
     entries.with("op", leaf.op.word()).with_some("value", leaf.value.as_ref().map(literal))
@@ -129,6 +131,22 @@ fn tls(tls: &Tls) -> Entries {
         .with_some("key", tls.key.as_ref())
         .with_some("passphrase_env", tls.passphrase_env.as_ref())
         .with_some("min_version", tls.min_version.map(Keyword::word))
+}
+
+fn test(test: &RoutingTest) -> Entries {
+    let sample = &test.sample;
+    Entries::default()
+        .with("topic", &sample.topic)
+        .with_some("sender", sample.sender.as_ref())
+        .with_some("group", test.group.as_ref())
+        .with_some("headers", texts(&sample.headers))
+        .with_some("properties", texts(&sample.properties))
+        .unless("body", &*sample.body, "")
+        .with("receivers", list(test.receivers.iter().map(Value::from)).unwrap_or_default())
+}
+
+fn texts(entries: &BTreeMap<String, String>) -> Option<InlineTable> {
+    (!entries.is_empty()).then(|| InlineTable::from_iter(entries))
 }
 
 /// None when empty. A long list gets a line for each item, which keeps diffs small.

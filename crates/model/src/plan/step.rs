@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 
 use serde::Serialize;
-use serde_json::Value;
 use ts_rs::TS;
 
 use crate::keyword::keywords;
-use crate::topology::{Arguments, Binding, Exchange, Policy, Queue};
+use crate::topology::{Arguments, Binding, Exchange, Policy, Queue, text};
 
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Step {
@@ -90,7 +89,6 @@ impl Step {
 }
 
 pub(super) fn differences(before: &Arguments, after: &Arguments) -> Vec<Difference> {
-    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
     let keys: BTreeSet<_> = before.0.keys().chain(after.0.keys()).collect();
     keys.into_iter()
         .filter(|key| before.0.get(*key) != after.0.get(*key))

@@ -1,12 +1,16 @@
 //! A topic's transport properties. One table gives each its type, default and words of help.
 
 mod form;
+mod preset;
 mod setting;
+
+use std::sync::LazyLock;
 
 use serde::{Serialize, Serializer};
 use ts_rs::TS;
 
 pub use self::form::{GroupValue, TransportRow, form};
+pub use self::preset::{Preset, PresetRow, PresetSetting};
 use self::setting::Setting;
 pub use self::setting::{Bound, Input, Lifetime, Span};
 use crate::keyword::keywords;
@@ -152,6 +156,11 @@ transport! {
 }
 
 impl Transport {
+    pub fn property(key: &str) -> Option<&'static Property> {
+        static ALL: LazyLock<Vec<Property>> = LazyLock::new(Transport::properties);
+        ALL.iter().find(|property| property.key == key)
+    }
+
     pub fn is_bounded(&self) -> bool {
         self.max_length.0.is_some() || self.max_bytes.0.is_some()
     }

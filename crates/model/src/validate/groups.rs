@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::suggest;
 use super::transport::quorum_size_problem;
 use crate::diagnostic::Diagnostic;
+use crate::edit::Edit;
 use crate::group::{Group, GroupSettings};
 use crate::limits;
 use crate::names::{Names, check_path};
@@ -27,44 +28,52 @@ pub(super) fn check(solution: &Solution, found: &mut Vec<Diagnostic>) {
             let error = Diagnostic::error("unknown_topic", &element, message).key(format!("topics.{}", entry.topic));
             found.push(suggest(error, found, &entry.topic, solution.topics.iter().map(|topic| &*topic.name)));
         }
-        let mut warn = |code, key: &str, problem: &str, hint: &str| {
-            found.push(Diagnostic::warning(code, &element, format!("Group {name} {problem}")).key(key).hint(hint));
+        let warning = |code, key: &str, problem: &str, hint: &str| {
+            Diagnostic::warning(code, &element, format!("Group {name} {problem}")).key(key).hint(hint)
         };
+        let change = |settings| Edit::SetGroup { name: name.clone(), settings };
         if settings.username == "guest" && settings.servers.iter().any(|server| !server.is_loopback()) {
             let hint = "RabbitMQ lets guest in only from its own machine. Create a user for Harebell.";
-            warn("remote_guest", "username", "logs in as guest on another machine", hint);
+            found.push(warning("remote_guest", "username", "logs in as guest on another machine", hint));
         }
         if settings.local && (settings.username != "guest" || settings.password_env.is_some() || settings.tls.is_some())
         {
-            let hint = "The private node has its own login on loopback.";
-            warn("no_effect", "local", "is local, so its user name, password and TLS have no effect", hint);
+            let problem = "is local, so its user name, password and TLS have no effect";
+            let warning = warning("no_effect", "local", problem, "The private node has its own login on loopback.");
+            let cleared = GroupSettings { username: "guest".into(), password_env: None, tls: None, ..settings.clone() };
+            found.push(warning.fix("Clear them", change(cleared)));
         }
         if settings.dead_letter_queue_type == QueueType::Classic && settings.servers.len() > 1 {
-            let hint = "A classic queue is lost with its node, and takes no messages while that is down. Use quorum.";
-            warn(
-                "classic_dead_letters",
-                "dead_letter_queue_type",
-                "keeps failed messages on one node of its cluster",
-                hint,
-            );
+            found.push(classic_dead_letters(group));
         }
         if settings.dead_letter_queue_type == QueueType::Quorum
-            && let Some((problem, hint)) = quorum_size_problem(settings.dead_letter_quorum_size)
+            && let Some((problem, hint, better)) = quorum_size_problem(settings.dead_letter_quorum_size)
         {
-            warn("quorum_size", "dead_letter_quorum_size", &format!("{problem} for its dead letters"), hint);
+            let problem = format!("{problem} for its dead letters");
+            let fix = change(GroupSettings { dead_letter_quorum_size: better, ..settings.clone() });
+            found.push(
+                warning("quorum_size", "dead_letter_quorum_size", &problem, hint).fix(format!("Use {better}"), fix),
+            );
         }
         if let Some(twin) =
             solution.groups[..index].iter().find(|other| share_objects(solution, &other.settings, settings))
         {
             let problem = format!("shares a vhost and an instance with {}", twin.name);
-            warn(
-                "shared_instance",
-                "instance",
-                &problem,
-                "Deploying one would change the other. Give it its own instance.",
-            );
+            let hint = "Deploying one would change the other. Give it its own instance.";
+            let instance = format!("{}-{name}", solution.id);
+            let fix = change(GroupSettings { instance: Some(instance.clone()), ..settings.clone() });
+            found.push(warning("shared_instance", "instance", &problem, hint).fix(format!("Use {instance}"), fix));
         }
     }
+}
+
+pub(super) fn classic_dead_letters(group: &Group) -> Diagnostic {
+    let message = format!("Group {} keeps failed messages on one node of its cluster", group.name);
+    let settings = GroupSettings { dead_letter_queue_type: QueueType::Quorum, ..group.settings.clone() };
+    Diagnostic::warning("classic_dead_letters", &Element::group(&group.name), message)
+        .key("dead_letter_queue_type")
+        .hint("A classic queue is lost with its node, and takes no messages while that is down. Use quorum.")
+        .fix("Use quorum queues", Edit::SetGroup { name: group.name.clone(), settings })
 }
 
 /// What is wrong with settings on their own, by key. No reason repeats a value, as a password may have been pasted there.

@@ -1,13 +1,17 @@
 //! Finds what is wrong with a design, and what is probably not meant.
 
+mod broker;
 mod conditions;
 mod groups;
 mod names;
 mod parties;
+mod routing_tests;
 mod transport;
 
-pub(crate) use self::conditions::check_depth;
+pub use self::broker::{BrokerFacts, against_broker};
 pub(crate) use self::groups::check_settings;
+pub(crate) use self::routing_tests::TEST_FAILED;
+use crate::condition::{Operator, When};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::limits;
 use crate::solution::{Element, Solution};
@@ -25,6 +29,7 @@ pub fn validate(solution: &Solution) -> Vec<Diagnostic> {
     conditions::check(solution, &mut found);
     parties::check(solution, &mut found);
     groups::check(solution, &mut found);
+    routing_tests::check(solution, &mut found);
     found.sort_by_key(|diagnostic| !diagnostic.is_error());
     found
 }
@@ -32,13 +37,23 @@ pub fn validate(solution: &Solution) -> Vec<Diagnostic> {
 pub(crate) fn check_size(solution: &Solution) -> Result<(), String> {
     let topics: usize = solution.topics.iter().map(|topic| 1 + topic.subtopics.len()).sum();
     let parties: usize = solution.parties.iter().map(|party| 1 + party.send.len() + party.receive.len()).sum();
-    let elements = topics + parties + solution.conditions.len() + solution.groups.len();
-    if elements > limits::ELEMENTS {
-        Err(format!("The solution has {elements} elements, and the limit is {}", limits::ELEMENTS))
-    } else if solution.groups.len() > limits::GROUPS {
-        Err(format!("The solution has {} groups, and the limit is {}", solution.groups.len(), limits::GROUPS))
-    } else {
-        Ok(())
+    let subscriptions = solution.parties.iter().flat_map(|party| party.send.iter().chain(&party.receive));
+    let inline = subscriptions.filter_map(|subscription| match &subscription.when {
+        Some(When::Inline { condition }) => Some(condition),
+        _ => None,
+    });
+    let conditions = solution.conditions.iter().map(|named| &named.condition).chain(inline);
+    let rows: Vec<_> = conditions.flat_map(|condition| condition.leaves()).collect();
+    let others = solution.conditions.len() + solution.groups.len() + solution.tests.len();
+    let counts = [
+        ("elements", topics + parties + rows.len() + others, limits::ELEMENTS),
+        ("groups", solution.groups.len(), limits::GROUPS),
+        ("routing tests", solution.tests.len(), limits::ROUTING_TESTS),
+        ("regular expressions", rows.iter().filter(|row| row.op == Operator::Matches).count(), limits::REGEXES),
+    ];
+    match counts.into_iter().find(|(_, count, limit)| count > limit) {
+        Some((what, count, limit)) => Err(format!("The solution has {count} {what}, and the limit is {limit}")),
+        None => Ok(()),
     }
 }
 

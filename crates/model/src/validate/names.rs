@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use crate::diagnostic::Diagnostic;
+use crate::edit::Edit;
 use crate::group::GroupSettings;
 use crate::names::{Names, PARTY_SUFFIXES, TOPIC_SUFFIXES, check_name, check_path};
 use crate::solution::{Element, Party, Solution};
@@ -49,6 +50,9 @@ fn spelling(solution: &Solution, found: &mut Vec<Diagnostic>) {
     for group in &solution.groups {
         check(Element::group(&group.name), "name", &group.name, check_name(&group.name));
     }
+    for test in &solution.tests {
+        check(Element::test(&test.name), "name", &test.name, check_name(&test.name));
+    }
 }
 
 fn renames<'a>(
@@ -67,9 +71,9 @@ fn renames<'a>(
             Ok(()) => continue,
         };
         let message = format!("{name} says that it was {was:?}, but {reason}");
-        found.push(
-            Diagnostic::error("invalid_rename", &element(name), message).key("was").hint("Remove or correct `was`."),
-        );
+        let error = Diagnostic::error("invalid_rename", &element(name), message).key("was");
+        let fix = Edit::ForgetRename { element: element(name) };
+        found.push(error.hint("Remove or correct `was`.").fix("Forget the former name", fix));
     }
 }
 

@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use super::suggest;
 use crate::condition::When;
 use crate::diagnostic::Diagnostic;
-use crate::solution::{Direction, Element, Party, Solution};
+use crate::edit::Edit;
+use crate::solution::{Direction, Element, Party, Solution, Subscription};
 use crate::{Keyword, pattern};
 
 pub(super) fn check(solution: &Solution, found: &mut Vec<Diagnostic>) {
@@ -60,12 +61,43 @@ impl<'a> Usage<'a> {
         }
         let Some(tree) = self.trees.get(root) else {
             let error = error("unknown_topic", &format!("but there is no topic {root}"));
+            let error = error.fix(format!("Add the topic {root}"), Edit::AddTopic { name: root.into() });
             return found.push(suggest(error, found, root, self.solution.topics.iter().map(|it| &*it.name)));
         };
         self.patterns.entry((root, direction)).or_default().insert(pattern);
+        let siblings = party.subscriptions(direction);
+        let remove = || Edit::RemoveSubscription { party: party.name.clone(), direction, index };
+        let change = |topic: String| {
+            let subscription = Subscription { topic, when: subscription.when.clone() };
+            match siblings.contains(&subscription) {
+                true => ("Remove it".into(), remove()),
+                false => (
+                    format!("Use {}", subscription.topic),
+                    Edit::SetSubscription { party: party.name.clone(), direction, index, subscription },
+                ),
+            }
+        };
+        let warning = |code, problem: &str| Diagnostic::warning(code, &element, says(problem)).key(&key);
         if !tree.iter().any(|topic| pattern::matches(pattern, topic)) {
-            let warning = Diagnostic::warning("covers_nothing", &element, says("which covers no declared topic"));
-            found.push(suggest(warning.key(&key), found, pattern, tree.iter().map(String::as_str)));
+            let is_typo = |topic: &&String| strsim::osa_distance(&topic.to_lowercase(), &pattern.to_lowercase()) <= 2;
+            let (label, edit) = if pattern.contains(['*', '#']) {
+                change(format!("{root}.#"))
+            } else if let Some(meant) = tree.iter().take(100).find(is_typo) {
+                change(meant.clone())
+            } else {
+                let name = pattern[root.len() + 1..].into();
+                (format!("Declare {pattern}"), Edit::AddSubtopic { topic: root.into(), name })
+            };
+            let warning = warning("covers_nothing", "which covers no declared topic").fix(label, edit);
+            found.push(suggest(warning, found, pattern, tree.iter().map(String::as_str)));
+        } else if let Some(parent) = pattern.strip_suffix(".*") {
+            let deeper = format!("{pattern}.*.#");
+            let is_covered = |topic: &str| siblings.iter().any(|it| pattern::matches(&it.topic, topic));
+            if let Some(missed) = tree.iter().find(|topic| pattern::matches(&deeper, topic) && !is_covered(topic)) {
+                let (label, edit) = change(format!("{parent}.#"));
+                let warning = warning("shallow_wildcard", &format!("which leaves out {missed}"));
+                found.push(warning.hint("* stands for exactly one level, and # for any number.").fix(label, edit));
+            }
         }
     }
 
@@ -92,7 +124,9 @@ impl<'a> Usage<'a> {
         }
         for unused in self.solution.conditions.iter().filter(|condition| !self.conditions[&*condition.name]) {
             let message = format!("No subscription uses the condition {}", unused.name);
-            found.push(Diagnostic::warning("unused_condition", &Element::condition(&unused.name), message));
+            let element = Element::condition(&unused.name);
+            let warning = Diagnostic::warning("unused_condition", &element, message);
+            found.push(warning.fix("Remove it", Edit::Remove { element }));
         }
     }
 }

@@ -1,6 +1,8 @@
 use harebell_model::edit::{Edit, apply};
-use harebell_model::file;
 use harebell_model::solution::Solution;
+use harebell_model::transport::Preset;
+use harebell_model::validate::validate;
+use harebell_model::{Keyword, file};
 use serde_json::{Value, json};
 
 use crate::solution;
@@ -8,10 +10,15 @@ use crate::solution;
 const START: &str = r#"name = "S"
 topics.Orders.subtopics = ["New", "EU.New"]
 topics.OrdersOld = {}
-conditions.Big = { header = "big", op = "exists" }
+conditions.Big.any = [
+  { property = "topic", op = "in", value = ["Orders.EU.New", "OrdersOld"] },
+  { property = "sender", op = "=", value = "Till" },
+  { header = "till", op = "=", value = "Till" },
+]
 parties.Till = { send = ["Orders.#", "OrdersOld"], groups = ["Live"] }
 parties.Books = { receive = ["Orders.EU.*", { topic = "Orders.New", when = "Big" }] }
 groups.Live = { local = true, topics.Orders.prefetch = 1 }
+tests.One = { topic = "Orders.EU.New", sender = "Till", group = "Live", receivers = ["Books"] }
 "#;
 
 fn try_edit(solution: &Solution, edit: Value, deployed: Option<&Solution>) -> Result<Solution, String> {
@@ -62,7 +69,8 @@ fn removals_take_their_references_along() {
 
     let edited = after([remove("topic", "Orders")]);
     assert_eq!(edited.parties[0].send.iter().map(|it| &*it.topic).collect::<Vec<_>>(), ["OrdersOld"]);
-    assert!(edited.parties[1].receive.is_empty() && edited.groups[0].overrides.is_empty());
+    assert!(edited.parties[1].receive.is_empty() && edited.groups[0].overrides.is_empty() && edited.tests.is_empty());
+    assert!(after([remove("party", "Books")]).tests[0].receivers.is_empty());
 }
 
 #[test]
@@ -90,6 +98,40 @@ fn refusals_say_why() {
         rename("party", "Till", "Books"),
         remove("condition", "Big"),
         remove("group", "Live"),
+        json!({ "type": "batch", "edits": [remove("party", "Till"), remove("party", "Till")] }),
+        json!({ "type": "add_test", "test": { "name": "T", "sample": { "topic": "Orders.*" }, "receivers": [] } }),
     ];
     insta::assert_snapshot!(edits.map(|edit| try_edit(&solution(START), edit, None).unwrap_err()).join("\n"));
+}
+
+#[test]
+fn copies_made_together_refer_to_each_other() {
+    let elements = json!([{ "kind": "party", "name": "Books" }, { "kind": "topic", "name": "Orders" }]);
+    let duplicate = json!({ "type": "duplicate", "elements": elements });
+    let edited = after([duplicate.clone(), duplicate]);
+    let receives = |party| edited.party(party).unwrap().receive[0].topic.clone();
+    assert_eq!(
+        ["Books", "Books copy", "Books copy 2"].map(receives),
+        ["Orders.EU.*", "Orders copy.EU.*", "Orders copy 2.EU.*"]
+    );
+    assert_eq!(edited.groups[0].override_for("Orders copy"), edited.groups[0].override_for("Orders"));
+}
+
+#[test]
+fn an_arrow_is_drawn_and_removed_whole() {
+    let arrow = |kind| json!({ "type": kind, "party": "Books", "direction": "receive", "topic": "Orders" });
+    assert_eq!(after([arrow("connect")]).parties[1].receive[2].topic, "Orders.#");
+    assert!(after([arrow("connect"), arrow("disconnect")]).parties[1].receive.is_empty());
+}
+
+#[test]
+fn a_preset_is_sound_after_any_other() {
+    let preset = |preset: &Preset| json!({ "type": "apply_preset", "topic": "OrdersOld", "preset": preset });
+    let known = validate(&solution(START));
+    for (first, second) in Preset::ALL.iter().flat_map(|first| Preset::ALL.iter().map(move |second| (first, second))) {
+        let edited = after([preset(first), preset(second)]);
+        assert_eq!(validate(&edited), known, "{first}, then {second}");
+        let active: Vec<_> = Preset::rows(&edited.topics[1].transport).into_iter().filter(|row| row.active).collect();
+        assert_eq!(active.iter().map(|row| row.preset).collect::<Vec<_>>(), [*second]);
+    }
 }

@@ -93,6 +93,8 @@ fn input_past_a_limit_is_refused() {
     assert!(problems(&" ".repeat(limits::FILE_BYTES + 1)).contains("the limit is 4 MiB"));
     let subtopics = "\"a\",".repeat(limits::ELEMENTS);
     assert!(problems(&format!("name = \"S\"\ntopics.T.subtopics = [{subtopics}]")).contains("the limit is 50000"));
+    let regexes = "{ body = true, op = \"matches\", value = '\\w{30}' },".repeat(limits::REGEXES + 1);
+    assert!(problems(&format!("name = \"S\"\nconditions.C.all = [{regexes}]")).contains("501 regular expressions"));
 }
 
 proptest! {
@@ -114,6 +116,6 @@ proptest! {
     fn a_damaged_file_gives_a_solution_or_an_error(from in 0..EVERY_KEY.len(), length in 0..40_usize, filler in generate::text()) {
         let (from, to) = (EVERY_KEY.floor_char_boundary(from), EVERY_KEY.floor_char_boundary(from + length));
         let checked = file::check(&format!("{}{filler}{}", &EVERY_KEY[..from], &EVERY_KEY[to..]));
-        prop_assert_eq!(checked.solution.is_none(), checked.diagnostics.iter().any(|it| it.is_error() && it.line.is_some()));
+        prop_assert_eq!(checked.solution.is_none(), checked.diagnostics.iter().any(|it| it.is_error() && it.line.is_some() && it.code != "test_failed"));
     }
 }

@@ -3,6 +3,7 @@
 use harebell_model::Keyword;
 use harebell_model::condition::*;
 use harebell_model::group::{Group, GroupSettings, Override};
+use harebell_model::routing::{RoutingTest, Sample};
 use harebell_model::solution::{Party, Solution, Subscription, Topic};
 use harebell_model::transport::TransportSettings;
 use proptest::collection::{btree_map, btree_set, vec};
@@ -63,8 +64,12 @@ pub fn arbitrary() -> impl Strategy<Value = Solution> {
     let topics = btree_map(text(), (maybe(), maybe(), vec(text(), 0..3), transport()), 0..3);
     let parties = btree_map(text(), (maybe(), maybe(), vec(text(), 0..2), subscriptions.clone(), subscriptions), 0..3);
     let groups = btree_map(text(), (text(), maybe(), any::<i32>(), btree_map(text(), transport(), 0..2)), 0..3);
-    ((text(), text(), maybe()), topics, btree_map(text(), condition(), 0..3), parties, groups).prop_map(
-        |((id, name, description), topics, conditions, parties, groups)| Solution {
+    let tests = btree_map(text(), (maybe(), sample(), vec(text(), 0..3)), 0..3);
+    ((text(), text(), maybe()), topics, btree_map(text(), condition(), 0..3), parties, groups, tests).prop_map(
+        |((id, name, description), topics, conditions, parties, groups, tests)| Solution {
+            tests: (tests.into_iter())
+                .map(|(name, (group, sample, receivers))| RoutingTest { name, group, sample, receivers })
+                .collect(),
             id,
             name,
             description,
@@ -97,6 +102,12 @@ pub fn arbitrary() -> impl Strategy<Value = Solution> {
                 .collect(),
         },
     )
+}
+
+pub fn sample() -> impl Strategy<Value = Sample> {
+    let body = prop_oneof![text(), select(&["{\"a\": [1, null]}", "<a b='1'/>"][..]).prop_map(String::from)];
+    (text(), option::of(text()), btree_map(text(), text(), 0..3), btree_map(text(), text(), 0..2), body)
+        .prop_map(|(topic, sender, headers, properties, body)| Sample { topic, sender, headers, properties, body })
 }
 
 pub fn text() -> impl Strategy<Value = String> + Clone {

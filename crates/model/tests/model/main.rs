@@ -1,11 +1,15 @@
 //! The model as data in and text out. Property tests have a fixed seed, so a failure repeats.
 
+mod changes;
+mod conditions;
 mod edits;
 mod failures;
 mod files;
+mod fixes;
 mod generate;
 mod patterns;
 mod plans;
+mod routing;
 mod validation;
 
 use harebell_model::file;

@@ -1,4 +1,5 @@
 use harebell_model::pattern;
+use harebell_model::solution::Topic;
 
 #[test]
 fn wildcards_are_those_of_amqp() {
@@ -26,10 +27,10 @@ fn many_wildcards_do_not_explode() {
 }
 
 #[test]
-fn suggestions_follow_the_tree() {
-    let suggested = pattern::suggestions(&crate::solution(crate::SHOP).topics[0]);
-    assert_eq!(
-        suggested.join(" "),
-        "Orders.# Orders Orders.Created Orders.Cancelled Orders.EU.# Orders.EU Orders.EU.Created"
-    );
+fn the_picker_shows_each_topic_above_its_own_subtopics() {
+    let topic =
+        Topic { name: "T".into(), subtopics: ["EU.A", "B", "EU.C"].map(String::from).into(), ..Topic::default() };
+    let rows = pattern::choices(&topic).into_iter().map(|row| [Some(row.topic), row.one_level, row.all_levels]);
+    let rows: Vec<_> = rows.map(|row| row.into_iter().flatten().collect::<Vec<_>>().join(" ")).collect();
+    assert_eq!(rows, ["T T.* T.#", "T.EU T.EU.* T.EU.#", "T.EU.A", "T.EU.C", "T.B"]);
 }

@@ -17,7 +17,7 @@ parties.B.receive = ["T.x", "T.*.y"]
 "#;
 
 fn topology(solution: &Solution) -> Topology {
-    compile(solution, &solution.groups[0], BrokerVersion::new(4, 2)).unwrap().topology
+    compile(solution, &solution.groups[0], BrokerVersion::new(4, 2))
 }
 
 /// Does to a list of objects what the broker would. It panics where the broker would refuse.
@@ -91,16 +91,11 @@ parties.Elsewhere = { receive = ["T.#"], groups = ["Other"] }
 fn classic_features_follow_the_version() {
     let solution = solution(&ONE.replace("must_be_routable = true", "queue_mode = \"lazy\", mirrored = true"));
     let keys = |minor| {
-        let compiled = compile(&solution, &solution.groups[0], BrokerVersion::new(3, minor)).unwrap();
-        (
-            compiled.topology.policies[0].definition.0.keys().cloned().collect::<Vec<_>>().join(" "),
-            compiled.warnings.len(),
-        )
+        let topology = compile(&solution, &solution.groups[0], BrokerVersion::new(3, minor));
+        topology.policies[0].definition.0.keys().cloned().collect::<Vec<_>>().join(" ")
     };
-    assert_eq!(keys(10), ("ha-mode ha-sync-mode message-ttl overflow queue-mode".into(), 0));
-    assert_eq!(keys(12), ("ha-mode ha-sync-mode message-ttl overflow".into(), 1));
-    let errors = compile(&solution, &solution.groups[0], BrokerVersion::parse("4.0.0-rc.1").unwrap()).unwrap_err();
-    assert!(errors.iter().any(|error| error.code == "mirroring_removed"));
+    assert_eq!(keys(10), "ha-mode ha-sync-mode message-ttl overflow queue-mode");
+    assert_eq!(keys(12), "ha-mode ha-sync-mode message-ttl overflow");
 }
 
 #[test]
