@@ -24,6 +24,8 @@ export type Editor = {
 export type ApplyOptions = {
   /** The revision that a form was opened on. If someone else has saved since, the edit is refused. */
   revision?: number;
+  /** Says what was done, and offers to undo it. Removals always do. */
+  announce?: boolean;
 };
 
 export const EditorContext = createContext<Editor | null>(null);
@@ -55,7 +57,7 @@ function apply(solution: string, edit: Edit, options: ApplyOptions = {}): Promis
     const saved = await call("design.edit", { solution, revision: base(history, options.revision), edit });
     show(saved, edited(history, saved));
     if (edit.type === "rename") followRename(solution, edit.element, edit.to);
-    if (edit.type.startsWith("remove")) {
+    if (options.announce || edit.type.startsWith("remove")) {
       closeUndoToast = toast(saved.summary, () => void travel(solution, "undo").catch(toastError));
     }
     return saved;

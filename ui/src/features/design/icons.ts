@@ -1,4 +1,4 @@
-import { AppWindow, Boxes, Funnel, Hash, type LucideIcon, Server } from "lucide-react";
+import { AppWindow, Boxes, FlaskConical, Funnel, Hash, type LucideIcon, Server } from "lucide-react";
 import type { Element } from "../../api/generated";
 
 export const ELEMENT_ICONS: Record<Element["kind"], LucideIcon> = {
@@ -6,5 +6,6 @@ export const ELEMENT_ICONS: Record<Element["kind"], LucideIcon> = {
   topic: Hash,
   party: AppWindow,
   condition: Funnel,
+  test: FlaskConical,
   group: Server,
 };

@@ -30,8 +30,8 @@ export function elementId(element: Element): string {
 
 const OVERVIEW: Selected = { element: { kind: "solution" }, key: null };
 
-function exists({ topics, parties, groups, conditions }: Solution, element: Element): boolean {
+function exists({ topics, parties, groups, conditions, tests }: Solution, element: Element): boolean {
   if (element.kind === "solution") return true;
-  const lists = { topic: topics, party: parties, group: groups, condition: conditions };
+  const lists = { topic: topics, party: parties, group: groups, condition: conditions, test: tests };
   return lists[element.kind].some(({ name }) => name === element.name);
 }
