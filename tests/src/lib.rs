@@ -19,6 +19,6 @@ pub use keeper::scratch_folder;
 pub use management::{Management, segment};
 pub use poll::eventually;
 pub use ports::{ClosedPort, is_listening};
-pub use process::{Process, Signal};
+pub use process::{Process, Signal, program};
 pub use vhost::{PASSWORD_ENV, Vhost};
 pub use window::Window;

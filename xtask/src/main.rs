@@ -5,6 +5,7 @@ mod shell;
 mod system;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result};
@@ -15,10 +16,11 @@ use crate::shell::{cargo, npm, run};
 const USAGE: &str = "\
 Usage: cargo xtask TASK
 
-  run [ARGS]  Install what is missing, build, and open the window with ARGS
-  test        Install what is missing, then run every check and every test
-  setup       Only install what is missing to build and run
-  types       Regenerate ui/src/api/generated.ts from the command table";
+  run [ARGS]       Install what is missing, build, and open the window with ARGS
+  test             Install what is missing, then run every check and every test
+  bench [NAME]...  Measure the speed targets in a release build: design, canvas
+  setup            Only install what is missing to build and run
+  types            Regenerate ui/src/api/generated.ts from the command table";
 
 fn main() -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
@@ -26,6 +28,7 @@ fn main() -> ExitCode {
     let result = match (task, rest) {
         (Some("run"), _) => open_window(rest),
         (Some("test"), []) => test(),
+        (Some("bench"), _) => bench(rest),
         (Some("setup"), []) => setup::prepare(Purpose::Run),
         (Some("types"), []) => write_types(),
         (Some("help" | "--help" | "-h"), []) => {
@@ -49,9 +52,7 @@ fn main() -> ExitCode {
 // Every cargo call names the whole workspace: with `-p`, dependencies would be compiled again with other features.
 
 fn open_window(arguments: &[OsString]) -> Result<()> {
-    let window = std::env::current_exe()
-        .context("cannot find the target folder")?
-        .with_file_name(format!("harebell-desktop{}", std::env::consts::EXE_SUFFIX));
+    let window = binary("harebell-desktop")?;
     setup::prepare(Purpose::Run)?;
     run(&mut npm(&["run", "build"]))?;
     run(&mut cargo(&["build", "--workspace", "--bin", "harebell-desktop", "--bin", "harebell"]))?;
@@ -68,7 +69,21 @@ fn test() -> Result<()> {
     run(&mut cargo(&["clippy", "--locked", "--workspace", "--all-targets", "--", "--deny", "warnings"]))?;
     // `cargo test` alone would not build the two binaries that the system and window tests run.
     run(&mut cargo(&["build", "--locked", "--workspace", "--all-targets"]))?;
-    run(&mut cargo(&["test", "--locked", "--workspace", "--no-fail-fast"]))
+    run(&mut cargo(&["test", "--locked", "--workspace", "--no-fail-fast"]))?;
+    run(npm(&["run", "test:browser"]).env("HAREBELL_BIN", binary("harebell")?))
+}
+
+fn bench(names: &[OsString]) -> Result<()> {
+    setup::prepare(Purpose::Test)?;
+    run(&mut npm(&["run", "build"]))?;
+    run(&mut cargo(&["build", "--release", "--workspace", "--bin", "harebell"]))?;
+    run(cargo(&["bench", "--workspace", "--bench", "bench", "--"]).args(names))
+}
+
+/// A debug binary, which lies beside this one.
+fn binary(name: &str) -> Result<PathBuf> {
+    let own = std::env::current_exe().context("cannot find the target folder")?;
+    Ok(own.with_file_name(format!("{name}{}", std::env::consts::EXE_SUFFIX)))
 }
 
 fn write_types() -> Result<()> {

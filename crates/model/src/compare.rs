@@ -195,7 +195,9 @@ fn group(group: &Group) -> Facts {
                 facts = facts.with(&format!("TLS {}", key.replace('_', " ")), Some(text(value)));
             }
         } else {
-            facts.values.insert(label + " of {}", (text(value), Some(&usual[key]).filter(|it| !it.is_null()).map(text)));
+            facts
+                .values
+                .insert(label + " of {}", (text(value), Some(&usual[key]).filter(|it| !it.is_null()).map(text)));
         }
     }
     facts

@@ -1,0 +1,20 @@
+//! The speed targets, each a ratio to a peer that is measured in the same run. `cargo xtask bench [NAME]...` runs them.
+
+mod design;
+mod measure;
+
+use std::process::ExitCode;
+
+#[tokio::main]
+async fn main() -> ExitCode {
+    let chosen: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let wants = |name: &str| chosen.is_empty() || chosen.iter().any(|chosen| chosen == name);
+    let mut report = measure::Report::default();
+    if wants("design") {
+        design::scaling(&mut report);
+    }
+    if wants("canvas") {
+        design::frames();
+    }
+    if report.misses == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
