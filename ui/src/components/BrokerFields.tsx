@@ -2,23 +2,24 @@ import { Plus, X } from "lucide-react";
 import type { ReactElement } from "react";
 import type { GroupSettings, Server } from "../api/generated";
 import { Button, IconButton } from "./Button";
-import { Input, TextField } from "./Field";
+import { FieldNotes, Input, type Notes, TextField } from "./Field";
 
 type Props = {
   settings: GroupSettings;
   defaults: GroupSettings;
+  notes?: (key: string) => Notes;
   onChange: (settings: GroupSettings) => void;
 };
 
 /** Where a broker is, and who signs in to it. */
-export function BrokerFields({ settings, defaults, onChange }: Props): ReactElement {
+export function BrokerFields({ settings, defaults, notes, onChange }: Props): ReactElement {
   const { servers } = settings;
   const setServers = (next: Server[]): void => onChange({ ...settings, servers: next });
   const template = servers.at(-1) ?? defaults.servers[0];
 
   return (
     <>
-      <fieldset className="servers" aria-label="Servers">
+      <fieldset className="servers" aria-label="Servers" data-key="servers">
         <div className="server server-heads" aria-hidden>
           <span>Host</span>
           <span>AMQP</span>
@@ -30,7 +31,7 @@ export function BrokerFields({ settings, defaults, onChange }: Props): ReactElem
           const which = index === 0 ? "" : ` ${index + 1}`;
           return (
             // biome-ignore lint/suspicious/noArrayIndexKey: a server has no identity but its place in the order
-            <div className="server" key={index}>
+            <div className="server" key={index} data-key={`servers.${index}`}>
               <Input
                 aria-label={`Host${which}`}
                 required
@@ -53,6 +54,7 @@ export function BrokerFields({ settings, defaults, onChange }: Props): ReactElem
             </div>
           );
         })}
+        <FieldNotes {...notes?.("servers")} />
         {template && (
           <Button
             tone="quiet"
@@ -66,12 +68,16 @@ export function BrokerFields({ settings, defaults, onChange }: Props): ReactElem
       <div className="field-pair">
         <TextField
           label="Virtual host"
+          anchor="vhost"
+          {...notes?.("vhost")}
           required
           value={settings.vhost}
           onChange={(vhost) => onChange({ ...settings, vhost })}
         />
         <TextField
           label="User name"
+          anchor="username"
+          {...notes?.("username")}
           required
           value={settings.username}
           onChange={(username) => onChange({ ...settings, username })}

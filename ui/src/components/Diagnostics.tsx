@@ -12,11 +12,11 @@ export function Diagnostics({ diagnostics, onOpen }: Props): ReactElement {
         <li key={JSON.stringify(diagnostic)}>
           {onOpen ? (
             <button type="button" className="diagnostic" onClick={() => onOpen(diagnostic)}>
-              <Line {...{ diagnostic }} />
+              <DiagnosticLine {...{ diagnostic }} />
             </button>
           ) : (
             <div className="diagnostic">
-              <Line {...{ diagnostic }} />
+              <DiagnosticLine {...{ diagnostic }} />
             </div>
           )}
         </li>
@@ -25,7 +25,7 @@ export function Diagnostics({ diagnostics, onOpen }: Props): ReactElement {
   );
 }
 
-function Line({
+export function DiagnosticLine({
   diagnostic: { severity, message, hint, line, element },
 }: {
   diagnostic: Diagnostic;

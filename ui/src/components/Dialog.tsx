@@ -8,17 +8,19 @@ type Props = {
   title: string;
   description?: ReactNode;
   wide?: boolean;
+  /** Takes most of the window, for a table or an editor. */
+  broad?: boolean;
   onClose: () => void;
   children: ReactNode;
 };
 
 /** Open for as long as it is rendered. */
-export function Dialog({ title, description, wide, onClose, children }: Props): ReactElement {
+export function Dialog({ title, description, wide, broad, onClose, children }: Props): ReactElement {
   return (
     <Base.Root open disablePointerDismissal onOpenChange={onClose}>
       <Base.Portal>
         <Base.Backdrop className="backdrop" />
-        <Base.Popup className={wide ? "dialog wide" : "dialog"}>
+        <Base.Popup className={broad ? "dialog broad" : wide ? "dialog wide" : "dialog"}>
           <header>
             <Base.Title>{title}</Base.Title>
             {description && <Base.Description>{description}</Base.Description>}
@@ -34,6 +36,10 @@ export type FormProps = Omit<Props, "children"> & {
   action: string;
   danger?: boolean;
   ready?: boolean;
+  /** What the button that closes the dialog says. */
+  dismiss?: string;
+  /** Stands at the start of the footer. */
+  aside?: ReactNode;
   /** The dialog closes when this succeeds, and shows the error when it does not. */
   onSubmit: () => Promise<unknown> | undefined;
   children?: ReactNode;
@@ -43,6 +49,8 @@ export function FormDialog({
   action,
   danger,
   ready = true,
+  dismiss = "Cancel",
+  aside,
   onSubmit,
   children,
   ...dialog
@@ -54,6 +62,8 @@ export function FormDialog({
         onInput={clear}
         onSubmit={(event) => {
           event.preventDefault();
+          // React passes events up through a portal, to a form that the dialog was opened from.
+          event.stopPropagation();
           void run(async () => {
             await onSubmit();
             dialog.onClose();
@@ -63,7 +73,8 @@ export function FormDialog({
         <div className="dialog-body">{children}</div>
         {error && <ErrorNotice error={error} />}
         <footer>
-          <Button onClick={dialog.onClose}>Cancel</Button>
+          {aside && <div className="row grow">{aside}</div>}
+          <Button onClick={dialog.onClose}>{dismiss}</Button>
           <Button type="submit" tone={danger ? "danger" : "primary"} busy={busy} disabled={!ready}>
             {action}
           </Button>

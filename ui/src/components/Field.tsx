@@ -1,5 +1,5 @@
 import { ChevronDown, Search } from "lucide-react";
-import { type ComponentProps, type ReactElement, type ReactNode, useId, useRef } from "react";
+import { type ComponentProps, type ReactElement, type ReactNode, useId, useRef, useState } from "react";
 import { useShortcut } from "./shortcuts";
 
 /** What a control needs in order to be tied to its label and notes. */
@@ -11,13 +11,15 @@ type Props = Notes & {
   label: string;
   /** Puts the control beside the label, not below it. */
   inline?: boolean;
+  /** The key by which a problem points at this field. */
+  anchor?: string;
   children: (control: ControlProps) => ReactNode;
 };
 
-export function Field({ label, inline, children, ...notes }: Props): ReactElement {
+export function Field({ label, inline, anchor, children, ...notes }: Props): ReactElement {
   const id = useId();
   return (
-    <div className={inline ? "field inline" : "field"}>
+    <div className={inline ? "field inline" : "field"} data-key={anchor}>
       <label htmlFor={id}>{label}</label>
       <div className="field-control">
         {children({ id, "aria-describedby": `${id}-notes`, "aria-invalid": Boolean(notes.error) })}
@@ -36,6 +38,8 @@ export function FieldNotes({ id, help, error, warning }: Notes & { id?: string }
     </div>
   );
 }
+
+type Labelled = Omit<Props, "inline" | "children">;
 
 type InputProps = Omit<ComponentProps<"input">, "onChange"> & { onChange: (text: string) => void };
 
@@ -57,9 +61,36 @@ export function TextField({
   help,
   error,
   warning,
+  anchor,
   ...input
-}: InputProps & Notes & { label: string }): ReactElement {
-  return <Field {...{ label, help, error, warning }}>{(control) => <Input {...control} {...input} />}</Field>;
+}: InputProps & Labelled): ReactElement {
+  return (
+    <Field {...{ label, help, error, warning, anchor }}>
+      {(control) => <Input {...control} {...input} />}
+    </Field>
+  );
+}
+
+type NumberProps = Labelled & { value: number; onChange: (value: number) => void };
+
+/** A whole number. Text that is on its way to being one, such as "-", is not passed on. */
+export function NumberField({ value, onChange, ...field }: NumberProps): ReactElement {
+  const [typed, setTyped] = useState<string | null>(null);
+  const isWhole = (text: string): boolean => /^-?\d{1,9}$/.test(text);
+  return (
+    <TextField
+      {...field}
+      required
+      pattern="-?\d{1,9}"
+      error={typed === null || isWhole(typed) ? field.error : "Write a whole number."}
+      value={typed ?? value}
+      onChange={(text) => {
+        setTyped(text);
+        if (isWhole(text)) onChange(Number(text));
+      }}
+      onBlur={() => setTyped(null)}
+    />
+  );
 }
 
 export function SearchInput({ label, ...input }: InputProps & { label: string }): ReactElement {
@@ -105,10 +136,13 @@ export function Switch({ on, onChange, ...rest }: SwitchProps): ReactElement {
 export function SwitchField({
   label,
   help,
+  error,
+  warning,
+  anchor,
   ...control
-}: SwitchProps & { label: string; help: string }): ReactElement {
+}: SwitchProps & Labelled): ReactElement {
   return (
-    <Field inline label={label} help={help}>
+    <Field inline {...{ label, help, error, warning, anchor }}>
       {(ids) => <Switch {...ids} {...control} />}
     </Field>
   );

@@ -14,6 +14,17 @@ export function askPassword(target: Target, reason?: string): void {
   useQuestion.setState({ question: { target, reason } });
 }
 
+/** Tries a password on the group's saved servers, and says where it is kept. */
+export async function keepPassword(target: Target, password: string): Promise<void> {
+  const { kept_in } = await call("group.password", { ...target, password });
+  toast(
+    kept_in === "keychain"
+      ? "The password is saved in the system keychain"
+      : "There is no keychain, so the password is kept until Harebell closes",
+  );
+  void refreshBroker();
+}
+
 /** Rendered once, and opened by `askPassword`. */
 export function PasswordDialog(): ReactElement | undefined {
   const { question } = useQuestion();
@@ -23,23 +34,13 @@ export function PasswordDialog(): ReactElement | undefined {
 function PasswordForm({ target, reason }: Question): ReactElement {
   const [password, setPassword] = useState("");
 
-  async function submit(): Promise<void> {
-    const { kept_in } = await call("group.password", { ...target, password });
-    toast(
-      kept_in === "keychain"
-        ? "The password is saved in the system keychain"
-        : "There is no keychain, so the password is kept until Harebell closes",
-    );
-    void refreshBroker();
-  }
-
   return (
     <FormDialog
       title={`Password for ${target.group}`}
       description={reason}
       action="Sign in"
       ready={password !== ""}
-      onSubmit={submit}
+      onSubmit={() => keepPassword(target, password)}
       onClose={() => useQuestion.setState({ question: undefined })}
     >
       <TextField

@@ -14,6 +14,8 @@ export function Suggest({ value, suggestions, onChange, ...input }: Props): Reac
       items={suggestions}
       value={value}
       onValueChange={(text) => onChange(text)}
+      // Once one is chosen, the others are what the list is opened for.
+      mode={suggestions.includes(value) ? "none" : "list"}
       limit={50}
       openOnInputClick
     >

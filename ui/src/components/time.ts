@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
 
 /** The time, to the second, for ages that must keep counting when no data arrives. */
 export function useNow(): number {
@@ -18,4 +18,10 @@ export function useSettled(text: string): string {
     return () => clearTimeout(timer);
   }, [text]);
   return settled;
+}
+
+/** A request, once typing has paused. Until then it is the one before. */
+export function useSettledValue<T>(value: T): T {
+  const settled = useSettled(JSON.stringify(value));
+  return useMemo(() => JSON.parse(settled), [settled]);
 }

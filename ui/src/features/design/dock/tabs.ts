@@ -1,14 +1,21 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 
-export type DockTab = "problems" | "simulator";
+export type DockTab = "problems" | "simulator" | "tests";
 
 type DockState = { tab: DockTab; open: boolean; heights: Record<DockTab, number> };
 
 export const useDock = create<DockState>()(
-  persist((): DockState => ({ tab: "problems", open: true, heights: { problems: 140, simulator: 300 } }), {
-    name: "harebell.dock",
-  }),
+  persist(
+    (): DockState => ({
+      tab: "problems",
+      open: true,
+      heights: { problems: 104, simulator: 270, tests: 140 },
+    }),
+    {
+      name: "harebell.dock",
+    },
+  ),
 );
 
 export function openDock(tab: DockTab): void {

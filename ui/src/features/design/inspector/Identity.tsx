@@ -1,31 +1,85 @@
+import { History } from "lucide-react";
 import type { ReactElement } from "react";
-import type { Element } from "../../../api/generated";
-import { Field, TextField } from "../../../components/Field";
-import { useDraft } from "./draft";
+import type { Element, Solution } from "../../../api/generated";
+import { Button } from "../../../components/Button";
+import { Field, FieldNotes, TextField } from "../../../components/Field";
+import { useTextDraft } from "../drafts/autosave";
+import { Contest } from "../drafts/Contest";
+import { useEditor } from "../editor";
+import { named, useNotes } from "./lookup";
 
-/** `description` is left out for the kinds of element that have none. */
-type Props = { element: Element; name: string; description?: string | null };
+type Props = { element: Element; was?: string | null };
 
-export function Identity({ element, name, description }: Props): ReactElement {
-  const rename = useDraft(name, (to) => ({ type: "rename", element, to }));
-  const describe = useDraft(description ?? "", (text) => ({ type: "describe", element, description: text }));
+export function Identity({ element, was }: Props): ReactElement {
+  const { applyOrToast } = useEditor();
+  const notes = useNotes(element);
+  const name = useTextDraft(
+    { element, field: "name", label: "Name", read: (it) => ("name" in element ? element : it).name },
+    (to) => ({ type: "rename", element, to }),
+  );
   return (
     <div className="section stack">
-      <TextField label="Name" {...rename.input} {...rename.verdict} />
-      {description !== undefined && (
-        <Field label="Description" {...describe.verdict}>
-          {(control) => (
-            <textarea
-              {...control}
-              {...describe.input}
-              className="input"
-              rows={2}
-              placeholder="What it is for"
-              onChange={({ target }) => describe.input.onChange(target.value)}
-            />
-          )}
-        </Field>
-      )}
+      <div>
+        <TextField
+          label="Name"
+          anchor="name"
+          {...name.input}
+          {...(name.dirty ? name.verdict : notes("name"))}
+        />
+        <Contest draft={name} />
+        {was && (
+          <div className="was" data-key="was">
+            <div className="row">
+              <History />
+              <span className="grow">
+                Was <strong>{was}</strong>
+              </span>
+              <Button
+                className="button quiet small"
+                title="For when every group has been deployed, or none ever had the old name"
+                onClick={() => applyOrToast({ type: "forget_rename", element })}
+              >
+                Forget the old name
+              </Button>
+            </div>
+            <FieldNotes {...notes("was")} />
+          </div>
+        )}
+      </div>
+      {["solution", "topic", "party"].includes(element.kind) && <Description element={element} />}
+    </div>
+  );
+}
+
+function Description({ element }: { element: Element }): ReactElement {
+  function read(solution: Solution): string {
+    const list: Array<{ name: string; description: string | null }> =
+      element.kind === "topic" ? solution.topics : solution.parties;
+    return ("name" in element ? named(list, element.name) : solution)?.description ?? "";
+  }
+  const draft = useTextDraft(
+    { element, field: "description", label: "Description", read },
+    (description) => ({
+      type: "describe",
+      element,
+      description,
+    }),
+  );
+  return (
+    <div>
+      <Field label="Description" anchor="description" {...draft.verdict}>
+        {(control) => (
+          <textarea
+            {...control}
+            {...draft.input}
+            className="input"
+            rows={2}
+            placeholder="What it is for"
+            onChange={({ target }) => draft.change(target.value)}
+          />
+        )}
+      </Field>
+      <Contest draft={draft} />
     </div>
   );
 }

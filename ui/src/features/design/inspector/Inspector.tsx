@@ -1,12 +1,16 @@
 import { ChevronRight, Trash2 } from "lucide-react";
-import type { ReactElement } from "react";
+import { type ReactElement, useLayoutEffect, useRef } from "react";
 import type { Element, Solution } from "../../../api/generated";
 import { IconButton } from "../../../components/Button";
 import type { Addable } from "../AddDialog";
+import { ConditionPanel } from "../conditions/ConditionPanel";
+import { newest } from "../drafts/held";
 import { useEditor } from "../editor";
+import { GroupPanel } from "../groups/GroupPanel";
 import { elementId, useSelected } from "../selection";
-import { ConditionPanel } from "./ConditionPanel";
-import { GroupPanel } from "./GroupPanel";
+import { TestPanel } from "../simulator/TestPanel";
+import { field, focusWithin, useReveal } from "./jump";
+import { named } from "./lookup";
 import { PartyPanel } from "./PartyPanel";
 import { SolutionPanel } from "./SolutionPanel";
 import { TopicPanel } from "./TopicPanel";
@@ -16,10 +20,35 @@ type Props = { onAdd: (kind: Addable) => void };
 
 export function Inspector({ onAdd }: Props): ReactElement {
   const { design, select, applyOrToast } = useEditor();
-  const { element } = useSelected(design.solution);
+  const { solution } = newest(design);
+  const selected = useSelected(solution);
+  const { element } = selected;
+  const id = elementId(element);
+  const body = useRef<HTMLDivElement>(null);
+  const focused = useRef<{ key: string | undefined }>(null);
+  useReveal(body, selected);
+
+  // A rename or a link replaces the panel, and would drop the focus with it.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it is due whenever the panel is another
+  useLayoutEffect(() => {
+    if (!focused.current || !body.current || document.activeElement !== document.body) return;
+    const { key } = focused.current;
+    const twin = key === "name" || key === "description" ? field(body.current, key) : undefined;
+    if (twin) focusWithin(twin);
+    else body.current.focus();
+  }, [id]);
 
   return (
-    <aside className="inspector" aria-label="Inspector">
+    <aside
+      className="inspector"
+      aria-label="Inspector"
+      onFocus={({ target }) => {
+        focused.current = { key: target.closest<HTMLElement>("[data-key]")?.dataset.key };
+      }}
+      onBlur={() => {
+        focused.current = null;
+      }}
+    >
       <header className="page-header">
         {element.kind !== "solution" && (
           <>
@@ -38,8 +67,8 @@ export function Inspector({ onAdd }: Props): ReactElement {
           />
         )}
       </header>
-      <div className="inspector-body" key={elementId(element)}>
-        {panel(design.solution, element, onAdd)}
+      <div className="inspector-body" key={id} ref={body} tabIndex={-1}>
+        {panel(solution, element, onAdd)}
       </div>
     </aside>
   );
@@ -51,27 +80,32 @@ const TITLES: Record<Element["kind"], string> = {
   party: "Party",
   condition: "Condition",
   group: "Deployment group",
+  test: "Routing test",
 };
 
 function panel(solution: Solution, element: Element, onAdd: Props["onAdd"]): ReactElement | undefined {
-  if (element.kind === "solution") return <SolutionPanel solution={solution} onAdd={onAdd} />;
-  const named = ({ name }: { name: string }): boolean => name === element.name;
   switch (element.kind) {
+    case "solution":
+      return <SolutionPanel solution={solution} onAdd={onAdd} />;
     case "topic": {
-      const topic = solution.topics.find(named);
+      const topic = named(solution.topics, element.name);
       return topic && <TopicPanel topic={topic} />;
     }
     case "party": {
-      const party = solution.parties.find(named);
+      const party = named(solution.parties, element.name);
       return party && <PartyPanel party={party} />;
     }
     case "group": {
-      const group = solution.groups.find(named);
+      const group = named(solution.groups, element.name);
       return group && <GroupPanel group={group} />;
     }
     case "condition": {
-      const condition = solution.conditions.find(named);
+      const condition = named(solution.conditions, element.name);
       return condition && <ConditionPanel {...condition} />;
+    }
+    case "test": {
+      const test = named(solution.tests, element.name);
+      return test && <TestPanel test={test} />;
     }
   }
 }

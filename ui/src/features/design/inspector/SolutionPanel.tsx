@@ -4,6 +4,7 @@ import type { Party, Solution } from "../../../api/generated";
 import { IconButton } from "../../../components/Button";
 import { counted } from "../../../components/format";
 import type { Addable } from "../AddDialog";
+import { Unsaved } from "../drafts/Unsaved";
 import { Identity } from "./Identity";
 import { Links, Section } from "./Section";
 
@@ -25,20 +26,29 @@ export function SolutionPanel({ solution, onAdd }: Props): ReactElement {
 
   return (
     <>
-      <Identity element={{ kind: "solution" }} name={solution.name} description={solution.description} />
+      <Identity element={{ kind: "solution" }} />
+      <Unsaved />
       <Section title="Topics" action={add("topic")}>
-        <Links kind="topic" links={topics} empty="None yet." />
+        <Links kind="topic" links={topics} empty="None yet. A topic is a kind of message." />
       </Section>
       <Section title="Parties" action={add("party")}>
-        <Links kind="party" links={parties} empty="None yet." />
+        <Links kind="party" links={parties} empty="None yet. A party is an application." />
       </Section>
-      {solution.conditions.length > 0 && (
-        <Section title="Conditions">
-          <Links kind="condition" links={solution.conditions} empty="" />
-        </Section>
-      )}
+      <Section title="Conditions" action={add("condition")}>
+        <Links
+          kind="condition"
+          links={solution.conditions}
+          empty="None yet. A condition picks messages by what is in them."
+        />
+      </Section>
       <Section title="Deployment groups" action={add("group")}>
         <Links kind="group" links={groups} empty="None yet. A group says which broker to deploy to." />
+      </Section>
+      <Section title="Id">
+        <p className="section-note">
+          <span className="mono">{solution.id}</span> marks this solution's objects on a broker, so it stays
+          when the solution is renamed.
+        </p>
       </Section>
     </>
   );

@@ -1,73 +1,77 @@
-import { X } from "lucide-react";
-import type { ReactElement } from "react";
-import type { Direction, Topic } from "../../../api/generated";
+import { Plus } from "lucide-react";
+import { type ReactElement, useState } from "react";
+import type { Direction, Edit, Element, Topic } from "../../../api/generated";
 import { IconButton } from "../../../components/Button";
-import { FieldNotes, Input } from "../../../components/Field";
+import { FormDialog } from "../../../components/Dialog";
+import { Field } from "../../../components/Field";
+import { Suggest } from "../../../components/Suggest";
 import { useEditor } from "../editor";
-import { useDraft } from "./draft";
+import { BrokerObjects } from "../transport/BrokerObjects";
+import { TransportForm } from "../transport/TransportForm";
 import { Identity } from "./Identity";
 import { Links, Section } from "./Section";
-import { TransportForm } from "./TransportForm";
+import { Subtopics } from "./Subtopics";
 
 export function TopicPanel({ topic }: { topic: Topic }): ReactElement {
-  const { edges } = useEditor().design;
-  const addition = useDraft("", (name) => ({ type: "add_subtopic", topic: topic.name, name }));
-  const parties = (direction: Direction): Array<{ name: string; note: string }> =>
-    edges
-      .filter((edge) => edge.topic === topic.name && edge.direction === direction)
-      .map(({ party, patterns }) => ({ name: party, note: patterns.join(", ") }));
-
+  const element: Element = { kind: "topic", name: topic.name };
   return (
     <>
-      <Identity
-        element={{ kind: "topic", name: topic.name }}
-        name={topic.name}
-        description={topic.description}
-      />
-      <Section title="Subtopics">
-        <ul className="subtopics">
-          {topic.subtopics.map((name) => (
-            <Subtopic key={name} topic={topic.name} name={name} />
-          ))}
-        </ul>
-        <Input
-          aria-label="New subtopic"
-          placeholder="Add one, such as Created or EU.Created"
-          aria-invalid={Boolean(addition.verdict.error)}
-          {...addition.input}
-        />
-        <FieldNotes {...addition.verdict} />
-      </Section>
+      <Identity element={element} was={topic.was} />
+      <Subtopics topic={topic} />
       <TransportForm topic={topic.name} />
-      <Section title="Senders">
-        <Links kind="party" links={parties("send")} empty="No party sends to it." />
-      </Section>
-      <Section title="Receivers">
-        <Links kind="party" links={parties("receive")} empty="No party receives it." />
-      </Section>
+      <Ends topic={topic.name} direction="send" />
+      <Ends topic={topic.name} direction="receive" />
+      <BrokerObjects element={element} empty="Nothing. A memory topic has no objects on the broker." />
     </>
   );
 }
 
-function Subtopic({ topic, name }: { topic: string; name: string }): ReactElement {
-  const { applyOrToast } = useEditor();
-  const { input, verdict } = useDraft(name, (to) => ({ type: "rename_subtopic", topic, name, to }));
+type EndProps = { topic: string; direction: Direction };
+
+const ENDS = {
+  send: { title: "Senders", add: "Add a sender", empty: "No party sends to it." },
+  receive: { title: "Receivers", add: "Add a receiver", empty: "No party receives it." },
+};
+
+function Ends({ topic, direction }: EndProps): ReactElement {
+  const { edges } = useEditor().design;
+  const [adding, setAdding] = useState(false);
+  const { title, add, empty } = ENDS[direction];
+  const links = edges
+    .filter((edge) => edge.topic === topic && edge.direction === direction)
+    .map(({ party, patterns }) => ({ name: party, note: patterns.join(", ") }));
   return (
-    <li>
-      <div className="item">
-        <Input
-          className="input mono bare"
-          aria-label={`Subtopic ${name}`}
-          aria-invalid={Boolean(verdict.error)}
-          {...input}
-        />
-        <IconButton
-          icon={X}
-          label={`Remove subtopic ${name}`}
-          onClick={() => applyOrToast({ type: "remove_subtopic", topic, name })}
-        />
-      </div>
-      <FieldNotes {...verdict} />
-    </li>
+    <Section title={title} action={<IconButton icon={Plus} label={add} onClick={() => setAdding(true)} />}>
+      <Links kind="party" links={links} empty={empty} />
+      {adding && <EndDialog topic={topic} direction={direction} onClose={() => setAdding(false)} />}
+    </Section>
+  );
+}
+
+function EndDialog({ topic, direction, onClose }: EndProps & { onClose: () => void }): ReactElement {
+  const { design, apply } = useEditor();
+  const [typed, setTyped] = useState("");
+  const names = design.solution.parties.map(({ name }) => name);
+  const party = typed.trim();
+  const connect: Edit = { type: "connect", party, direction, topic };
+  const isNew = party !== "" && !names.includes(party);
+
+  return (
+    <FormDialog
+      title={ENDS[direction].add}
+      description={`It will ${direction} ${topic} and every subtopic. Its own panel can narrow that.`}
+      action={isNew ? "Create and add" : "Add"}
+      ready={party !== ""}
+      onSubmit={() =>
+        apply(isNew ? { type: "batch", edits: [{ type: "add_party", name: party }, connect] } : connect)
+      }
+      onClose={onClose}
+    >
+      <Field label="Party" help="Choose one, or type the name of a new one.">
+        {(control) => (
+          <Suggest {...control} className="input" value={typed} suggestions={names} onChange={setTyped} />
+        )}
+      </Field>
+    </FormDialog>
   );
 }

@@ -1,10 +1,5 @@
 import { create } from "zustand";
-
-type Routing = {
-  receivers: string[];
-  sender: { party: string; outcome: string; reason: string } | null;
-  parties: Array<{ party: string; outcome: string; reason: string }>;
-};
+import type { Routing } from "../../../api/generated";
 
 export type Highlight = { topic: string; routing: Routing };
 

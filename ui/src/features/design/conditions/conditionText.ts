@@ -1,4 +1,4 @@
-import type { Condition, Literal, Operand } from "../../../api/generated";
+import type { Condition, Literal, Operand, When } from "../../../api/generated";
 
 /** A condition on one line, to be read. It is never parsed back. */
 export function conditionText(condition: Condition): string {
@@ -15,6 +15,10 @@ export function conditionText(condition: Condition): string {
         .map((part) => ("conditions" in part ? `(${conditionText(part)})` : conditionText(part)))
         .join(` ${{ all: "and", any: "or", xor: "xor" }[condition.kind]} `);
   }
+}
+
+export function whenText(when: When): string {
+  return when.kind === "named" ? when.name : conditionText(when.condition);
 }
 
 function operandText(operand: Operand): string {

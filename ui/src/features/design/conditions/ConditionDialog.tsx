@@ -1,0 +1,73 @@
+import type { ReactElement, ReactNode } from "react";
+import type { Condition, Verdict } from "../../../api/generated";
+import { useReading } from "../../../api/readings";
+import { FormDialog, type FormProps } from "../../../components/Dialog";
+import { ErrorNotice } from "../../../components/Notice";
+import { useSettledValue } from "../../../components/time";
+import { Addressing, Contents } from "../simulator/SampleFields";
+import { useBench } from "../simulator/sample";
+import { Rows } from "./Rows";
+import { isSendable, sendable } from "./tree";
+import { VerdictMark } from "./Verdict";
+import "./conditions.css";
+
+type Props = FormProps & {
+  condition: Condition;
+  /** Stands below the rows, as the children stand above them. */
+  footing?: ReactNode;
+  onChange: (condition: Condition) => void;
+};
+
+const OUTCOMES: Record<Verdict, string> = {
+  holds: "The sample meets the condition",
+  fails: "The sample does not meet the condition",
+  unreadable: "The sample would become a failed message",
+  invalid: "A row is not complete yet",
+};
+
+/** The row builder, beside a sample message that each row is tried on. */
+export function ConditionDialog({
+  condition,
+  footing,
+  onChange,
+  ready = true,
+  children,
+  ...form
+}: Props): ReactElement {
+  const { sample } = useBench();
+  const choices = useReading("condition.form", {}).data;
+  const request = useSettledValue({ condition: sendable(condition), sample });
+  const { data, error } = useReading("condition.try", request, { keep: true });
+  const verdict = data?.rows[0]?.verdict;
+
+  return (
+    <FormDialog broad {...form} ready={ready && isSendable(condition)}>
+      <div className="builder">
+        <div className="builder-rows stack">
+          {children}
+          {error && <ErrorNotice error={error} />}
+          {choices && (
+            <Rows root={condition} choices={choices} tried={data?.rows ?? []} onChange={onChange} />
+          )}
+          {footing}
+        </div>
+        <section
+          className="builder-sample"
+          aria-label="Sample message"
+          onKeyDown={(event) => {
+            // The sample is no part of what the form saves.
+            if (event.key === "Enter" && event.target instanceof HTMLInputElement) event.preventDefault();
+          }}
+        >
+          <h3>Try it on a sample message</h3>
+          <Addressing />
+          <Contents />
+          <p className="row builder-outcome" role="status">
+            <VerdictMark verdict={verdict} />
+            {verdict && OUTCOMES[verdict]}
+          </p>
+        </section>
+      </div>
+    </FormDialog>
+  );
+}

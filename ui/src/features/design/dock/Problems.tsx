@@ -1,0 +1,59 @@
+import { Wrench } from "lucide-react";
+import { type ReactElement, useMemo } from "react";
+import type { Diagnostic } from "../../../api/generated";
+import { Button } from "../../../components/Button";
+import { DiagnosticLine } from "../../../components/Diagnostics";
+import { LongList } from "../../../components/LongList";
+import { useEditor } from "../editor";
+import { jumpTo } from "../inspector/jump";
+import type { ProblemList } from "./diagnostics";
+
+export function Problems({ list, unchecked, fix, filter }: ProblemList & { filter: string }): ReactElement {
+  const { id } = useEditor().design.solution;
+  const shown = useMemo(() => {
+    const words = filter.toLowerCase().split(" ");
+    return list.filter(({ severity, message, code }) => {
+      const text = `${severity} ${code} ${message}`.toLowerCase();
+      return words.every((word) => text.includes(word));
+    });
+  }, [list, filter]);
+
+  function line(problem: Diagnostic): ReactElement {
+    const { element, key, group } = problem;
+    return (
+      <div className="dock-line">
+        <button type="button" className="diagnostic" onClick={() => jumpTo(id, element, key, group)}>
+          <DiagnosticLine diagnostic={problem} />
+        </button>
+        {problem.fix && (
+          <Button
+            className="button plain small"
+            icon={Wrench}
+            title={problem.fix.label}
+            // The second click of a double click would land on the next problem's fix.
+            onClick={({ detail }) => detail < 2 && fix(problem)}
+          >
+            <span className="truncate">{problem.fix.label}</span>
+          </Button>
+        )}
+      </div>
+    );
+  }
+
+  return (
+    <>
+      {shown.length > 0 ? (
+        <LongList label="Problems" items={shown} rowHeight={31}>
+          {line}
+        </LongList>
+      ) : (
+        <p className="dock-empty">{list.length > 0 ? "No problem matches the filter." : "No problems."}</p>
+      )}
+      {unchecked && (
+        <p className="dock-note">
+          {unchecked} is not connected, so what depends on its broker is not checked.
+        </p>
+      )}
+    </>
+  );
+}

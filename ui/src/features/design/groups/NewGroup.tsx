@@ -1,0 +1,59 @@
+import { type ReactElement, useState } from "react";
+import type { Edit, GroupSettings } from "../../../api/generated";
+import { useReading } from "../../../api/readings";
+import { FormDialog } from "../../../components/Dialog";
+import { FieldNotes, TextField } from "../../../components/Field";
+import { keepPassword } from "../../../components/PasswordDialog";
+import { toastError } from "../../../components/Toasts";
+import { useCheck } from "../check";
+import { useEditor } from "../editor";
+import { ConnectionTest } from "./ConnectionTest";
+import { GroupFields } from "./GroupFields";
+
+export function NewGroup({ onClose }: { onClose: () => void }): ReactElement {
+  const { design, apply, select } = useEditor();
+  const defaults = useReading("group.defaults", {}).data;
+  const [typed, setTyped] = useState("");
+  const [password, setPassword] = useState("");
+  const [changed, setSettings] = useState<GroupSettings>();
+  const settings = changed ?? defaults;
+  const name = typed.trim();
+  const edit: Edit | null = name !== "" && settings ? { type: "add_group", name, settings } : null;
+  const verdict = useCheck(edit);
+
+  async function add(): Promise<void> {
+    if (!edit) return;
+    await apply(edit);
+    select({ kind: "group", name });
+    if (password !== "" && !settings?.local) {
+      keepPassword({ solution: design.solution.id, group: name }, password).catch(toastError);
+    }
+  }
+
+  return (
+    <FormDialog
+      wide
+      title="New deployment group"
+      description="An environment to deploy to, such as Staging."
+      action="Add"
+      aside={<FieldNotes {...verdict} />}
+      ready={edit !== null && !verdict.error}
+      onSubmit={add}
+      onClose={onClose}
+    >
+      <TextField label="Name" value={typed} onChange={setTyped} />
+      {settings && defaults && (
+        <>
+          <GroupFields settings={settings} defaults={defaults} onChange={setSettings} />
+          <ConnectionTest
+            settings={settings}
+            saved={null}
+            password={password}
+            onPassword={setPassword}
+            help="Tried on the broker, then kept in the system keychain. It is never part of the solution."
+          />
+        </>
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,28 @@
+import { useMemo } from "react";
+import type { Element, Solution } from "../../../api/generated";
+import type { Notes } from "../../../components/Field";
+import { sentence } from "../../../components/format";
+import { useEditor } from "../editor";
+import { elementId } from "../selection";
+
+export function named<T extends { name: string }>(list: T[], name: string): T | undefined {
+  return list.find((item) => item.name === name);
+}
+
+export function contains(solution: Solution, element: Element): boolean {
+  if (element.kind === "solution") return true;
+  const { topics, parties, groups, conditions, tests } = solution;
+  const lists = { topic: topics, party: parties, group: groups, condition: conditions, test: tests };
+  return lists[element.kind].some(({ name }) => name === element.name);
+}
+
+/** An element's problems by key, to show under its fields. A key stands for those below it too. */
+export function useNotes(element: Element): (key: string) => Notes {
+  const { diagnostics } = useEditor().design;
+  const id = elementId(element);
+  const own = useMemo(() => diagnostics.filter((it) => elementId(it.element) === id), [diagnostics, id]);
+  return (key) => {
+    const found = own.find((it) => it.key === key || it.key?.startsWith(`${key}.`));
+    return found ? { [found.severity]: sentence(found) } : {};
+  };
+}
