@@ -82,5 +82,5 @@ async fn importing_names_the_line_of_each_mistake() {
 
     choose("good.toml").await;
     submit(&window).await;
-    window.find(".react-flow__edge[aria-label='Reader receives Letters.#']").await;
+    window.find(".arrow[aria-label='Reader receives Letters.#']").await;
 }

@@ -82,7 +82,7 @@ async fn add_party(window: &Window, name: &str, direction: &str, pattern: &str) 
 async fn design_is_kept(window: &Window) {
     window.find(&button("", "Deployment group: Live")).await;
     for arrow in ["Storefront sends Orders.#", "Billing receives Orders.Created", "Warehouse receives Orders.#"] {
-        window.find(&format!(".react-flow__edge[aria-label='{arrow}']")).await;
+        window.find(&format!(".arrow[aria-label='{arrow}']")).await;
     }
     window.click(&card("Orders")).await;
     for (label, expected) in [("Queue type", "quorum"), ("Time to live", "2h")] {

@@ -30,7 +30,7 @@ export function onEvent(listener: (event: Event) => void): () => void {
   return () => void listeners.delete(listener);
 }
 
-export const saveText = transport.saveText;
+export const saveFile = transport.saveFile;
 
 export function asApiError(error: unknown): ApiError {
   if (typeof error === "object" && error !== null && "diagnostics" in error) return error as ApiError;

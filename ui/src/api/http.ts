@@ -23,9 +23,9 @@ export function httpTransport(): Transport {
       }
     },
 
-    async saveText(suggestedName, text) {
+    async saveFile(suggestedName, content) {
       const link = document.createElement("a");
-      link.href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
+      link.href = URL.createObjectURL(content);
       link.download = suggestedName;
       link.click();
       URL.revokeObjectURL(link.href);

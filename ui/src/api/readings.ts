@@ -1,4 +1,4 @@
-import { QueryClient, useQuery } from "@tanstack/react-query";
+import { notifyManager, QueryClient, useQuery } from "@tanstack/react-query";
 import {
   asApiError,
   type Command,
@@ -54,6 +54,9 @@ export function useReading<C extends Command>(
   return { ...query.data, outdated: query.isPlaceholderData, retry: () => void query.refetch() };
 }
 
+// A timer, the default, would let a frame be drawn between an edit and its answer.
+notifyManager.setScheduler(queueMicrotask);
+
 export const queryClient = new QueryClient({
   // The engine is on this machine, so the browser's idea of being offline does not matter.
   defaultOptions: { queries: { networkMode: "always", refetchOnWindowFocus: false, gcTime: 60_000 } },
@@ -78,7 +81,7 @@ export function recall<C extends Command>(command: C, request: Request<C>): Resp
 export function followEvents(): void {
   let failedIsDue = false;
   onEvent((event) => {
-    if (event.type === "design_changed") void refresh("solution.list", "design.get");
+    if (event.type === "design_changed") void refresh("solution.list");
     // A collector announces every batch, many times a second.
     if (event.type === "failed_changed" && !failedIsDue) {
       failedIsDue = true;

@@ -7,6 +7,16 @@ export function tauriTransport(): Transport {
   return {
     call: (command, request) => invoke("call", { command, request }),
     listen: (onEvent) => void listen<Event>("harebell", ({ payload }) => onEvent(payload)),
-    saveText: (suggestedName, text) => invoke<boolean>("save_text", { suggestedName, text }),
+    saveFile: async (suggestedName, content) =>
+      invoke<boolean>("save_file", { suggestedName, base64: await toBase64(content) }),
   };
+}
+
+function toBase64(content: Blob): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).replace(/^[^,]*,/, ""));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(content);
+  });
 }

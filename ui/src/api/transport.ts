@@ -5,5 +5,5 @@ export type Transport = {
   call(command: string, request: unknown): Promise<unknown>;
   listen(onEvent: (event: Event) => void): void;
   /** False when the user dismissed the dialog. */
-  saveText(suggestedName: string, text: string): Promise<boolean>;
+  saveFile(suggestedName: string, content: Blob): Promise<boolean>;
 };

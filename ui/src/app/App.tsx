@@ -1,21 +1,44 @@
+import { ArchiveRestore, FileUp, Play, Plug, Plus } from "lucide-react";
 import { type ReactElement, useLayoutEffect, useState } from "react";
 import { refresh, useReading } from "../api/readings";
+import { type Command, useCommands } from "../components/commands";
 import { PasswordDialog } from "../components/PasswordDialog";
 import { ErrorState, LoadingState } from "../components/State";
 import { Toasts } from "../components/Toasts";
 import { FirstStart } from "../features/start/FirstStart";
 import { type Opened, StartDialog, type Way } from "../features/start/StartDialog";
+import { Keyboard } from "./palette/Keyboard";
 import { Shell } from "./Shell";
+import { DeletedDialog } from "./SolutionDialogs";
 import { chooseGroup, useWorkspace } from "./workspace";
 import "./app.css";
 
 export function App(): ReactElement {
   const { solution: chosen, theme } = useWorkspace();
-  const list = useReading("solution.list", {}, { every: 3000 });
+  const list = useReading("solution.list", {}, { every: 2000 });
   const [way, setWay] = useState<Way | null>(null);
+  const [recovering, setRecovering] = useState(false);
   const solutions = list.data?.solutions;
+  const deleted = list.data?.deleted ?? [];
   // The demo is saved before it is ready, and must not open behind its own progress dialog.
   const solution = solutions?.find(({ id }) => id === chosen) ?? (way ? undefined : solutions?.[0]);
+
+  const section = "Solution";
+  const recover = deleted.length > 0 ? () => setRecovering(true) : undefined;
+  const starts: Command[] = [
+    { section, title: "New solution…", icon: Plus, run: () => setWay("empty") },
+    { section, title: "Connect to a broker…", icon: Plug, run: () => setWay("connect") },
+    { section, title: "Import a file…", icon: FileUp, run: () => setWay("import") },
+    { section, title: "Try the demo", icon: Play, run: () => setWay("demo") },
+    {
+      section,
+      title: "Deleted solutions…",
+      icon: ArchiveRestore,
+      disabled: !recover,
+      run: () => recover?.(),
+    },
+  ];
+  useCommands(starts);
 
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme;
@@ -34,9 +57,9 @@ export function App(): ReactElement {
   return (
     <div className="app">
       {solutions && solution && (
-        <Shell key={solution.id} solution={solution} solutions={solutions} onStart={setWay} />
+        <Shell key={solution.id} solution={solution} solutions={solutions} starts={starts} />
       )}
-      {solutions && !solution && <FirstStart onChoose={setWay} />}
+      {solutions && !solution && <FirstStart onChoose={setWay} onRecover={recover} />}
       {!solutions &&
         (list.error ? (
           <ErrorState error={list.error} onRetry={list.retry} />
@@ -44,6 +67,8 @@ export function App(): ReactElement {
           <LoadingState>Opening Harebell</LoadingState>
         ))}
       {way && <StartDialog way={way} onOpened={open} onClose={() => setWay(null)} />}
+      {recovering && <DeletedDialog deleted={deleted} onClose={() => setRecovering(false)} />}
+      <Keyboard />
       <PasswordDialog />
       <Toasts />
     </div>

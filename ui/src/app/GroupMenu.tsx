@@ -1,6 +1,7 @@
 import { ChevronDown, Laptop, type LucideIcon, Plus, Server, Settings2, ShieldAlert } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Element, SolutionSummary } from "../api/generated";
+import { type Command, useCommands } from "../components/commands";
 import { Menu, MenuChoices, MenuItem, MenuSeparator } from "../components/Menu";
 import { chooseGroup, type GroupSummary } from "./workspace";
 
@@ -13,6 +14,18 @@ type Props = {
 export function GroupMenu({ solution, current, onEdit }: Props): ReactElement {
   const Icon = current ? iconOf(current) : Server;
   const name = current?.name ?? "No group";
+  const choices = solution.groups.map(
+    (group): Command => ({
+      section: "Deployment groups",
+      title: `Switch to ${group.name}`,
+      note: group.protected ? "Protected group" : "Group",
+      icon: iconOf(group),
+      run: () => chooseGroup(solution.id, group.name),
+    }),
+  );
+  const ask = () => ({ prompt: "Connect to which group?", choices });
+  useCommands([{ section: "Go to", title: "Switch group…", icon: Server, ask }], () => choices);
+
   const trigger = (
     <button type="button" className="button switcher" aria-label={`Deployment group: ${name}`}>
       <Icon />

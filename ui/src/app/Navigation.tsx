@@ -3,8 +3,9 @@ import type { ReactElement } from "react";
 import { useFailures, usePlan } from "../api/broker";
 import type { Target } from "../api/client";
 import { Badge, type Tone } from "../components/Badge";
+import { useCommands } from "../components/commands";
 import { count } from "../components/format";
-import { MODIFIER, useShortcut } from "../components/shortcuts";
+import { MODIFIER } from "../components/shortcuts";
 import { showView, useWorkspace, type View } from "./workspace";
 
 export function Navigation({ target, revision }: { target: Target | null; revision: number }): ReactElement {
@@ -25,7 +26,16 @@ type LinkProps = { view: View; label: string; icon: LucideIcon; digit: string; b
 
 function Link({ view, label, icon: Icon, digit, badge = 0, tone }: LinkProps): ReactElement {
   const current = useWorkspace((workspace) => workspace.view === view);
-  useShortcut(digit, () => showView(view));
+  useCommands([
+    {
+      section: "Go to",
+      title: `Go to ${label}`,
+      icon: Icon,
+      keys: [`mod+${digit}`],
+      whileTyping: true,
+      run: () => showView(view),
+    },
+  ]);
   return (
     <button
       type="button"

@@ -1,31 +1,33 @@
-import { Server } from "lucide-react";
+import { Locate, Server } from "lucide-react";
 import { type ReactElement, useMemo, useState } from "react";
 import type { Target } from "../api/client";
 import type { DesignView, Element, SolutionSummary } from "../api/generated";
-import { useReading } from "../api/readings";
 import { Button } from "../components/Button";
+import { type Command, useCommands } from "../components/commands";
 import { EmptyState, ErrorState, LoadingState } from "../components/State";
 import { DeployPage } from "../features/deploy/DeployPage";
+import { useDesign } from "../features/design/current";
 import { DesignPage } from "../features/design/DesignPage";
+import { places } from "../features/design/places";
 import { select } from "../features/design/selection";
 import { FailedPage } from "../features/failed/FailedPage";
 import { MonitorPage } from "../features/monitor/MonitorPage";
-import type { Way } from "../features/start/StartDialog";
 import { BrokerState } from "./BrokerState";
 import { DemoTraffic } from "./DemoTraffic";
 import { GroupMenu } from "./GroupMenu";
 import { Navigation } from "./Navigation";
+import { PaletteButton } from "./palette/Keyboard";
 import { SolutionMenu } from "./SolutionMenu";
 import { ThemeMenu } from "./ThemeMenu";
 import { currentGroup, showView, useWorkspace } from "./workspace";
 
-type Props = { solution: SolutionSummary; solutions: SolutionSummary[]; onStart: (way: Way) => void };
+type Props = { solution: SolutionSummary; solutions: SolutionSummary[]; starts: Command[] };
 
 /** The frame around one solution, and the only place where one view leads to another. */
-export function Shell({ solution, solutions, onStart }: Props): ReactElement {
+export function Shell({ solution, solutions, starts }: Props): ReactElement {
   const { id } = solution;
   const chosen = useWorkspace((workspace) => workspace.groups[id]);
-  const design = useReading("design.get", { solution: id }, { every: 2000 });
+  const design = useDesign(solution);
   const revision = design.data?.revision ?? solution.revision;
   const group = currentGroup(solution.groups, chosen);
   const name = group?.name;
@@ -36,10 +38,14 @@ export function Shell({ solution, solutions, onStart }: Props): ReactElement {
     showView("design");
   }
 
+  const elements = (): Command[] => (design.data ? places(design.data.solution, showElement) : []);
+  const ask = () => ({ prompt: "Go to which element?", choices: elements() });
+  useCommands([{ section: "Go to", title: "Go to element…", icon: Locate, keys: ["g"], ask }], elements);
+
   return (
     <div className="shell">
       <header className="top-bar" data-protected={group?.protected || undefined}>
-        <SolutionMenu current={solution} solutions={solutions} onStart={onStart} />
+        <SolutionMenu current={solution} solutions={solutions} starts={starts} />
         <span className="top-bar-slash" aria-hidden>
           /
         </span>
@@ -49,6 +55,7 @@ export function Shell({ solution, solutions, onStart }: Props): ReactElement {
         )}
         <span className="grow" />
         {solution.demo && <DemoTraffic />}
+        <PaletteButton />
         <ThemeMenu />
       </header>
       <Navigation key={`navigation ${name}`} target={target} revision={revision} />

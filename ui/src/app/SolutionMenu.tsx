@@ -1,16 +1,41 @@
-import { Boxes, ChevronDown, FileDown, FileUp, Play, Plug, Plus } from "lucide-react";
-import type { ReactElement } from "react";
-import { call, saveText } from "../api/client";
+import { Boxes, ChevronDown, Copy, FileDown, Pencil, Trash2 } from "lucide-react";
+import { type ReactElement, useState } from "react";
 import type { SolutionSummary } from "../api/generated";
+import { type Command, useCommands } from "../components/commands";
 import { Logo } from "../components/Logo";
-import { Menu, MenuChoices, MenuItem, MenuSeparator } from "../components/Menu";
-import { toast, toastError } from "../components/Toasts";
-import type { Way } from "../features/start/StartDialog";
+import { Menu, MenuChoices, MenuCommands, MenuSeparator } from "../components/Menu";
+import { DuplicateDialog, RenameDialog } from "./SolutionDialogs";
+import { deleteSolution, exportSolution } from "./solutions";
 import { useWorkspace } from "./workspace";
 
-type Props = { current: SolutionSummary; solutions: SolutionSummary[]; onStart: (way: Way) => void };
+type Props = {
+  current: SolutionSummary;
+  solutions: SolutionSummary[];
+  /** The ways to come by another solution. */
+  starts: Command[];
+};
 
-export function SolutionMenu({ current, solutions, onStart }: Props): ReactElement {
+export function SolutionMenu({ current, solutions, starts }: Props): ReactElement {
+  const [dialog, setDialog] = useState<"rename" | "duplicate" | null>(null);
+  const section = "Solution";
+  const own: Command[] = [
+    { section, title: "Rename this solution…", icon: Pencil, run: () => setDialog("rename") },
+    { section, title: "Duplicate this solution…", icon: Copy, run: () => setDialog("duplicate") },
+    { section, title: "Export this solution…", icon: FileDown, run: () => exportSolution(current.id) },
+    { section, title: "Delete this solution", icon: Trash2, run: () => deleteSolution(current) },
+  ];
+  const choices = solutions.map(
+    ({ id, name }): Command => ({
+      section: "Solutions",
+      title: name,
+      note: "Open solution",
+      icon: Boxes,
+      run: () => useWorkspace.setState({ solution: id }),
+    }),
+  );
+  const ask = () => ({ prompt: "Open which solution?", choices });
+  useCommands([{ section: "Go to", title: "Switch solution…", icon: Boxes, ask }, ...own], () => choices);
+
   const trigger = (
     <button type="button" className="button switcher" aria-label={`Solution: ${current.name}`}>
       <Logo size={20} />
@@ -19,40 +44,24 @@ export function SolutionMenu({ current, solutions, onStart }: Props): ReactEleme
     </button>
   );
   return (
-    <Menu trigger={trigger}>
-      <MenuChoices
-        label="Solutions"
-        value={current.id}
-        choices={solutions.map(({ id, name, demo }) => ({
-          value: id,
-          label: name,
-          icon: Boxes,
-          note: demo ? "demo" : undefined,
-        }))}
-        onChange={(solution) => useWorkspace.setState({ solution })}
-      />
-      <MenuSeparator />
-      <MenuItem icon={Plus} onClick={() => onStart("empty")}>
-        New solution…
-      </MenuItem>
-      <MenuItem icon={Plug} onClick={() => onStart("connect")}>
-        Connect to a broker…
-      </MenuItem>
-      <MenuItem icon={FileUp} onClick={() => onStart("import")}>
-        Import a file…
-      </MenuItem>
-      <MenuItem icon={FileDown} onClick={() => exportSolution(current.id).catch(toastError)}>
-        Export this solution…
-      </MenuItem>
-      <MenuSeparator />
-      <MenuItem icon={Play} onClick={() => onStart("demo")}>
-        Try the demo
-      </MenuItem>
-    </Menu>
+    <>
+      <Menu trigger={trigger}>
+        <MenuChoices
+          label="Solutions"
+          value={current.id}
+          choices={solutions.map(({ id, name, demo }) => ({
+            value: id,
+            label: name,
+            icon: Boxes,
+            note: demo ? "demo" : undefined,
+          }))}
+          onChange={(solution) => useWorkspace.setState({ solution })}
+        />
+        <MenuSeparator />
+        <MenuCommands groups={[own, starts]} />
+      </Menu>
+      {dialog === "rename" && <RenameDialog solution={current} onClose={() => setDialog(null)} />}
+      {dialog === "duplicate" && <DuplicateDialog solution={current} onClose={() => setDialog(null)} />}
+    </>
   );
-}
-
-async function exportSolution(solution: string): Promise<void> {
-  const { name, text } = await call("solution.export", { solution });
-  if (await saveText(`${name}.toml`, text)) toast(`Exported ${name}`);
 }

@@ -1,6 +1,10 @@
+import { ContextMenu } from "@base-ui/react/context-menu";
 import { Menu as Base } from "@base-ui/react/menu";
 import { Check, type LucideIcon } from "lucide-react";
-import type { ReactElement, ReactNode } from "react";
+import { Fragment, type ReactElement, type ReactNode, useMemo } from "react";
+import { flushSync } from "react-dom";
+import { type Command, perform } from "./commands";
+import { Keys } from "./Keys";
 
 type Props = { trigger: ReactElement; align?: "start" | "end"; children: ReactNode };
 
@@ -62,4 +66,48 @@ export function MenuChoices<T extends string>({
 
 export function MenuSeparator(): ReactElement {
   return <Base.Separator className="menu-separator" />;
+}
+
+type CommandsProps = { groups: Command[][]; onChoose?: (command: Command) => void };
+
+/** The commands that are enabled, with a line between groups. */
+export function MenuCommands({ groups, onChoose = perform }: CommandsProps): ReactElement[] {
+  return groups
+    .map((group) => group.filter(({ disabled }) => !disabled))
+    .filter((group) => group.length > 0)
+    .map((group, index) => (
+      <Fragment key={group[0]?.title}>
+        {index > 0 && <MenuSeparator />}
+        {group.map((command) => (
+          <MenuItem key={command.title} icon={command.icon} onClick={() => onChoose(command)}>
+            {command.title}
+            {command.keys?.[0] && <Keys chord={command.keys[0]} />}
+          </MenuItem>
+        ))}
+      </Fragment>
+    ));
+}
+
+type ContextProps = { x: number; y: number; groups: Command[][]; onClose: () => void };
+
+/** A menu at a point of the window, open for as long as it is rendered. `onClose` puts the focus back. */
+export function MenuAt({ x, y, groups, onClose }: ContextProps): ReactElement {
+  const anchor = useMemo(() => ({ getBoundingClientRect: () => new DOMRect(x, y) }), [x, y]);
+
+  function choose(command: Command): void {
+    flushSync(onClose);
+    perform(command);
+  }
+
+  return (
+    <ContextMenu.Root open onOpenChange={(open, { reason }) => open || reason === "item-press" || onClose()}>
+      <Base.Portal>
+        <Base.Positioner className="floating" anchor={anchor} align="start">
+          <Base.Popup className="menu" finalFocus={false}>
+            <MenuCommands groups={groups} onChoose={choose} />
+          </Base.Popup>
+        </Base.Positioner>
+      </Base.Portal>
+    </ContextMenu.Root>
+  );
 }

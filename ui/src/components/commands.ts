@@ -2,6 +2,8 @@
 
 import type { LucideIcon } from "lucide-react";
 import { useLayoutEffect } from "react";
+import { create } from "zustand";
+import { toastError } from "./Toasts";
 
 export type Command = {
   /** The heading that it is listed under. */
@@ -41,4 +43,12 @@ export function offeredCommands(): Command[] {
 
 export function searchableCommands(): Command[] {
   return [...offers].flatMap(({ searchable }) => searchable?.() ?? []);
+}
+
+/** The steps taken in the palette so far. With none it lists every command, and null is closed. */
+export const usePalette = create<{ steps: Question[] | null }>(() => ({ steps: null }));
+
+export function perform(command: Command): void {
+  if ("ask" in command) usePalette.setState(({ steps }) => ({ steps: [...(steps ?? []), command.ask()] }));
+  else Promise.resolve(command.run()).catch(toastError);
 }

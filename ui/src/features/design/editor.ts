@@ -1,10 +1,12 @@
-import { createContext, useContext } from "react";
+import { createContext, useContext, useMemo } from "react";
 import { create } from "zustand";
 import { asApiError, call } from "../../api/client";
 import type { ApiError, DesignView, Edit, Element } from "../../api/generated";
 import { recall, refresh, remember } from "../../api/readings";
 import { toast, toastError } from "../../components/Toasts";
-import { base, edited, type History, travelled, usable, type Way } from "./history";
+import { followElement } from "./drafts/store";
+import { base, edited, type History, type Moves, travelled, usable, type Way } from "./history";
+import { savePositions } from "./positions";
 import { followRename, select } from "./selection";
 
 /** The design on screen, and the only way to change it. */
@@ -17,6 +19,10 @@ export type Editor = {
   apply: (edit: Edit, options?: ApplyOptions) => Promise<DesignView>;
   /** For a control with no room for an error. */
   applyOrToast: (edit: Edit) => void;
+  /** Moves cards, as a step that can be undone. */
+  move: (moves: Moves, summary: string) => Promise<void>;
+  /** Saves an earlier revision again as the newest. */
+  restore: (to: number) => Promise<void>;
   travel: (way: Way) => void;
   select: (element: Element, key?: string | null) => void;
 };
@@ -26,6 +32,8 @@ export type ApplyOptions = {
   revision?: number;
   /** Says what was done, and offers to undo it. Removals always do. */
   announce?: boolean;
+  /** Positions that are saved and undone with the edit. */
+  moves?: Moves;
 };
 
 export const EditorContext = createContext<Editor | null>(null);
@@ -37,30 +45,67 @@ export function useEditor(): Editor {
 export function useNewEditor(design: DesignView, group: string | null): Editor {
   const { id } = design.solution;
   const history = useHistories((histories) => histories[id]);
-  return {
-    design,
-    group,
-    history: usable(history, design.revision),
-    apply: (edit, options) => apply(id, edit, options),
-    applyOrToast: (edit) => void apply(id, edit).catch(toastError),
-    travel: (way) => void travel(id, way).catch(toastError),
-    select: (element, key) => select(id, element, key),
-  };
+  return useMemo(
+    (): Editor => ({
+      design,
+      group,
+      history: usable(history, design.revision),
+      apply: (edit, options) => applyEdit(id, edit, options),
+      applyOrToast: (edit) => void applyEdit(id, edit).catch(toastError),
+      move: (moves, summary) => move(id, moves, summary).catch(toastError),
+      restore: (to) => restore(id, to),
+      travel: (way) => void travel(id, way).catch(toastError),
+      select: (element, key) => select(id, element, key),
+    }),
+    [id, design, group, history],
+  );
 }
 
 const useHistories = create<Record<string, History>>(() => ({}));
 let lastSave: Promise<unknown> = Promise.resolve();
 let closeUndoToast: (() => void) | undefined;
 
-function apply(solution: string, edit: Edit, options: ApplyOptions = {}): Promise<DesignView> {
+export function applyEdit(solution: string, edit: Edit, options: ApplyOptions = {}): Promise<DesignView> {
   return inTurn(solution, async (history) => {
     const saved = await call("design.edit", { solution, revision: base(history, options.revision), edit });
-    show(saved, edited(history, saved));
-    if (edit.type === "rename") followRename(solution, edit.element, edit.to);
-    if (options.announce || edit.type.startsWith("remove")) {
-      closeUndoToast = toast(saved.summary, () => void travel(solution, "undo").catch(toastError));
+    const back = options.moves && savePositions(solution, options.moves);
+    show(saved, edited(history, saved, back));
+    if (edit.type === "rename") {
+      followRename(solution, edit.element, edit.to);
+      followElement(solution, edit.element, edit.to);
     }
+    if (options.announce || removes(edit)) offerUndo(saved);
     return saved;
+  });
+}
+
+/** Whether this window saved that revision itself. */
+export function isOwn(solution: string, revision: number): boolean {
+  const history = useHistories.getState()[solution];
+  return history !== undefined && revision > history.since && revision <= history.head;
+}
+
+/** Resolves when every edit made so far has been answered. */
+export function savesDone(): Promise<unknown> {
+  return lastSave;
+}
+
+function removes(edit: Edit): boolean {
+  if (edit.type === "batch") return edit.edits.some(removes);
+  return edit.type === "disconnect" || edit.type.startsWith("remove");
+}
+
+function move(solution: string, moves: Moves, summary: string): Promise<void> {
+  return inTurn(solution, async (history) => {
+    record(solution, edited(history, { revision: history.head, summary }, savePositions(solution, moves)));
+  });
+}
+
+function restore(solution: string, to: number): Promise<void> {
+  return inTurn(solution, async (history) => {
+    const saved = await call("design.restore", { solution, revision: history.head, to });
+    show(saved, edited(history, saved));
+    if (saved.revision !== history.head) offerUndo(saved);
   });
 }
 
@@ -68,8 +113,13 @@ function travel(solution: string, way: Way): Promise<void> {
   return inTurn(solution, async (history) => {
     const entry = history[way].at(-1);
     if (!entry) return;
-    const saved = await call("design.restore", { solution, revision: history.head, to: entry.revision });
-    show(saved, travelled(history, way, saved.revision));
+    const to = entry.revision;
+    const saved =
+      to === undefined ? null : await call("design.restore", { solution, revision: history.head, to });
+    const back = entry.moves && savePositions(solution, entry.moves);
+    const next = travelled(history, way, saved?.revision ?? history.head, back);
+    if (saved) show(saved, next);
+    else record(solution, next);
     closeUndoToast = toast(`${way === "undo" ? "Undone" : "Redone"}: ${entry.summary}`);
   });
 }
@@ -92,9 +142,18 @@ function inTurn<T>(solution: string, save: (history: History) => Promise<T>): Pr
 
 function show(saved: DesignView, history: History): void {
   const { id } = saved.solution;
-  closeUndoToast?.();
   remember("design.get", { solution: id }, saved);
-  useHistories.setState({ [id]: history });
+  record(id, history);
+}
+
+function record(solution: string, history: History): void {
+  // Its button would now undo something other than what it names.
+  closeUndoToast?.();
+  useHistories.setState({ [solution]: history });
+}
+
+function offerUndo({ summary, solution }: DesignView): void {
+  closeUndoToast = toast(summary, () => void travel(solution.id, "undo").catch(toastError));
 }
 
 const CHANGED_ELSEWHERE: ApiError = {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { edited, travelled, usable } from "./history";
+import { base, edited, travelled, usable } from "./history";
 
 const twoEdits = edited(edited(usable(undefined, 1), { revision: 2, summary: "A" }), {
   revision: 3,
@@ -26,4 +26,16 @@ test("an edit that changed nothing is not a step", () => {
 test("undo never reaches past a change that was saved elsewhere", () => {
   expect(usable(twoEdits, 3).undo).toHaveLength(2);
   expect(usable(twoEdits, 4).undo).toEqual([]);
+});
+
+test("a move is a step that restores no revision", () => {
+  const moved = edited(twoEdits, { revision: 3, summary: "Move" }, { "topic:A": null });
+  expect(moved.undo.at(-1)).toEqual({ summary: "Move", moves: { "topic:A": null } });
+  const back = { "topic:A": { x: 1, y: 2 } };
+  expect(travelled(moved, "undo", 3, back).redo).toEqual([{ summary: "Move", moves: back }]);
+});
+
+test("a form goes stale only when someone else has saved", () => {
+  expect(base(twoEdits, 1)).toBe(3);
+  expect(base(usable(twoEdits, 4), 3)).toBe(3);
 });

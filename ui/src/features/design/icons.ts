@@ -9,3 +9,12 @@ export const ELEMENT_ICONS: Record<Element["kind"], LucideIcon> = {
   test: FlaskConical,
   group: Server,
 };
+
+export const KIND_NAMES: Record<Element["kind"], { one: string; many: string }> = {
+  solution: { one: "Solution", many: "Solutions" },
+  topic: { one: "Topic", many: "Topics" },
+  party: { one: "Party", many: "Parties" },
+  condition: { one: "Condition", many: "Conditions" },
+  test: { one: "Routing test", many: "Routing tests" },
+  group: { one: "Group", many: "Groups" },
+};

@@ -1,19 +1,50 @@
+import { useMemo } from "react";
 import { create } from "zustand";
-import type { Element, Solution } from "../../api/generated";
+import type { Edge, Element, Solution } from "../../api/generated";
 
-/** The element in the inspector, and the property to draw attention to. */
-export type Selected = { element: Element; key: string | null };
+export type Named = Exclude<Element, { kind: "solution" }>;
+export type Link = Pick<Edge, "party" | "direction" | "topic">;
 
-const useSelections = create<Record<string, Selected>>(() => ({}));
+export type Selected = {
+  /** The one in the inspector: the last that was chosen. */
+  element: Element;
+  /** The property to draw attention to. */
+  key: string | null;
+  all: Named[];
+  /** A chosen arrow. Its party is in the inspector, but is not itself selected. */
+  link: Link | null;
+};
+
+export const useSelections = create<Record<string, Selected>>(() => ({}));
 
 export function select(solution: string, element: Element, key: string | null = null): void {
-  useSelections.setState({ [solution]: { element, key } });
+  const all = element.kind === "solution" ? [] : [element];
+  useSelections.setState({ [solution]: { element, key, all, link: null } });
 }
 
-/** The solution itself, when the chosen element has been removed or undone. */
+export function selectMany(solution: string, elements: Named[]): void {
+  const all = [...new Map(elements.map((element) => [elementId(element), element])).values()];
+  useSelections.setState({ [solution]: { ...OVERVIEW, element: all.at(-1) ?? OVERVIEW.element, all } });
+}
+
+export function selectLink(solution: string, link: Link): void {
+  useSelections.setState({ [solution]: { ...OVERVIEW, element: { kind: "party", name: link.party }, link } });
+}
+
+export function toggled(all: Named[], element: Named): Named[] {
+  const others = all.filter((other) => elementId(other) !== elementId(element));
+  return others.length < all.length ? others : [...all, element];
+}
+
+/** Leaves out what has been removed or undone. With nothing left, it is the solution itself. */
 export function useSelected(solution: Solution): Selected {
-  const selected = useSelections((selections) => selections[solution.id]);
-  return selected && exists(solution, selected.element) ? selected : OVERVIEW;
+  const selected = useSelections((selections) => selections[solution.id]) ?? OVERVIEW;
+  return useMemo(() => {
+    const present = new Set(elementsOf(solution).map(elementId));
+    const all = selected.all.filter((element) => present.has(elementId(element)));
+    if (present.has(elementId(selected.element))) return { ...selected, all };
+    return { ...OVERVIEW, element: all.at(-1) ?? OVERVIEW.element, all };
+  }, [solution, selected]);
 }
 
 /** Keeps an element selected under its new name, unless the user has moved on. */
@@ -28,10 +59,16 @@ export function elementId(element: Element): string {
   return element.kind === "solution" ? "solution" : `${element.kind}:${element.name}`;
 }
 
-const OVERVIEW: Selected = { element: { kind: "solution" }, key: null };
-
-function exists({ topics, parties, groups, conditions, tests }: Solution, element: Element): boolean {
-  if (element.kind === "solution") return true;
-  const lists = { topic: topics, party: parties, group: groups, condition: conditions, test: tests };
-  return lists[element.kind].some(({ name }) => name === element.name);
+export function elementsOf({ topics, parties, conditions, tests, groups }: Solution): Named[] {
+  const named = (kind: Named["kind"], list: Array<{ name: string }>): Named[] =>
+    list.map(({ name }) => ({ kind, name }));
+  return [
+    ...named("topic", topics),
+    ...named("party", parties),
+    ...named("condition", conditions),
+    ...named("test", tests),
+    ...named("group", groups),
+  ];
 }
+
+const OVERVIEW: Selected = { element: { kind: "solution" }, key: null, all: [], link: null };

@@ -5,7 +5,13 @@ import { Logo } from "../../components/Logo";
 import type { Way } from "./StartDialog";
 import "./start.css";
 
-export function FirstStart({ onChoose }: { onChoose: (way: Way) => void }): ReactElement {
+type Props = {
+  onChoose: (way: Way) => void;
+  /** Left out when no solution has been deleted. */
+  onRecover?: () => void;
+};
+
+export function FirstStart({ onChoose, onRecover }: Props): ReactElement {
   return (
     <main className="first-start">
       <Logo size={56} />
@@ -25,9 +31,16 @@ export function FirstStart({ onChoose }: { onChoose: (way: Way) => void }): Reac
           </button>
         ))}
       </div>
-      <Button tone="quiet" onClick={() => onChoose("empty")}>
-        Start an empty solution
-      </Button>
+      <div className="row">
+        <Button tone="quiet" onClick={() => onChoose("empty")}>
+          Start an empty solution
+        </Button>
+        {onRecover && (
+          <Button tone="quiet" onClick={onRecover}>
+            Deleted solutions…
+          </Button>
+        )}
+      </div>
     </main>
   );
 }

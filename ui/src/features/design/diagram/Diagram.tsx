@@ -1,110 +1,96 @@
-import { Background, Panel, ReactFlow, ReactFlowProvider, useReactFlow } from "@xyflow/react";
-import { Maximize, Unplug, ZoomIn, ZoomOut } from "lucide-react";
-import { type ReactElement, useEffect, useEffectEvent, useMemo, useRef } from "react";
+import { Workflow } from "lucide-react";
+import { type ReactElement, type ReactNode, useEffect, useMemo } from "react";
 import type { Target } from "../../../api/client";
-import { Badge } from "../../../components/Badge";
-import { IconButton } from "../../../components/Button";
-import { age } from "../../../components/format";
-import { useNow } from "../../../components/time";
+import type { Solution } from "../../../api/generated";
+import { useReading } from "../../../api/readings";
+import type { Command } from "../../../components/commands";
+import { EmptyState, ErrorState, LoadingState } from "../../../components/State";
+import { useDesk } from "../desk";
 import { useEditor } from "../editor";
-import { elementId, useSelected } from "../selection";
-import { draw } from "./graph";
+import { type Positions, savePositions } from "../positions";
+import type { Named } from "../selection";
+import { Canvas } from "./Canvas";
 import { layOut } from "./layout";
 import { LiveContext, useLive } from "./live";
-import { LaneTitle, PartyCard, TopicCard } from "./nodes";
-import { SubscriptionEdge } from "./SubscriptionEdge";
-import "@xyflow/react/base.css";
+import { draw, neighbourhood } from "./picture";
+import { place } from "./placement";
 import "./diagram.css";
+import "./cards.css";
 
-type Props = { target: Target | null; onShowFailed: (party: string) => void };
+type Props = {
+  target: Target | null;
+  /** What can be done to the selection. */
+  actions: Command[];
+  /** The button on an empty canvas. */
+  begin: ReactNode;
+  onShowFailed: (party: string) => void;
+};
 
-export function Diagram({ target, onShowFailed }: Props): ReactElement {
-  const live = useLive(target, useEditor().design.revision, onShowFailed);
-  return (
-    <LiveContext value={live}>
-      <ReactFlowProvider>
-        <Canvas staleSince={live.staleSince} />
-      </ReactFlowProvider>
-    </LiveContext>
+export function Diagram({ target, onShowFailed, ...props }: Props): ReactElement {
+  const layout = useReading("layout.get", { solution: useEditor().design.solution.id });
+  if (layout.data) {
+    return (
+      <LiveNumbers target={target} onShowFailed={onShowFailed}>
+        <Composed positions={layout.data.positions} {...props} />
+      </LiveNumbers>
+    );
+  }
+  return layout.error ? (
+    <ErrorState error={layout.error} onRetry={layout.retry} />
+  ) : (
+    <LoadingState>Drawing</LoadingState>
   );
 }
 
-const NODE_TYPES = { party: PartyCard, topic: TopicCard, title: LaneTitle };
-const EDGE_TYPES = { subscription: SubscriptionEdge };
-const FIT = { padding: "32px", maxZoom: 1.1 } as const;
-
-function Canvas({ staleSince }: { staleSince: number | null }): ReactElement {
-  const { design, select } = useEditor();
-  const flow = useReactFlow();
-  const selected = elementId(useSelected(design.solution).element);
-  const boxes = useMemo(() => layOut(design.solution, design.edges), [design]);
-  const { nodes, edges } = useMemo(() => draw(design, boxes, selected), [design, boxes, selected]);
-
-  // The picture fits itself to its frame until the user takes over the camera.
-  const frame = useRef<HTMLDivElement>(null);
-  const steered = useRef(false);
-  const refit = useEffectEvent(() => void (steered.current || flow.fitView(FIT)));
-  useEffect(() => {
-    if (!frame.current || boxes.length === 0) return;
-    const observer = new ResizeObserver(() => requestAnimationFrame(() => refit()));
-    observer.observe(frame.current);
-    return () => observer.disconnect();
-  }, [boxes]);
-
-  function steer(byHand: boolean, move: () => unknown): void {
-    steered.current = byHand;
-    move();
-  }
-
+/** Apart from the rest, so that a poll renders only what shows a number. */
+function LiveNumbers(props: Pick<Props, "target" | "onShowFailed"> & { children: ReactNode }): ReactElement {
+  const live = useLive(props.target, useEditor().design.revision, props.onShowFailed);
   return (
-    <div className="diagram" ref={frame} data-stale={staleSince !== null || undefined}>
-      <ReactFlow
-        aria-label="Diagram of the solution"
-        nodes={nodes}
-        edges={edges}
-        nodeTypes={NODE_TYPES}
-        edgeTypes={EDGE_TYPES}
-        fitView
-        fitViewOptions={FIT}
-        minZoom={0.1}
-        maxZoom={2}
-        nodesDraggable={false}
-        nodesConnectable={false}
-        nodesFocusable={false}
-        edgesFocusable={false}
-        elementsSelectable={false}
-        deleteKeyCode={null}
-        panActivationKeyCode={null}
-        zoomOnDoubleClick={false}
-        attributionPosition="bottom-right"
-        onMove={(event) => {
-          if (event) steered.current = true;
-        }}
-        onPaneClick={() => select({ kind: "solution" })}
-        onEdgeClick={(_, { data }) => data && select({ kind: "party", name: data.party })}
-      >
-        <Background gap={20} size={1.2} />
-        <Panel position="bottom-left" className="camera">
-          <IconButton icon={ZoomOut} label="Zoom out" onClick={() => steer(true, flow.zoomOut)} />
-          <IconButton icon={ZoomIn} label="Zoom in" onClick={() => steer(true, flow.zoomIn)} />
-          <IconButton
-            icon={Maximize}
-            label="Fit to view"
-            onClick={() => steer(false, () => flow.fitView(FIT))}
-          />
-        </Panel>
-        {staleSince !== null && <StaleMark since={staleSince} />}
-      </ReactFlow>
+    <div className="diagram" data-stale={live.staleSince !== null || undefined}>
+      <LiveContext value={live}>{props.children}</LiveContext>
     </div>
   );
 }
 
-function StaleMark({ since }: { since: number }): ReactElement {
+function Composed({
+  positions,
+  actions,
+  begin,
+}: Pick<Props, "actions" | "begin"> & { positions: Positions }): ReactElement {
+  const { design } = useEditor();
+  const { solution, edges } = design;
+  const wanted = useDesk((desk) => desk.focus);
+  const focus = useMemo(() => wanted && present(solution, wanted), [solution, wanted]);
+  const placement = useMemo(() => place(solution, edges, positions), [solution, edges, positions]);
+  const picture = useMemo(() => {
+    if (!focus) return draw(design, placement.boxes, design.edges, false);
+    const { cast, edges } = neighbourhood(design, focus);
+    return draw(design, layOut(cast, edges), edges, true);
+  }, [design, placement, focus]);
+
+  useEffect(() => {
+    if (Object.keys(placement.inherited).length > 0) savePositions(solution.id, placement.inherited);
+  }, [solution.id, placement]);
+
+  useEffect(() => {
+    if (focus !== wanted) useDesk.setState({ focus });
+  }, [focus, wanted]);
+
   return (
-    <Panel position="top-left">
-      <Badge tone="warning" icon={Unplug}>
-        Offline. These numbers are from {age(since, useNow())}
-      </Badge>
-    </Panel>
+    <Canvas {...{ picture, placement, positions, focus, actions }}>
+      <EmptyState icon={Workflow} tone="accent" title="Who sends what to whom?" actions={begin}>
+        A topic is a kind of message, such as Orders. A party is an application that sends or receives it.
+        <br />
+        Double-click to add one, then drag one onto the other.
+      </EmptyState>
+    </Canvas>
   );
+}
+
+/** The element under the name that it has now, or null if it is gone. */
+function present({ topics, parties }: Solution, element: Named): Named | null {
+  const list: Array<{ name: string; was: string | null }> = element.kind === "topic" ? topics : parties;
+  if (list.some(({ name }) => name === element.name)) return element;
+  const renamed = list.find(({ was }) => was === element.name);
+  return renamed ? { ...element, name: renamed.name } : null;
 }

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { around } from "./geometry";
 import { layOut } from "./layout";
 
 function layOutParties(topics, parties) {
@@ -37,4 +38,18 @@ test("crowded receivers never overlap", () => {
   for (const [index, box] of lane.slice(1).entries()) {
     expect(box.y).toBeGreaterThan(lane[index].y + lane[index].height);
   }
+});
+
+test("a large solution is cut into bands, each party beside its topic", () => {
+  const topics = Array.from({ length: 200 }, (_, n) => `T${n}`);
+  const parties = Object.fromEntries(
+    Array.from({ length: 800 }, (_, n) => [`P${n}`, { receive: [topics[n % 200]] }]),
+  );
+  const boxes = layOutParties(topics, parties);
+  const { width, height } = around(boxes);
+  expect(width / height).toBeGreaterThan(0.8);
+  expect(width / height).toBeLessThan(2);
+  const [topic, party] = ["topic:T150", "receive:P350"].map((id) => boxes.find((box) => box.id === id));
+  expect(party.x - topic.x).toBe(300);
+  expect(Math.abs(party.y - topic.y)).toBeLessThan(200);
 });

@@ -1,0 +1,30 @@
+// These run in the page, so each may use nothing from outside itself.
+
+/** Scrolls the canvas round a circle, a step each frame. Returns the milliseconds between frames. */
+export async function pan(radius) {
+  const canvas = document.querySelector(".canvas");
+  const frames = 300;
+  const step = 16;
+  const times = [];
+  let last = await new Promise(requestAnimationFrame);
+  for (let frame = 0; frame < frames; frame++) {
+    const angle = (frame * step) / radius;
+    const delta = { deltaX: step * Math.cos(angle), deltaY: step * Math.sin(angle) };
+    canvas.dispatchEvent(new WheelEvent("wheel", { ...delta, cancelable: true }));
+    const now = await new Promise(requestAnimationFrame);
+    times.push(now - last);
+    last = now;
+  }
+  return times;
+}
+
+/** From now on, `keyTimes` gets the milliseconds from each key to the end of the frame that shows it. */
+export function watchKeys() {
+  window.keyTimes = [];
+  window.onkeydown = ({ timeStamp }) =>
+    requestAnimationFrame(() => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => window.keyTimes.push(performance.now() - timeStamp);
+      port2.postMessage(null);
+    });
+}

@@ -1,0 +1,252 @@
+import { Ellipsis, SquareDashedMousePointer } from "lucide-react";
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactElement,
+  type ReactNode,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
+import type { Point } from "../../../api/generated";
+import { IconButton } from "../../../components/Button";
+import { type Command, useCommands } from "../../../components/commands";
+import { counted } from "../../../components/format";
+import { Menu, MenuAt, MenuCommands } from "../../../components/Menu";
+import { toastError } from "../../../components/Toasts";
+import { connect, DRAWING } from "../actions";
+import { useDesk, usePanes } from "../desk";
+import { useEditor } from "../editor";
+import { ELEMENT_ICONS } from "../icons";
+import { RenameBox } from "../NameBox";
+import type { Positions } from "../positions";
+import { type Named, selectLink, toggled, useSelected } from "../selection";
+import { toFrame } from "./camera";
+import { useColours } from "./colours";
+import { canvasCommands } from "./commands";
+import { centreOf } from "./geometry";
+import { type Gesture, type Hit, hitOf, useGestures } from "./gestures";
+import { elementOf, type Lane } from "./layout";
+import { useLook } from "./look";
+import { Minimap } from "./Minimap";
+import { type Draft, NewCard } from "./NewCard";
+import { ARROW_KEYS, least, nextCard } from "./neighbours";
+import { CameraButtons, GestureMark, Notes, Popover } from "./overlays";
+import { usePicking } from "./picking";
+import { type Card, linkBetween, type Picture, withMoves } from "./picture";
+import type { Placement } from "./placement";
+import { Scene } from "./Scene";
+import { useCamera } from "./steering";
+
+type Props = {
+  picture: Picture;
+  placement: Placement;
+  positions: Positions;
+  /** A focused picture has a layout of its own, so its cards cannot be moved. */
+  focus: Named | null;
+  actions: Command[];
+  /** Shown while there are no cards. */
+  children: ReactNode;
+};
+
+export function Canvas({ picture, placement, positions, focus, actions, children }: Props): ReactElement {
+  const editor = useEditor();
+  const { solution } = editor.design;
+  const { cards } = picture;
+  const frame = useRef<HTMLDivElement>(null);
+  const camera = useCamera(frame, picture.bounds, focus ? `${focus.kind} ${focus.name}` : "");
+  const selected = useSelected(solution);
+  const { pick, current } = usePicking(solution, selected, cards, camera);
+  const look = useLook(solution, selected);
+  const colours = useColours();
+  const renaming = useDesk((desk) => desk.renaming);
+  const minimap = usePanes((panes) => panes.minimap);
+  const [draft, setDraft] = useState<Draft | null>(null);
+  const [menu, setMenu] = useState<(Point & { at: Point; onSomething: boolean }) | null>(null);
+  const takeFocus = (): void => frame.current?.focus({ preventScroll: true });
+  const hit = (event: MouseEvent<HTMLElement>): Hit => hitOf(event, event.currentTarget, camera, cards);
+
+  function onClick({ card, link }: Hit, adding: boolean): void {
+    const arrow = picture.arrows.find(({ id }) => id === link);
+    if (card) pick(adding ? toggled(selected.all, elementOf(card)) : [elementOf(card)], card);
+    else if (arrow) selectLink(solution.id, arrow.edge);
+    else if (!adding) pick([]);
+  }
+
+  function move(moved: Card[], moves: Record<string, Point>): Promise<void> {
+    camera.steered = true;
+    return editor.move(
+      placement.pin(moves),
+      `Move ${moved.length > 1 ? counted(moved.length, "card") : moved[0]?.name}`,
+    );
+  }
+
+  function onDrop(gesture: Gesture): Promise<unknown> | undefined {
+    if (gesture.kind === "move") return move(gesture.cards, gesture.moves);
+    if (gesture.kind !== "wire" || gesture.blocked) return undefined;
+    const { from, to, over } = gesture;
+    const link = over && linkBetween(from, over);
+    if (link) return connect(editor, link).catch(toastError);
+    begin(from.lane === "topic" ? "receive" : "topic", to, from);
+    return undefined;
+  }
+
+  const { gesture, onPointerDown } = useGestures({
+    camera,
+    cards,
+    chosen: look.chosen,
+    movable: !focus,
+    onClick,
+    onDrop,
+    onBox: (boxed) => pick([...selected.all, ...boxed.map(elementOf)]),
+  });
+  const shown = useMemo(
+    () => (gesture?.kind === "move" ? withMoves(picture, gesture.moves) : picture),
+    [picture, gesture],
+  );
+
+  /** With no point, the new card is named in the middle of the view and placed by the layout. */
+  function begin(lane: Lane, at?: Point, from?: Card): void {
+    const stays = at !== undefined && !focus;
+    if (stays) camera.steered = true;
+    setDraft({ lane, at: at ?? centreOf(camera.visible), stays, from });
+  }
+
+  function laneAt({ x }: Point, ...lanes: Lane[]): Lane {
+    const titles = picture.titles.filter(({ lane }) => lanes.includes(lane));
+    return least(titles, (title) => Math.abs(centreOf(title).x - x))?.lane ?? "send";
+  }
+
+  const additions = (at?: Point): Command[] => [
+    {
+      section: "Design",
+      title: "New topic",
+      icon: ELEMENT_ICONS.topic,
+      keys: ["t"],
+      run: () => begin("topic", at),
+    },
+    {
+      section: "Design",
+      title: "New party",
+      icon: ELEMENT_ICONS.party,
+      keys: ["p"],
+      run: () => begin(at ? laneAt(at, "send", "receive") : "send", at),
+    },
+  ];
+  const selectAll: Command = {
+    section: "Selection",
+    title: "Select all",
+    icon: SquareDashedMousePointer,
+    keys: ["mod+a"],
+    within: DRAWING,
+    disabled: cards.length === 0,
+    run: () => pick(cards.map(elementOf)),
+  };
+  const { view, zoom, files } = canvasCommands({ editor, camera, picture, positions, colours });
+  useCommands([...additions(), selectAll, ...view, ...zoom, ...files]);
+
+  function onDoubleClick(event: MouseEvent<HTMLElement>): void {
+    const { card, link, at } = hit(event);
+    if (event.shiftKey || event.ctrlKey || event.metaKey) return;
+    if (card) useDesk.setState({ renaming: { element: elementOf(card), on: "canvas" } });
+    else if (!link) begin(laneAt(at, "send", "topic", "receive"), at);
+  }
+
+  function onContextMenu(event: MouseEvent<HTMLElement>): void {
+    event.preventDefault();
+    const found = hit(event);
+    if (!found.card || !look.chosen.has(found.card.element)) onClick(found, false);
+    setMenu({
+      x: event.clientX,
+      y: event.clientY,
+      at: found.at,
+      onSomething: Boolean(found.card ?? found.link),
+    });
+  }
+
+  function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
+    const way = ARROW_KEYS[event.key];
+    const middle = centreOf(current ?? camera.visible);
+    if (event.key === "ContextMenu" || (event.key === "F10" && event.shiftKey)) {
+      const [{ x, y }, { left, top }] = [
+        toFrame(camera.view, middle),
+        event.currentTarget.getBoundingClientRect(),
+      ];
+      setMenu({ x: left + x, y: top + y, at: middle, onSomething: current !== undefined });
+    } else if (way && event.shiftKey) {
+      const moved = focus ? [] : cards.filter(({ element }) => look.chosen.has(element));
+      const moves = moved.map(({ id, x, y }) => [id, { x: x + way.x * 20, y: y + way.y * 20 }]);
+      if (moved.length > 0) void move(moved, Object.fromEntries(moves));
+    } else if (way) {
+      const distance = (card: Card): number =>
+        Math.hypot(centreOf(card).x - middle.x, centreOf(card).y - middle.y);
+      const next = current ? nextCard(cards, current, way) : least(cards, distance);
+      if (next) pick([elementOf(next)], next);
+      if (next) camera.reveal([next]);
+    } else return;
+    event.preventDefault();
+  }
+
+  return (
+    <>
+      <div
+        ref={frame}
+        className="canvas"
+        role="application"
+        aria-label="Diagram of the solution"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it has keys of its own
+        tabIndex={0}
+        data-gesture={gesture?.kind}
+        {...{ onPointerDown, onDoubleClick, onContextMenu, onKeyDown }}
+      >
+        <Scene camera={camera} picture={shown} look={look} colours={colours} gesture={gesture} />
+      </div>
+      <p className="visually-hidden" aria-live="polite">
+        {current && `${elementOf(current).kind} ${current.name}`}
+      </p>
+      {cards.length === 0 && !draft && children}
+      <Notes focus={focus} />
+      <CameraButtons camera={camera} onFit={() => camera.fit(picture.bounds)}>
+        <Menu trigger={<IconButton icon={Ellipsis} label="Arrange and export" />}>
+          <MenuCommands groups={[view, files]} />
+        </Menu>
+      </CameraButtons>
+      {minimap && cards.length > 0 && (
+        <Minimap camera={camera} picture={picture} look={look} colours={colours} />
+      )}
+      {gesture && <GestureMark camera={camera} gesture={gesture} />}
+      {draft && (
+        <Popover key={`${draft.at.x} ${draft.at.y}`} camera={camera} at={draft.at}>
+          <NewCard
+            draft={draft}
+            pin={placement.pin}
+            onClose={(byKey) => {
+              setDraft((now) => (now === draft ? null : now));
+              if (byKey) takeFocus();
+            }}
+          />
+        </Popover>
+      )}
+      {renaming?.on === "canvas" && (
+        <Popover
+          key={renaming.element.name}
+          camera={camera}
+          at={current ? { x: centreOf(current).x, y: current.y + 20 } : centreOf(camera.visible)}
+        >
+          <RenameBox element={renaming.element} onClose={(byKey) => byKey && takeFocus()} />
+        </Popover>
+      )}
+      {menu && (
+        <MenuAt
+          x={menu.x}
+          y={menu.y}
+          groups={menu.onSomething ? [actions] : [additions(menu.at), [selectAll, ...view], files]}
+          onClose={() => {
+            setMenu(null);
+            takeFocus();
+          }}
+        />
+      )}
+    </>
+  );
+}

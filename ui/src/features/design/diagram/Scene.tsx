@@ -1,0 +1,116 @@
+import { type CSSProperties, type ReactElement, useLayoutEffect, useMemo, useRef } from "react";
+import { ArrowLabel, ArrowLine } from "./ArrowView";
+import { CardView } from "./CardView";
+import { type Camera, type Region, useRegion, type View } from "./camera";
+import type { Colours } from "./colours";
+import { around, curve, curvePath, headPath, overlaps, type Rect } from "./geometry";
+import type { Gesture } from "./gestures";
+import { LANES } from "./layout";
+import { arrowState, isDim, isDrawn, type Look } from "./look";
+import { paint } from "./paint";
+import type { Arrow, Card, Picture } from "./picture";
+
+type Props = { camera: Camera; picture: Picture; look: Look; colours: Colours; gesture: Gesture | null };
+
+/** Draws what is near the view: as elements while there are few, and in paint beyond that. */
+export function Scene({ camera, picture, look, colours, gesture }: Props): ReactElement {
+  const region = useRegion(camera);
+  const [panned, zoomed] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
+
+  // Only the pan is a layer of its own. A layer that is scaled keeps its old pixels, and blurs.
+  useLayoutEffect(() => {
+    function follow({ x, y, zoom }: View): void {
+      panned.current?.style.setProperty("transform", `translate(${Math.round(x)}px, ${Math.round(y)}px)`);
+      zoomed.current?.style.setProperty("transform", `scale(${zoom})`);
+    }
+    follow(camera.view);
+    return camera.store.subscribe(follow);
+  }, [camera, panned, zoomed]);
+
+  const { elements, painted } = useMemo(() => share(picture, look, region), [picture, look, region]);
+  const aimedAt = gesture?.kind === "wire" ? gesture.over : undefined;
+
+  return (
+    <div className="panned" ref={panned}>
+      <div className="zoomed" ref={zoomed}>
+        {painted.cards.length + painted.arrows.length > 0 && (
+          <Painting region={region} {...painted} look={look} colours={colours} />
+        )}
+        {region.zoom > 0.2 &&
+          picture.titles.map(
+            (title) =>
+              overlaps(region, title) && (
+                <h2 key={`${title.lane} ${title.x}`} className="lane-title" style={placed(title)}>
+                  {LANES[title.lane].title}
+                </h2>
+              ),
+          )}
+        <svg className="arrows" style={placed(region)} viewBox={viewBox(region)} aria-label="Connections">
+          {elements.arrows.map((arrow) => (
+            <ArrowLine key={arrow.id} arrow={arrow} state={arrowState(look, arrow)} />
+          ))}
+        </svg>
+        {elements.arrows.map(
+          (arrow) =>
+            !arrow.distant && <ArrowLabel key={arrow.id} arrow={arrow} state={arrowState(look, arrow)} />,
+        )}
+        {elements.cards.map((card) => (
+          <CardView
+            key={card.id}
+            card={card}
+            chosen={look.chosen.has(card.element)}
+            dim={isDim(look, card)}
+            aimedAt={card.id === aimedAt?.id}
+            mark={look.marks.get(card.id)}
+          />
+        ))}
+        {gesture?.kind === "wire" && <Wire gesture={gesture} region={region} />}
+      </div>
+    </div>
+  );
+}
+
+type Share = { cards: Card[]; arrows: Arrow[] };
+
+function share(picture: Picture, look: Look, region: Region): { elements: Share; painted: Share } {
+  // A small picture is kept whole, so that it never has to be drawn again while it moves.
+  const small = picture.cards.length <= 80;
+  const cards = picture.cards.filter((card) => small || overlaps(region, card));
+  const arrows = picture.arrows.filter(
+    (arrow) => isDrawn(look, arrow) && (small || overlaps(region, around([arrow.from, arrow.to]))),
+  );
+  const near = small || (region.zoom >= 0.5 && cards.length <= 400);
+  const sharp = near && arrows.length <= 400;
+  return {
+    elements: { cards: near ? cards : [], arrows: sharp ? arrows : [] },
+    painted: { cards: near ? [] : cards, arrows: sharp ? [] : arrows },
+  };
+}
+
+type PaintingProps = Share & { region: Region; look: Look; colours: Colours };
+
+function Painting({ region, cards, arrows, look, colours }: PaintingProps): ReactElement {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useLayoutEffect(() => {
+    if (canvas.current) paint(canvas.current, region, { cards, arrows, look, colours });
+  }, [region, cards, arrows, look, colours]);
+  return <canvas ref={canvas} className="painting" style={placed(region)} />;
+}
+
+function Wire({ gesture, region }: { gesture: Gesture & { kind: "wire" }; region: Region }): ReactElement {
+  const line = curve(gesture.from, gesture.over ?? { ...gesture.to, width: 0, height: 0 });
+  return (
+    <svg className="arrows wire" style={placed(region)} viewBox={viewBox(region)} aria-hidden>
+      <path className="arrow-line" d={curvePath(line)} strokeWidth={2 / Math.min(1, region.zoom)} />
+      <path className="arrow-head" d={headPath(line)} />
+    </svg>
+  );
+}
+
+function placed({ x, y, width, height }: Rect): CSSProperties {
+  return { left: x, top: y, width, height };
+}
+
+function viewBox({ x, y, width, height }: Rect): string {
+  return `${x} ${y} ${width} ${height}`;
+}

@@ -1,0 +1,120 @@
+// What lies over the picture, at the size of the window whatever the zoom.
+
+import { Focus, Maximize, Unplug, X, ZoomIn, ZoomOut } from "lucide-react";
+import { type ReactElement, type ReactNode, useContext } from "react";
+import { useStore } from "zustand";
+import type { Point } from "../../../api/generated";
+import { Badge } from "../../../components/Badge";
+import { IconButton } from "../../../components/Button";
+import { age } from "../../../components/format";
+import { useNow } from "../../../components/time";
+import { useDesk } from "../desk";
+import type { Named } from "../selection";
+import { type Camera, toFrame } from "./camera";
+import type { Gesture } from "./gestures";
+import { LiveContext } from "./live";
+import { linkBetween } from "./picture";
+
+const POPOVER = { width: 216, height: 130 };
+
+/** Stays over a point of the picture, and inside the frame. */
+export function Popover({
+  camera,
+  at,
+  children,
+}: {
+  camera: Camera;
+  at: Point;
+  children: ReactNode;
+}): ReactElement {
+  const view = useStore(camera.store);
+  const { x, y } = toFrame(view, at);
+  const left = Math.max(8, Math.min(x - POPOVER.width / 2, view.width - POPOVER.width - 8));
+  const top = Math.max(8, Math.min(y - 24, view.height - POPOVER.height));
+  return (
+    <div className="canvas-popover" style={{ left, top, width: POPOVER.width }}>
+      {children}
+    </div>
+  );
+}
+
+export function GestureMark({
+  camera,
+  gesture,
+}: {
+  camera: Camera;
+  gesture: Gesture;
+}): ReactElement | undefined {
+  const { view } = camera;
+  if (gesture.kind === "box") {
+    const { x, y } = toFrame(view, gesture.rect);
+    const [width, height] = [gesture.rect.width * view.zoom, gesture.rect.height * view.zoom];
+    return <div className="selection-box" style={{ left: x, top: y, width, height }} />;
+  }
+  if (gesture.kind !== "wire") return undefined;
+
+  const { from, over, blocked } = gesture;
+  const link = over && linkBetween(from, over);
+  const other = from.lane === "topic" ? "party" : "topic";
+  const unaimed = blocked ? `Drop on a ${other}` : `Drop on a ${other}, or here for a new one`;
+  const { x, y } = toFrame(view, gesture.to);
+  return (
+    <p
+      className="wire-hint"
+      role="status"
+      style={{ left: Math.max(120, Math.min(x, view.width - 120)), top: y + 28 }}
+    >
+      {link ? `${link.party} ${link.direction}s ${link.topic}` : unaimed}
+    </p>
+  );
+}
+
+type ButtonsProps = { camera: Camera; onFit: () => void; children: ReactNode };
+
+export function CameraButtons({ camera, onFit, children }: ButtonsProps): ReactElement {
+  const zoom = useStore(camera.store, (view) => view.zoom);
+  return (
+    <div className="camera">
+      <IconButton icon={ZoomOut} label="Zoom out" onClick={() => camera.zoomBy(1 / ZOOM_STEP)} />
+      <button
+        type="button"
+        className="button quiet zoom"
+        title="Actual size"
+        onClick={() => camera.zoomBy(1 / zoom)}
+      >
+        {Math.max(1, Math.round(zoom * 100))}%
+      </button>
+      <IconButton icon={ZoomIn} label="Zoom in" onClick={() => camera.zoomBy(ZOOM_STEP)} />
+      <IconButton icon={Maximize} label="Fit to view" onClick={onFit} />
+      {children}
+    </div>
+  );
+}
+
+export const ZOOM_STEP = 1.4;
+
+export function Notes({ focus }: { focus: Named | null }): ReactElement {
+  const { staleSince } = useContext(LiveContext);
+  return (
+    <div className="canvas-notes">
+      {focus && (
+        <div className="focus-note">
+          <Focus />
+          <span className="truncate">
+            <strong>{focus.name}</strong> and its neighbours
+          </span>
+          <IconButton icon={X} label="Show everything" onClick={() => useDesk.setState({ focus: null })} />
+        </div>
+      )}
+      {staleSince !== null && <StaleMark since={staleSince} />}
+    </div>
+  );
+}
+
+function StaleMark({ since }: { since: number }): ReactElement {
+  return (
+    <Badge tone="warning" icon={Unplug}>
+      Offline. These numbers are from {age(since, useNow())}
+    </Badge>
+  );
+}

@@ -1,0 +1,153 @@
+// What there is to draw, whichever way it is drawn: as elements, in paint, or into a file.
+
+import type { DesignView, Diagnostic, Edge, Point } from "../../../api/generated";
+import { elementId, type Link, type Named } from "../selection";
+import { around, grown, overlaps, type Rect } from "./geometry";
+import { BAND_WIDTH, type Box, boxId, type Cast, elementOf, LANES, type Lane, subtopicRows } from "./layout";
+
+export type Picture = { cards: Card[]; arrows: Arrow[]; titles: Title[]; bounds: Rect };
+
+export type Card = Box & {
+  /** The id of its element. */
+  element: string;
+  /** A topic's subtopics, or a party's patterns on this side. */
+  lines: string[];
+  problem: Diagnostic | undefined;
+  /** How many of its distant arrows arrive and leave. */
+  distant: { in: number; out: number };
+};
+
+export type Arrow = {
+  id: string;
+  edge: Edge;
+  from: Card;
+  to: Card;
+  /** In a crowded picture, long arrows would cover everything. They are drawn only for a selected card. */
+  distant: boolean;
+};
+
+export type Title = Rect & { lane: Lane };
+
+export function draw(design: DesignView, boxes: Box[], edges: Edge[], everyArrow: boolean): Picture {
+  const lines = linesOf(design.solution);
+  const problems = new Map<string, Diagnostic>();
+  for (const diagnostic of design.diagnostics) {
+    const id = elementId(diagnostic.element);
+    if (problems.get(id)?.severity !== "error") problems.set(id, diagnostic);
+  }
+
+  const cards = boxes.map((box): Card => {
+    const element = elementId(elementOf(box));
+    return {
+      ...box,
+      element,
+      lines: lines.get(box.id) ?? [],
+      problem: problems.get(element),
+      distant: { in: 0, out: 0 },
+    };
+  });
+  const byId = new Map(cards.map((card) => [card.id, card]));
+  const crowded = !everyArrow && edges.length > CROWD;
+
+  const arrows = edges.flatMap((edge): Arrow[] => {
+    const [party, topic] = [
+      byId.get(boxId(edge.direction, edge.party)),
+      byId.get(boxId("topic", edge.topic)),
+    ];
+    if (!party || !topic) return [];
+    const [from, to] = edge.direction === "send" ? [party, topic] : [topic, party];
+    const distant = crowded && (Math.abs(from.y - to.y) > 900 || Math.abs(from.x - to.x) > 650);
+    from.distant.out += Number(distant);
+    to.distant.in += Number(distant);
+    return [{ id: linkId(edge), edge, from, to, distant }];
+  });
+
+  const titles = titlesOf(cards);
+  return { cards, arrows, titles, bounds: around([...titles, ...cards]) };
+}
+
+const CROWD = 150;
+
+export function linkId({ direction, party, topic }: Link): string {
+  return JSON.stringify([direction, party, topic]);
+}
+
+/** What a drag from one card to another means. Only a party and a topic can be joined. */
+export function linkBetween(from: Pick<Box, "lane" | "name">, to: Pick<Box, "lane" | "name">): Link | null {
+  if ((from.lane === "topic") === (to.lane === "topic")) return null;
+  return from.lane === "topic"
+    ? { party: to.name, direction: "receive", topic: from.name }
+    : { party: from.name, direction: "send", topic: to.name };
+}
+
+/** An element and what it is connected to. */
+export function neighbourhood(design: DesignView, { kind, name }: Named): { cast: Cast; edges: Edge[] } {
+  const edges = design.edges.filter((edge) => (kind === "topic" ? edge.topic : edge.party) === name);
+  const sides = new Set(edges.map(({ direction, party }) => boxId(direction, party)));
+  const ids = new Set(edges.flatMap(({ party, topic }) => [`party:${party}`, `topic:${topic}`]));
+  ids.add(`${kind}:${name}`);
+  const parties = design.solution.parties
+    .filter((party) => ids.has(`party:${party.name}`))
+    .map((party) => ({
+      ...party,
+      send: sides.has(boxId("send", party.name)) ? party.send : [],
+      receive: sides.has(boxId("receive", party.name)) ? party.receive : [],
+    }));
+  return {
+    cast: { topics: design.solution.topics.filter((topic) => ids.has(`topic:${topic.name}`)), parties },
+    edges,
+  };
+}
+
+/** The picture while some cards are being dragged. What does not move stays the same object. */
+export function withMoves(picture: Picture, moves: Record<string, Point>): Picture {
+  const moved = new Map<Card, Card>();
+  for (const card of picture.cards) if (moves[card.id]) moved.set(card, { ...card, ...moves[card.id] });
+  const now = (card: Card): Card => moved.get(card) ?? card;
+  return {
+    ...picture,
+    cards: [...picture.cards.filter((card) => !moved.has(card)), ...moved.values()],
+    arrows: picture.arrows.map((arrow) =>
+      moved.has(arrow.from) || moved.has(arrow.to)
+        ? { ...arrow, from: now(arrow.from), to: now(arrow.to) }
+        : arrow,
+    ),
+  };
+}
+
+/** The card under the point, or else one within `slack` of it. */
+export function cardAt(cards: Card[], point: Point, slack = 0): Card | undefined {
+  const spot = { ...point, width: 0, height: 0 };
+  const near = grown(spot, slack);
+  return cards.findLast((card) => overlaps(card, spot)) ?? cards.findLast((card) => overlaps(card, near));
+}
+
+function linesOf({ topics, parties }: Cast): Map<string, string[]> {
+  const lines = new Map(topics.map(({ name, subtopics }) => [boxId("topic", name), subtopicRows(subtopics)]));
+  for (const party of parties) {
+    for (const side of ["send", "receive"] as const) {
+      lines.set(
+        boxId(side, party.name),
+        party[side].map(({ topic }) => topic),
+      );
+    }
+  }
+  return lines;
+}
+
+/** A title over each lane of each band. */
+function titlesOf(cards: Card[]): Title[] {
+  const y = cards.length > 0 ? around(cards).y - 44 : 0;
+  const lanes = Object.keys(LANES) as Lane[];
+  const bandOf = ({ x, lane }: Card): number => Math.round((x - LANES[lane].x) / BAND_WIDTH);
+  const bands = new Set(cards.filter(({ lane }) => lane === "topic").map(bandOf));
+  return [...(bands.size > 0 ? bands : [0])].flatMap((band) =>
+    lanes.map((lane) => ({
+      lane,
+      x: band * BAND_WIDTH + LANES[lane].x,
+      y,
+      width: LANES[lane].width,
+      height: 24,
+    })),
+  );
+}
