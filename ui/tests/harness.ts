@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 import { test as base, expect, type Page } from "@playwright/test";
 import { folder, run, start } from "./node";
 
@@ -28,14 +29,17 @@ export type Harebell = {
 };
 
 export const test = base.extend<{ harebell: Harebell }>({
-  async harebell({ page, browser }, use) {
+  async harebell({ page, browser }, use, info) {
     for (const end of ["", "-wal", "-shm"])
       await rm(join(folder(), `data/harebell.db${end}`), { force: true });
     const server = start("serve", "--listen", "127.0.0.1:0");
     const ended = once(server, "exit");
+    const log = text(server.stderr);
     const [url] = await Promise.race([
       once(createInterface(server.stdout), "line"),
-      ended.then(() => Promise.reject(new Error("harebell serve ended before it printed its address"))),
+      log.then((said) =>
+        Promise.reject(new Error(`harebell serve ended before it printed its address: ${said}`)),
+      ),
     ]);
     const faults: string[] = [];
     const pages = [page];
@@ -65,6 +69,7 @@ export const test = base.extend<{ harebell: Harebell }>({
     await Promise.all(pages.slice(1).map((another) => another.close()));
     server.kill();
     await ended;
+    if (info.status !== "passed") await writeFile(info.outputPath("serve.log"), await log);
     expect(faults, "errors in the page").toEqual([]);
   },
 });

@@ -26,8 +26,8 @@ export async function run(...words: string[]): Promise<string> {
   return (await promisify(execFile)(PROGRAM, words, { ...isolated(), maxBuffer: 64 << 20 })).stdout;
 }
 
-export function start(...words: string[]): ChildProcessByStdio<null, Readable, null> {
-  return spawn(PROGRAM, words, { ...isolated(), stdio: ["ignore", "pipe", "inherit"] });
+export function start(...words: string[]): ChildProcessByStdio<null, Readable, Readable> {
+  return spawn(PROGRAM, words, { ...isolated(), stdio: ["ignore", "pipe", "pipe"] });
 }
 
 const PROGRAM = resolve(process.env.HAREBELL_BIN ?? join(import.meta.dirname, "../../target/debug/harebell"));

@@ -1,4 +1,5 @@
 import type { ReactElement, ReactNode } from "react";
+import { call } from "../../../api/client";
 import type { Condition, Verdict } from "../../../api/generated";
 import { useReading } from "../../../api/readings";
 import { FormDialog, type FormProps } from "../../../components/Dialog";
@@ -6,7 +7,7 @@ import { ErrorNotice } from "../../../components/Notice";
 import { useSettledValue } from "../../../components/time";
 import { Addressing, Contents } from "../simulator/SampleFields";
 import { useBench } from "../simulator/sample";
-import { Rows } from "./Rows";
+import { Rows, rowName } from "./Rows";
 import { isSendable, sendable } from "./tree";
 import { VerdictMark } from "./Verdict";
 import "./conditions.css";
@@ -40,8 +41,16 @@ export function ConditionDialog({
   const { data, error } = useReading("condition.try", request, { keep: true });
   const verdict = data?.rows[0]?.verdict;
 
+  // The verdict on screen may be a keystroke old.
+  async function submit(): Promise<void> {
+    const { rows } = await call("condition.try", { condition });
+    const invalid = rows.find((row) => row.verdict === "invalid" && row.problem);
+    if (invalid) throw new Error(`${rowName(invalid.path)} is not valid: ${invalid.problem}`);
+    await form.onSubmit();
+  }
+
   return (
-    <FormDialog broad {...form} ready={ready && isSendable(condition)}>
+    <FormDialog broad {...form} onSubmit={submit} ready={ready && isSendable(condition)}>
       <div className="builder">
         <div className="builder-rows stack">
           {children}

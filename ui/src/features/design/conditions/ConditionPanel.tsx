@@ -52,7 +52,9 @@ export function ConditionPanel({ name, condition }: NamedCondition): ReactElemen
       <Section title="Holds when" anchor="condition" action={action}>
         {rows && <VerdictRows rows={rows} />}
         {draft.dirty && (
-          <p className="section-note condition-draft">Edit rows holds changes that are not saved yet.</p>
+          <p className="section-note condition-draft">
+            You have changes to these rows that are not saved yet.
+          </p>
         )}
       </Section>
       <Section title="Used by">

@@ -183,6 +183,6 @@ export function Rows({ root, choices, tried, onChange }: Props): ReactElement {
   );
 }
 
-function rowName(path: Path): string {
+export function rowName(path: Path): string {
   return path.length === 0 ? "Top row" : `Row ${path.map((index) => index + 1).join(".")}`;
 }

@@ -10,7 +10,7 @@ export const useDock = create<DockState>()(
     (): DockState => ({
       tab: "problems",
       open: true,
-      heights: { problems: 104, simulator: 270, tests: 140 },
+      heights: { problems: 120, simulator: 270, tests: 140 },
     }),
     {
       name: "harebell.dock",

@@ -25,15 +25,15 @@ export function Inspector({ onAdd }: Props): ReactElement {
   const { element } = selected;
   const id = elementId(element);
   const body = useRef<HTMLDivElement>(null);
-  const focused = useRef<{ key: string | undefined }>(null);
+  const focused = useRef<{ kind: Element["kind"]; key: string | undefined }>(null);
   useReveal(body, selected);
 
   // A rename or a link replaces the panel, and would drop the focus with it.
   // biome-ignore lint/correctness/useExhaustiveDependencies: it is due whenever the panel is another
   useLayoutEffect(() => {
     if (!focused.current || !body.current || document.activeElement !== document.body) return;
-    const { key } = focused.current;
-    const twin = key === "name" || key === "description" ? field(body.current, key) : undefined;
+    const { kind, key } = focused.current;
+    const twin = kind === element.kind && key ? field(body.current, key) : undefined;
     if (twin) focusWithin(twin);
     else body.current.focus();
   }, [id]);
@@ -43,7 +43,7 @@ export function Inspector({ onAdd }: Props): ReactElement {
       className="inspector"
       aria-label="Inspector"
       onFocus={({ target }) => {
-        focused.current = { key: target.closest<HTMLElement>("[data-key]")?.dataset.key };
+        focused.current = { kind: element.kind, key: target.closest<HTMLElement>("[data-key]")?.dataset.key };
       }}
       onBlur={() => {
         focused.current = null;

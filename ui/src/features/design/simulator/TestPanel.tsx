@@ -3,6 +3,7 @@ import type { ReactElement } from "react";
 import type { Element, RoutingTest } from "../../../api/generated";
 import { Button } from "../../../components/Button";
 import { FieldNotes } from "../../../components/Field";
+import { fullStop } from "../../../components/format";
 import { Notice } from "../../../components/Notice";
 import { useAutosave } from "../drafts/autosave";
 import { Contest } from "../drafts/Contest";
@@ -56,7 +57,7 @@ export function TestPanel({ test }: { test: RoutingTest }): ReactElement {
       {result && (
         <div className="section stack">
           <Notice tone={result.passed ? "good" : "bad"} title={result.passed ? "Passes" : "Fails"}>
-            {result.problem && <p>{result.problem}</p>}
+            {result.problem && <p>{fullStop(result.problem)}</p>}
           </Notice>
         </div>
       )}

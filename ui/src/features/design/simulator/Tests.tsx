@@ -29,7 +29,7 @@ export function Tests(): ReactElement {
           >
             <ResultMark passed={passed} />
             <span className="grow">
-              {name}{" "}
+              <strong>{name}</strong>{" "}
               <span className="muted">
                 {problem ?? `${test.sample.topic} reaches ${receivers?.join(", ") || "nobody"}`}
               </span>

@@ -59,6 +59,7 @@ export function PatternPicker({ pattern, takesFocus, onChange }: Props): ReactEl
               value={choice}
               index={index}
               aria-label={choice}
+              onClick={() => onChange(choice)}
               className="pattern-choice"
               data-note={note}
               data-chosen={choice === pattern || undefined}

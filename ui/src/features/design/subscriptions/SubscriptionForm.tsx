@@ -1,5 +1,5 @@
 import { Pencil, Tag } from "lucide-react";
-import { type ReactElement, useState } from "react";
+import { type ReactElement, useEffect, useRef, useState } from "react";
 import { useAction } from "../../../api/action";
 import type { Direction, Edit, Element, Solution, Subscription } from "../../../api/generated";
 import { Button } from "../../../components/Button";
@@ -57,7 +57,15 @@ export function SubscriptionForm({
   const other = direction === "send" ? "receive" : "send";
   const hasOther = listIn(solution, other).some((it) => same(it, draft.value));
   const inline = when?.kind === "inline" ? when.condition : null;
-  const isReady = topic.trim() !== "" && draft.theirs === null && (!inline || isSendable(inline));
+  const isReady =
+    topic.trim() !== "" && draft.theirs === null && (!inline || (isSendable(inline) && !same(inline, BLANK)));
+  const form = useRef<HTMLFormElement>(null);
+  // A look at the other choices must not cost the rows that were written.
+  const lastInline = useRef(BLANK);
+
+  useEffect(() => {
+    if (takesFocus) form.current?.scrollIntoView({ block: "nearest" });
+  }, [takesFocus]);
 
   function toEdit(subscription: Subscription, current: Solution, naming = ""): Edit {
     const edits: Edit[] = [];
@@ -93,9 +101,9 @@ export function SubscriptionForm({
   }
 
   function choose(choice: string): void {
-    if (choice !== INLINE) change({ when: choice === "" ? null : { kind: "named", name: choice } });
-    else if (draft.saved.when?.kind === "inline") change({ when: draft.saved.when });
-    else change({ when: { kind: "inline", condition: BLANK } });
+    if (inline) lastInline.current = inline;
+    if (choice === INLINE) change({ when: { kind: "inline", condition: lastInline.current } });
+    else change({ when: choice === "" ? null : { kind: "named", name: choice } });
   }
 
   function cancel(): void {
@@ -105,6 +113,7 @@ export function SubscriptionForm({
 
   return (
     <form
+      ref={form}
       className="subscription-form stack"
       onSubmit={(event) => {
         event.preventDefault();
@@ -141,7 +150,7 @@ export function SubscriptionForm({
           {!same(inline, BLANK) && <p className="mono">{conditionText(inline)}</p>}
           <div className="row">
             <Button className="button plain small" icon={Pencil} onClick={() => setBuilding("rows")}>
-              Edit rows…
+              {same(inline, BLANK) ? "Write rows…" : "Edit rows…"}
             </Button>
             <Button className="button quiet small" icon={Tag} onClick={() => setBuilding("name")}>
               Name it to reuse…

@@ -13,13 +13,14 @@ export function choicesOf(tree: PatternChoice[]): Choice[] {
   );
 }
 
-/** Those that hold the text. A whole pattern, or one that none holds, shows its root's tree to compare with. */
+/** Those that hold the text. A whole pattern, or one that none holds, shows all, with its own root first. */
 export function narrow(choices: Choice[], text: string, most: number): Choice[] {
   const typed = text.trim();
   const holding = choices.filter(({ pattern }) => pattern.toLowerCase().includes(typed.toLowerCase()));
   const family = choices.filter(({ pattern }) => rootOf(pattern) === rootOf(typed));
   const isWhole = family.some(({ pattern }) => pattern === typed);
-  return holding.length === 0 || (isWhole && family.length <= most) ? family : holding;
+  if (holding.length > 0 && !(isWhole && family.length <= most)) return holding;
+  return [...family, ...choices.filter(({ pattern }) => rootOf(pattern) !== rootOf(typed))];
 }
 
 function rootOf(pattern: string): string {

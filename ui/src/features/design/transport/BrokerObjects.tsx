@@ -1,5 +1,5 @@
 import { ChevronRight } from "lucide-react";
-import type { ReactElement } from "react";
+import { Fragment, type ReactElement, type ReactNode } from "react";
 import type { Element } from "../../../api/generated";
 import { useReading } from "../../../api/readings";
 import { Few } from "../../../components/Few";
@@ -36,9 +36,9 @@ export function BrokerObjects({ element, empty }: Props): ReactElement {
                 <summary>
                   <ChevronRight />
                   <span className="grow">
-                    <span className="mono">{name}</span>
-                    <span className="object-purpose">
-                      <strong>{kind}</strong> {purpose}
+                    <span className="object-name mono">{breakable(name)}</span>
+                    <span className="muted">
+                      <span className="object-kind">{kind}</span> · {purpose}
                     </span>
                   </span>
                 </summary>
@@ -57,4 +57,14 @@ export function BrokerObjects({ element, empty }: Props): ReactElement {
       )}
     </Section>
   );
+}
+
+/** Lets a long name wrap between its parts. It still copies as it is. */
+function breakable(name: string): ReactNode {
+  return [...name.matchAll(/[._]|[^._]+[._]?/g)].map(({ 0: part, index }) => (
+    <Fragment key={index}>
+      {part}
+      <wbr />
+    </Fragment>
+  ));
 }

@@ -76,7 +76,7 @@ function Table({ topic }: { topic: string }): ReactElement {
     return (
       <tr key={row.key}>
         <th scope="row">
-          {row.label} {!row.applies && <span className="muted">· no effect as things are set</span>}
+          {row.label} {!row.applies && <span className="muted">· no effect now</span>}
           <FieldNotes help={row.help} {...(problem && { [problem.severity]: sentence(problem) })} />
         </th>
         <td className="muted">{spoken(row, row.default)}</td>
