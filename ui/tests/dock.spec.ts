@@ -1,3 +1,4 @@
+import { command } from "./canvas";
 import { button, dock, field, inspector, showTab } from "./forms";
 import { expect, SHOP, test } from "./harness";
 
@@ -39,8 +40,11 @@ test("a fix is one click, and is undone", async ({ page, harebell }) => {
 });
 
 test("problems that depend on the connected broker are listed and fixed", async ({ page, harebell }) => {
-  await harebell.open(SHOP);
-  await button(dock(page), "Use 1 here").click();
+  const { amqp, management } = await harebell.ports();
+  const servers = `servers = [{ host = "127.0.0.1", port = ${amqp}, management_port = ${management} }]`;
+  await harebell.open(SHOP.replace("local = true", servers));
+  await expect(dock(page)).toContainText("has room for 1");
+  await command(page, "Apply a fix", "Use 1 here");
   await expect.poll(harebell.exported).toContain("[groups.Local.topics.Payments]\nquorum_size = 1");
   await expect(dock(page)).toContainText("No problems.");
 });

@@ -51,12 +51,3 @@ export async function enter(box: Locator, text: string): Promise<void> {
   await box.fill(text);
   await box.press("Enter");
 }
-
-export async function runCommand(page: Page, ...steps: string[]): Promise<void> {
-  await page.keyboard.press("ControlOrMeta+k");
-  for (const step of steps) {
-    await page.keyboard.type(step);
-    await page.getByRole("option", { name: step }).first().waitFor();
-    await page.keyboard.press("Enter");
-  }
-}

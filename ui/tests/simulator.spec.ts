@@ -1,3 +1,4 @@
+import { command } from "./canvas";
 import { button, dialog, dock, enter, field, inspector, section, showTab } from "./forms";
 import { expect, SHOP, test } from "./harness";
 
@@ -46,7 +47,9 @@ test("a routing test is saved, broken, mended, loaded, updated, renamed and remo
   expect(await harebell.exported()).toContain('properties = { type = "order" }');
 
   await harebell.cli("unsubscribe", "Warehouse", "Orders.#");
-  await showTab(page, "1 failing");
+  await expect(dock(page)).toContainText("1 failing");
+  await command(page, "Run routing tests");
+  await expect(page.locator(".toasts")).toContainText("Failing: 1 of 1 routing test");
   await button(dock(page), /^Fails Large/).click();
   await expect(section(page, "Should reach")).toContainText("Warehousedoes not get it");
   await field(inspector(page), "Warehouse").uncheck();

@@ -1,3 +1,4 @@
+import { arrow, centre } from "./canvas";
 import { button, dialog, field, inspector, row, section, show } from "./forms";
 import { expect, SHOP, test } from "./harness";
 
@@ -84,4 +85,15 @@ test("a party is limited to groups, renamed, and forgets its old name", async ({
   await button(page, "Forget the old name").click();
   await expect(inspector(page)).not.toContainText("Was Ledger");
   expect(await harebell.exported()).not.toContain("Ledger");
+});
+
+test("a click on an arrow points out its subscription, and leaves the keyboard on the canvas", async ({
+  page,
+  harebell,
+}) => {
+  await harebell.open(SHOP);
+  const { x, y } = await centre(arrow(page, "Warehouse sends Stock.*"));
+  await page.mouse.click(x, y);
+  await expect(inspector(page).locator("[data-sought]")).toHaveText("Stock.*");
+  await expect(page.getByRole("application")).toBeFocused();
 });

@@ -1,3 +1,4 @@
+import { command } from "./canvas";
 import { button, dialog, enter, field, inspector, section, show } from "./forms";
 import { expect, SHOP, test } from "./harness";
 
@@ -41,7 +42,7 @@ test("a preset says what it sets before it sets it, for all groups or one", asyn
 test("overrides are edited side by side", async ({ page, harebell }) => {
   await harebell.open(TWO_GROUPS);
   await show(page, "Topics", "Payments");
-  await button(page, "Compare groups side by side").click();
+  await command(page, "Compare transport", "Payments");
   await expect(dialog(page).getByLabel(/ in Staging$/)).toHaveCount(1 + 27);
   const lifetime = field(dialog(page), "Time to live in Staging");
   await expect(lifetime).toHaveAttribute("placeholder", "(7d)");

@@ -4,8 +4,8 @@ import { IconButton } from "../../../components/Button";
 import { copyText } from "../../../components/Toasts";
 import { useEditor } from "../editor";
 import { jumpTo } from "../inspector/jump";
-import { contains } from "../inspector/lookup";
 import { Section } from "../inspector/Section";
+import { elementId, elementsOf } from "../selection";
 import { drop, slotOf, useDrafts } from "./store";
 import "./drafts.css";
 
@@ -16,13 +16,14 @@ export function Unsaved(): ReactElement | null {
     (draft) => draft.solution === solution.id && draft.element.kind !== "solution",
   );
   if (drafts.length === 0) return null;
+  const present = new Set(elementsOf(solution).map(elementId));
 
   return (
     <Section title="Not saved yet">
       <ul className="unsaved">
         {drafts.map((draft) => {
           const title = `${"name" in draft.element && draft.element.name}: ${draft.label}`;
-          const isThere = contains(solution, draft.element);
+          const isThere = present.has(elementId(draft.element));
           return (
             <li key={slotOf(draft)} className="item">
               <button

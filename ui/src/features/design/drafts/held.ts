@@ -2,7 +2,7 @@ import { asApiError } from "../../../api/client";
 import type { ApiError, DesignView, Edit, Element, Solution } from "../../../api/generated";
 import { recall } from "../../../api/readings";
 import { useEditor } from "../editor";
-import { drop, followElement, type Kept, keep, same, slotOf, useDrafts } from "./store";
+import { drop, type Kept, keep, same, slotOf, useDrafts } from "./store";
 
 /** One value of the design that a form edits. */
 export type Subject<T> = {
@@ -58,7 +58,6 @@ export function useHeld<T>({ element, field, label, read, text, merge }: Subject
       const since = current();
       if (since && since.value !== mine.value) keep({ ...since, base: read(after.solution) });
       else drop(place);
-      if (edit.type === "rename") followElement(place.solution, edit.element, edit.to);
     } catch (error) {
       if (asApiError(error).code !== "conflict" || newest(design).revision === revision) throw error;
       // Someone else has saved, and most likely something else.

@@ -21,12 +21,11 @@ type Props = { onAdd: (kind: Addable) => void };
 export function Inspector({ onAdd }: Props): ReactElement {
   const { design, select, applyOrToast } = useEditor();
   const { solution } = newest(design);
-  const selected = useSelected(solution);
-  const { element } = selected;
+  const { element } = useSelected(solution);
   const id = elementId(element);
   const body = useRef<HTMLDivElement>(null);
   const focused = useRef<{ kind: Element["kind"]; key: string | undefined }>(null);
-  useReveal(body, selected);
+  useReveal(body, element);
 
   // A rename or a link replaces the panel, and would drop the focus with it.
   // biome-ignore lint/correctness/useExhaustiveDependencies: it is due whenever the panel is another

@@ -3,8 +3,11 @@
 import { type RefObject, useEffect } from "react";
 import { create } from "zustand";
 import type { Element } from "../../../api/generated";
-import { elementId, type Selected, select } from "../selection";
+import { newest } from "../drafts/held";
+import { useEditor } from "../editor";
+import { elementId, select, useSelected } from "../selection";
 import { showScope } from "../transport/scope";
+import { named } from "./lookup";
 
 const useJumps = create(() => ({ count: 0 }));
 let wantsFocus = false;
@@ -22,7 +25,21 @@ export function jumpTo(
   useJumps.setState(({ count }) => ({ count: count + 1 }));
 }
 
-export function useReveal(panel: RefObject<HTMLElement | null>, { element, key }: Selected): void {
+/** The key to draw attention to. That of an arrow is its first subscription's. */
+export function useSought(): string | null {
+  const { solution, edges } = newest(useEditor().design);
+  const { key, link } = useSelected(solution);
+  if (!link) return key;
+  const { party, direction, topic } = link;
+  const edge = edges.find((it) => it.party === party && it.direction === direction && it.topic === topic);
+  const index = named(solution.parties, party)?.[direction].findIndex((it) =>
+    edge?.patterns.includes(it.topic),
+  );
+  return `${direction}.${index}`;
+}
+
+export function useReveal(panel: RefObject<HTMLElement | null>, element: Element): void {
+  const key = useSought();
   const { count } = useJumps();
   const id = elementId(element);
 

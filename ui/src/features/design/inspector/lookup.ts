@@ -1,5 +1,5 @@
 import { useMemo } from "react";
-import type { Element, Solution } from "../../../api/generated";
+import type { Element } from "../../../api/generated";
 import type { Notes } from "../../../components/Field";
 import { sentence } from "../../../components/format";
 import { useEditor } from "../editor";
@@ -7,13 +7,6 @@ import { elementId } from "../selection";
 
 export function named<T extends { name: string }>(list: T[], name: string): T | undefined {
   return list.find((item) => item.name === name);
-}
-
-export function contains(solution: Solution, element: Element): boolean {
-  if (element.kind === "solution") return true;
-  const { topics, parties, groups, conditions, tests } = solution;
-  const lists = { topic: topics, party: parties, group: groups, condition: conditions, test: tests };
-  return lists[element.kind].some(({ name }) => name === element.name);
 }
 
 /** An element's problems by key, to show under its fields. A key stands for those below it too. */
