@@ -70,7 +70,7 @@ async fn only_its_own_page_with_its_own_token_gets_in() {
     }
 
     let own = server.call("solution.list", json!({})).header(ORIGIN, &server.origin);
-    assert_eq!(answer(own).await, (200, json!({ "solutions": [] })));
+    assert_eq!(answer(own).await, (200, json!({ "solutions": [], "deleted": [] })));
 }
 
 #[tokio::test]
