@@ -31,6 +31,11 @@ test("unsaved settings are tested part by part, and the password is not stored",
     await expect(outcome(form, subject)).toHaveAccessibleName("passed");
   }
   expect(await harebell.exported()).toBe(SHOP);
+  await field(form, "Password").fill("wrong-marmalade");
+  await page.reload();
+  await button(page, "New group").click();
+  await expect(field(form, "AMQP port")).toHaveValue(ports.amqp);
+  await expect(field(form, "Password")).toHaveValue("");
   await field(form, "Name").fill("Staging");
   await button(form, "Add").click();
 

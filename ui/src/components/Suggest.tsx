@@ -13,7 +13,8 @@ export function Suggest({ value, suggestions, onChange, ...input }: Props): Reac
     <Autocomplete.Root
       items={suggestions}
       value={value}
-      onValueChange={(text) => onChange(text)}
+      // Escape would empty the box.
+      onValueChange={(text, { reason }) => reason !== "escape-key" && onChange(text)}
       // Once one is chosen, the others are what the list is opened for.
       mode={suggestions.includes(value) ? "none" : "list"}
       limit={50}

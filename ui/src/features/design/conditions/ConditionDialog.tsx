@@ -34,9 +34,9 @@ export function ConditionDialog({
   ready = true,
   children,
   ...form
-}: Props): ReactElement {
+}: Props): ReactElement | null {
   const { sample } = useBench();
-  const choices = useReading("condition.form", {}).data;
+  const choices = useReading("condition.form", {});
   const request = useSettledValue({ condition: sendable(condition), sample });
   const { data, error } = useReading("condition.try", request, { keep: true });
   const verdict = data?.rows[0]?.verdict;
@@ -49,14 +49,18 @@ export function ConditionDialog({
     await form.onSubmit();
   }
 
+  // Opened before its rows are there, it would put the focus past them.
+  if (!choices.data && !choices.error) return null;
+  const failure = choices.error ?? error;
+
   return (
     <FormDialog broad {...form} onSubmit={submit} ready={ready && isSendable(condition)}>
       <div className="builder">
         <div className="builder-rows stack">
           {children}
-          {error && <ErrorNotice error={error} />}
-          {choices && (
-            <Rows root={condition} choices={choices} tried={data?.rows ?? []} onChange={onChange} />
+          {failure && <ErrorNotice error={failure} />}
+          {choices.data && (
+            <Rows root={condition} choices={choices.data} tried={data?.rows ?? []} onChange={onChange} />
           )}
           {footing}
         </div>

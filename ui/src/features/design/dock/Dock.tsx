@@ -16,7 +16,7 @@ import { Comparison } from "../transport/Comparison";
 import { useProblems } from "./diagnostics";
 import { Grip } from "./Grip";
 import { Problems } from "./Problems";
-import { type DockTab, openDock, useDock } from "./tabs";
+import { type DockTab, dockPanel, openDock, useDock } from "./tabs";
 import "./dock.css";
 
 const FILTERED_FROM = 10;
@@ -31,6 +31,9 @@ export function Dock({ target }: { target: Target | null }): ReactElement {
   const warnings = problems.list.length - errors;
   const results = useTestResults().data?.tests;
   const failing = results?.filter(({ passed }) => !passed).length ?? 0;
+
+  // With nothing to list, the room is the canvas's.
+  const isBare = tab === "problems" && problems.list.length === 0;
 
   async function runTests(): Promise<void> {
     openDock("tests");
@@ -53,9 +56,9 @@ export function Dock({ target }: { target: Target | null }): ReactElement {
       render={<section aria-label="Dock" />}
       className="dock"
       value={open ? tab : null}
-      onValueChange={(chosen: DockTab | null) => chosen && openDock(chosen)}
+      onValueChange={(chosen: DockTab | null) => chosen && useDock.setState({ tab: chosen, open: true })}
     >
-      {open && (
+      {open && !isBare && (
         <Grip
           height={heights[tab]}
           onResize={(height) => useDock.setState({ heights: { ...heights, [tab]: height } })}
@@ -84,7 +87,7 @@ export function Dock({ target }: { target: Target | null }): ReactElement {
             {failing === 0 && results && <Badge tone="good">{count(tests.length)} passing</Badge>}
           </Tabs.Tab>
         </Tabs.List>
-        <span className="grow" />
+        <span className="grow dock-status">{isBare && "No problems."}</span>
         {open && tab === "problems" && (problems.list.length >= FILTERED_FROM || filter !== "") && (
           <Input aria-label="Filter problems" placeholder="Filter" value={filter} onChange={setFilter} />
         )}
@@ -95,7 +98,13 @@ export function Dock({ target }: { target: Target | null }): ReactElement {
         />
       </header>
       {open && (
-        <Tabs.Panel value={tab} className="dock-panel" tabIndex={-1} style={{ height: heights[tab] }}>
+        <Tabs.Panel
+          value={tab}
+          className="dock-panel"
+          ref={dockPanel}
+          tabIndex={-1}
+          style={isBare ? undefined : { height: heights[tab] }}
+        >
           {tab === "problems" && <Problems {...problems} filter={filter} />}
           {tab === "simulator" && <Simulator />}
           {tab === "tests" && <Tests />}

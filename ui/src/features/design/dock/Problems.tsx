@@ -47,7 +47,7 @@ export function Problems({ list, unchecked, fix, filter }: ProblemList & { filte
           {line}
         </LongList>
       ) : (
-        <p className="dock-empty">{list.length > 0 ? "No problem matches the filter." : "No problems."}</p>
+        list.length > 0 && <p className="dock-empty">No problem matches the filter.</p>
       )}
       {unchecked && (
         <p className="dock-note">

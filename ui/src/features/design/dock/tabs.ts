@@ -1,3 +1,5 @@
+import { createRef } from "react";
+import { flushSync } from "react-dom";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 
@@ -18,6 +20,10 @@ export const useDock = create<DockState>()(
   ),
 );
 
+export const dockPanel = createRef<HTMLDivElement>();
+
+/** Shows a tab, and takes the keyboard there. */
 export function openDock(tab: DockTab): void {
-  useDock.setState({ tab, open: true });
+  flushSync(() => useDock.setState({ tab, open: true }));
+  dockPanel.current?.focus();
 }

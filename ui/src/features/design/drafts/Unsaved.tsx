@@ -30,7 +30,7 @@ export function Unsaved(): ReactElement | null {
                 type="button"
                 className="item-main"
                 disabled={!isThere}
-                onClick={() => jumpTo(solution.id, draft.element, draft.field)}
+                onClick={() => jumpTo(solution.id, draft.element, draft.field, draft.group)}
               >
                 {title}
                 <span className="mono muted">{draft.text}</span>

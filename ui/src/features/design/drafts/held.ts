@@ -1,3 +1,4 @@
+import { useEffect } from "react";
 import { asApiError } from "../../../api/client";
 import type { ApiError, DesignView, Edit, Element, Solution } from "../../../api/generated";
 import { recall } from "../../../api/readings";
@@ -9,6 +10,8 @@ export type Subject<T> = {
   element: Element;
   field: string;
   label: string;
+  /** Set for a group's override. */
+  group?: string | null;
   read: (solution: Solution) => T;
   /** The value in words. `other` is what it is being compared with. */
   text: (value: T, other: T) => string;
@@ -30,7 +33,7 @@ export type Held<T> = {
 };
 
 /** A saved value, or the draft of it. A change to anything else in the design does not disturb it. */
-export function useHeld<T>({ element, field, label, read, text, merge }: Subject<T>): Held<T> {
+export function useHeld<T>({ element, field, label, group, read, text, merge }: Subject<T>): Held<T> {
   const { design, apply } = useEditor();
   const place = { solution: design.solution.id, element, field };
   const slot = slotOf(place);
@@ -40,9 +43,14 @@ export function useHeld<T>({ element, field, label, read, text, merge }: Subject
   const dirty = !same(value, saved);
   const current = (): Kept | undefined => useDrafts.getState()[slot];
 
+  // Someone else may have saved the very same.
+  useEffect(() => {
+    if (kept && !dirty && !saves.has(slot) && useDrafts.getState()[slot] === kept) drop(kept);
+  }, [kept, dirty, slot]);
+
   function hold(base: T, next: T): void {
     if (same(next, saved) && !saves.has(slot)) drop(place);
-    else keep({ ...place, label, base, value: next, text: text(next, base) });
+    else keep({ ...place, label, group, base, value: next, text: text(next, base) });
   }
 
   async function send(toEdit: (value: T, solution: Solution) => Edit, always: boolean): Promise<void> {

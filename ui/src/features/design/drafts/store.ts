@@ -10,6 +10,8 @@ export type Place = { solution: string; element: Element; field: string };
 
 export type Kept = Place & {
   label: string;
+  /** Set for a group's override. */
+  group?: string | null;
   /** What was saved when the typing began. */
   base: unknown;
   value: unknown;

@@ -7,11 +7,11 @@ import {
   Plug,
   TriangleAlert,
 } from "lucide-react";
-import { type ReactElement, useRef, useState } from "react";
+import { type ReactElement, useEffect, useRef, useState } from "react";
 import { useAction } from "../../../api/action";
 import { call } from "../../../api/client";
 import type { ConnectionCheck, GroupSettings } from "../../../api/generated";
-import { Button } from "../../../components/Button";
+import { Button, Spinner } from "../../../components/Button";
 import { useCommands } from "../../../components/commands";
 import { TextField } from "../../../components/Field";
 import { fullStop } from "../../../components/format";
@@ -53,6 +53,10 @@ export function ConnectionTest({ settings, saved, password, onPassword, help }: 
   const place = useRef<HTMLDivElement>(null);
   const error = testing.error ?? keeping.error;
 
+  useEffect(() => {
+    if (result || error) place.current?.scrollIntoView({ block: "nearest" });
+  }, [result, error]);
+
   async function test(): Promise<void> {
     if (testing.busy) return;
     setResult(undefined);
@@ -61,7 +65,6 @@ export function ConnectionTest({ settings, saved, password, onPassword, help }: 
       const typed = settings.local || password === "" ? undefined : password;
       setResult({ settings, ...(await call("group.test", { solution, settings, password: typed })) });
     });
-    requestAnimationFrame(() => place.current?.scrollIntoView({ block: "nearest" }));
   }
 
   async function keep(group: string): Promise<void> {
@@ -88,7 +91,8 @@ export function ConnectionTest({ settings, saved, password, onPassword, help }: 
         />
       )}
       <div className="row">
-        <Button icon={Plug} busy={testing.busy} onClick={test}>
+        <Button aria-busy={testing.busy} onClick={test}>
+          {testing.busy ? <Spinner /> : <Plug />}
           Test connection
         </Button>
         {saved !== null && password !== "" && !settings.local && (

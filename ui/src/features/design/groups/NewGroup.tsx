@@ -1,21 +1,30 @@
 import { type ReactElement, useState } from "react";
 import type { Edit, GroupSettings } from "../../../api/generated";
 import { useReading } from "../../../api/readings";
+import { Button } from "../../../components/Button";
 import { FormDialog } from "../../../components/Dialog";
 import { FieldNotes, TextField } from "../../../components/Field";
 import { keepPassword } from "../../../components/PasswordDialog";
 import { toastError } from "../../../components/Toasts";
 import { useCheck } from "../check";
+import { useHeld } from "../drafts/held";
 import { useEditor } from "../editor";
 import { ConnectionTest } from "./ConnectionTest";
 import { GroupFields } from "./GroupFields";
 
 export function NewGroup({ onClose }: { onClose: () => void }): ReactElement {
-  const { design, apply, select } = useEditor();
+  const { design, select } = useEditor();
   const defaults = useReading("group.defaults", {}).data;
-  const [typed, setTyped] = useState("");
+  const draft = useHeld<{ typed: string; changed: GroupSettings | null }>({
+    element: { kind: "solution" },
+    field: "new group",
+    label: "New group",
+    read: () => ({ typed: "", changed: null }),
+    text: ({ typed }) => typed,
+  });
+  const { typed, changed } = draft.value;
   const [password, setPassword] = useState("");
-  const [changed, setSettings] = useState<GroupSettings>();
+
   const settings = changed ?? defaults;
   const name = typed.trim();
   const edit: Edit | null = name !== "" && settings ? { type: "add_group", name, settings } : null;
@@ -23,7 +32,7 @@ export function NewGroup({ onClose }: { onClose: () => void }): ReactElement {
 
   async function add(): Promise<void> {
     if (!edit) return;
-    await apply(edit);
+    await draft.save(() => edit);
     select({ kind: "group", name });
     if (password !== "" && !settings?.local) {
       keepPassword({ solution: design.solution.id, group: name }, password).catch(toastError);
@@ -36,15 +45,25 @@ export function NewGroup({ onClose }: { onClose: () => void }): ReactElement {
       title="New deployment group"
       description="An environment to deploy to, such as Staging."
       action="Add"
-      aside={<FieldNotes {...verdict} />}
+      dismiss="Close"
+      aside={
+        <>
+          {draft.dirty && <Button onClick={draft.discard}>Start again</Button>}
+          <FieldNotes {...verdict} />
+        </>
+      }
       ready={edit !== null && !verdict.error}
       onSubmit={add}
       onClose={onClose}
     >
-      <TextField label="Name" value={typed} onChange={setTyped} />
+      <TextField label="Name" value={typed} onChange={(text) => draft.change({ typed: text, changed })} />
       {settings && defaults && (
         <>
-          <GroupFields settings={settings} defaults={defaults} onChange={setSettings} />
+          <GroupFields
+            settings={settings}
+            defaults={defaults}
+            onChange={(next) => draft.change({ typed, changed: next })}
+          />
           <ConnectionTest
             settings={settings}
             saved={null}

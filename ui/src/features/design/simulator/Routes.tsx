@@ -11,8 +11,8 @@ import { jumpTo } from "../inspector/jump";
 
 const OUTCOMES: Record<PartyRoute["outcome"], [Tone, receiver: string, sender: string]> = {
   passes: ["good", "Gets it", "Sends it"],
-  filtered: ["accent", "Filtered out", "Refused"],
-  fails: ["warning", "Fails", "Fails"],
+  filtered: ["warning", "Filtered out", "Refused"],
+  fails: ["bad", "Fails", "Fails"],
   unsubscribed: ["neutral", "No match", "Refused"],
   absent: ["neutral", "Not in group", "Not in group"],
   not_sent: ["neutral", "Not sent", "Not sent"],

@@ -34,7 +34,7 @@ export function Addressing({ children }: { children?: ReactNode }): ReactElement
           <Suggest
             {...control}
             className="input"
-            placeholder="Any client"
+            placeholder="Anyone"
             value={sample.sender ?? ""}
             suggestions={senders}
             onChange={(sender) => changeSample({ sender: sender || null })}

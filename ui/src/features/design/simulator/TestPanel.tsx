@@ -40,7 +40,7 @@ export function TestPanel({ test }: { test: RoutingTest }): ReactElement {
   );
   const facts = [
     ["Topic", sample.topic],
-    ["Sender", sample.sender ?? "any client"],
+    ["Sender", sample.sender ?? "anyone"],
     ["Group", group ?? "any"],
     ...Object.entries(sample.headers).map(([header, value]) => [`Header ${header}`, value]),
     ...Object.entries(sample.properties),

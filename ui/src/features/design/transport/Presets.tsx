@@ -34,7 +34,7 @@ export function Presets({ topic, group, presets }: Props): ReactElement {
         ))}
       </div>
       {shown && (
-        <div className="preset" id={id}>
+        <div className="preset" id={id} key={shown.preset} ref={bringIntoView}>
           <p>{shown.help}</p>
           <dl className="settings">
             {shown.settings.map(({ key, label, value }) => (
@@ -57,6 +57,10 @@ export function Presets({ topic, group, presets }: Props): ReactElement {
       )}
     </fieldset>
   );
+}
+
+function bringIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
 }
 
 const SWITCHES: Record<string, string> = { true: "on", false: "off" };

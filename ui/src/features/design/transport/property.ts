@@ -19,6 +19,7 @@ export function useProperty({ topic, group, row: { key, label } }: Cell): TextDr
       element: { kind: "topic", name: topic },
       field: group === null ? key : `${key}.${group}`,
       label: group === null ? label : `${label} in ${group}`,
+      group,
       read: (solution) => ownValue(solution, topic, group, key),
     },
     (text) => ({ type: "set_transport", topic, group, key, value: text || null }),
