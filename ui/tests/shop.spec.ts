@@ -163,7 +163,7 @@ test("a small solution is built and tested with no pointer at all", async ({ pag
   await keysIn(field(dock(page), "Its value 1"), "first");
   await expect(dock(page)).toContainText("Reader gets it");
   await command(page, "Save the sample");
-  await type(page, "Name", "First class");
+  await keysIn(field(dialog(page), "Name"), "First class\n");
   await expect(dock(page)).toContainText("1 passing");
 
   expect((await downloaded(page, "Export this solution")).toString()).toBe(`format = 1
