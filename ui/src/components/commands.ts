@@ -1,7 +1,7 @@
 // Any feature offers its commands here. The palette, the shortcuts and their help sheet all read this one list.
 
 import type { LucideIcon } from "lucide-react";
-import { useLayoutEffect } from "react";
+import { useLayoutEffect, useState } from "react";
 import { create } from "zustand";
 import { toastError } from "./Toasts";
 
@@ -30,11 +30,13 @@ const offers = new Set<Offer>();
 
 /** Offers commands while the component is on screen. `searchable` is for long lists, made only for a search. */
 export function useCommands(commands: Command[], searchable?: () => Command[]): void {
+  // One entry for life, so that the order of the list does not depend on what rendered last.
+  const [offer] = useState<Offer>({ commands });
+  useLayoutEffect(() => void Object.assign(offer, { commands, searchable }));
   useLayoutEffect(() => {
-    const offer = { commands, searchable };
     offers.add(offer);
     return () => void offers.delete(offer);
-  });
+  }, [offer]);
 }
 
 export function offeredCommands(): Command[] {

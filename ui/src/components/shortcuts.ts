@@ -29,8 +29,10 @@ export function isChord(event: KeyboardEvent, chord: string): boolean {
   const { key, mod, shift } = parse(chord);
   // Whether a sign or a digit needs Shift depends on the keyboard.
   const shiftIsFree = /^[^a-z]$/.test(key);
+  // On a keyboard for another script, a letter is found by its place.
+  const pressed = /^(?![a-z])\p{L}$/iu.test(event.key) ? event.code.replace("Key", "") : event.key;
   return (
-    event.key.toLowerCase() === key &&
+    pressed.toLowerCase() === key &&
     (event.ctrlKey || event.metaKey) === mod &&
     !event.altKey &&
     (shiftIsFree || event.shiftKey === shift)

@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import { Button } from "../../components/Button";
 import { offeredCommands } from "../../components/commands";
 import { Dialog } from "../../components/Dialog";
-import { chordLabels } from "../../components/shortcuts";
+import { chordLabels, MODIFIER } from "../../components/shortcuts";
 import { bySection } from "./rank";
 
 export function ShortcutSheet({ onClose }: { onClose: () => void }): ReactElement {
@@ -33,6 +33,13 @@ export function ShortcutSheet({ onClose }: { onClose: () => void }): ReactElemen
             </section>
           ))}
         </div>
+        {sections.includes("Canvas") && (
+          <p className="muted">
+            On the canvas, the arrow keys select the next card, and with Shift they move it. Drag a party onto
+            a topic to send it, and a topic onto a party to receive it. Double-click to add or rename,
+            Shift-drag to select several, and {MODIFIER}scroll to zoom.
+          </p>
+        )}
       </div>
       <footer>
         <Button onClick={onClose}>Close</Button>

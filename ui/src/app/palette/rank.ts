@@ -15,7 +15,7 @@ export function rank<T extends Named>(items: T[], query: string): T[] {
   return tiers.flat();
 }
 
-/** Components offer commands in the order that they render, which would shuffle the list. */
+/** The nearest to the work first. A section that is not named here comes after Canvas. */
 export function bySection<T extends Named>(items: T[]): T[] {
   const place = ({ section }: T): number => (SECTIONS.includes(section) ? SECTIONS.indexOf(section) : 2.5);
   return items.toSorted((a, b) => place(a) - place(b) || a.section.localeCompare(b.section));

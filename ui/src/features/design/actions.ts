@@ -14,6 +14,7 @@ import {
 import type { Edit } from "../../api/generated";
 import { useReading } from "../../api/readings";
 import type { Command, Question } from "../../components/commands";
+import { counted } from "../../components/format";
 import { toast } from "../../components/Toasts";
 import { useDesk } from "./desk";
 import type { Editor } from "./editor";
@@ -56,8 +57,11 @@ export function useActions(editor: Editor, { all, link }: Selected): Command[] {
     })),
   });
 
+  const note = link
+    ? `${link.party} ${link.direction}s ${link.topic}`
+    : (one?.name ?? (all.length > 1 ? counted(all.length, "element") : undefined));
   const section = "Selection";
-  return [
+  const actions: Command[] = [
     { section, title: "Rename", icon: Pencil, keys: ["f2"], disabled: !one, run: () => one && rename(one) },
     {
       section,
@@ -108,6 +112,7 @@ export function useActions(editor: Editor, { all, link }: Selected): Command[] {
       run: () => (link ? disconnect(editor, link) : editor.apply(removal(all))),
     },
   ];
+  return actions.map((action) => ({ ...action, note }));
 }
 
 export async function connect({ apply, select }: Editor, link: Link): Promise<void> {

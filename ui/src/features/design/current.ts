@@ -12,8 +12,7 @@ export function useDesign({ id: solution, revision: listed }: SolutionSummary): 
   useEffect(() => {
     // This window's own save is listed before it is answered.
     void savesDone().then(() => {
-      if ((recall("design.get", { solution })?.revision ?? listed) < listed)
-        return refresh("design.get", "layout.get");
+      if ((recall("design.get", { solution })?.revision ?? listed) < listed) return refresh("design.get");
     });
   }, [solution, listed]);
 

@@ -20,11 +20,14 @@ export function savePositions(solution: string, moves: Moves): Moves {
     else delete positions[id];
   }
   remember("layout.get", { solution }, { positions });
-  lastSave = lastSave
+  const save: Promise<unknown> = lastSave
     .then(() => call("layout.set", { solution, positions: moves }))
+    // A poll that began meanwhile may hold the old positions.
+    .then((layout) => save === lastSave && remember("layout.get", { solution }, layout))
     .catch((error: unknown) => {
       toastError(error);
       return refresh("layout.get");
     });
+  lastSave = save;
   return back;
 }

@@ -36,7 +36,7 @@ import { usePicking } from "./picking";
 import { type Card, linkBetween, type Picture, withMoves } from "./picture";
 import type { Placement } from "./placement";
 import { Scene } from "./Scene";
-import { useCamera } from "./steering";
+import { subjectOf, useCamera } from "./steering";
 
 type Props = {
   picture: Picture;
@@ -54,10 +54,11 @@ export function Canvas({ picture, placement, positions, focus, actions, children
   const { solution } = editor.design;
   const { cards } = picture;
   const frame = useRef<HTMLDivElement>(null);
-  const camera = useCamera(frame, picture.bounds, focus ? `${focus.kind} ${focus.name}` : "");
   const selected = useSelected(solution);
-  const { pick, current } = usePicking(solution, selected, cards, camera);
   const look = useLook(solution, selected);
+  const subject = useMemo(() => subjectOf(picture, look.marks, focus), [picture, look.marks, focus]);
+  const camera = useCamera(frame, subject);
+  const { pick, current } = usePicking(solution, selected, cards, camera);
   const colours = useColours();
   const renaming = useDesk((desk) => desk.renaming);
   const minimap = usePanes((panes) => panes.minimap);

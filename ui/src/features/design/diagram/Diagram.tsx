@@ -1,5 +1,5 @@
 import { Workflow } from "lucide-react";
-import { type ReactElement, type ReactNode, useEffect, useMemo } from "react";
+import { memo, type ReactElement, type ReactNode, useEffect, useMemo } from "react";
 import type { Target } from "../../../api/client";
 import type { Solution } from "../../../api/generated";
 import { useReading } from "../../../api/readings";
@@ -27,7 +27,7 @@ type Props = {
 };
 
 export function Diagram({ target, onShowFailed, ...props }: Props): ReactElement {
-  const layout = useReading("layout.get", { solution: useEditor().design.solution.id });
+  const layout = useReading("layout.get", { solution: useEditor().design.solution.id }, { every: 5000 });
   if (layout.data) {
     return (
       <LiveNumbers target={target} onShowFailed={onShowFailed}>
@@ -52,7 +52,7 @@ function LiveNumbers(props: Pick<Props, "target" | "onShowFailed"> & { children:
   );
 }
 
-function Composed({
+const Composed = memo(function Composed({
   positions,
   actions,
   begin,
@@ -85,7 +85,7 @@ function Composed({
       </EmptyState>
     </Canvas>
   );
-}
+});
 
 /** The element under the name that it has now, or null if it is gone. */
 function present({ topics, parties }: Solution, element: Named): Named | null {

@@ -61,9 +61,9 @@ export const BAND_WIDTH = 1000;
 export const SUBTOPIC_HEIGHT = 22;
 export const TOPIC_HEIGHT = 40;
 export const PARTY_HEIGHT = 64;
-export const CARD_GAP = 28;
+export const CARD_GAP = 22;
 const SUBTOPIC_ROWS = 6;
-const TOPIC_GAP = 48;
+const TOPIC_GAP = 40;
 const PARTY_PITCH = PARTY_HEIGHT + CARD_GAP;
 const TALLEST_STRIP = 4000;
 /** A topic further than this from a party's home does not draw the party towards it. */

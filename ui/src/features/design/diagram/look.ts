@@ -21,15 +21,15 @@ export type Mark = { tone: "accent" | "good" | "warning" | "bad"; label: string;
 export function useLook(solution: Solution, selected: Selected): Look {
   const query = useDeferredValue(useDesk((desk) => desk.query.trim()));
   const highlight = useRouting(solution.id);
+  const marks = useMemo(() => (highlight ? marksOf(highlight) : new Map<string, Mark>()), [highlight]);
   return useMemo(() => {
-    const marks = highlight ? marksOf(highlight) : new Map<string, Mark>();
     return {
       chosen: new Set(selected.all.map(elementId)),
       link: selected.link && linkId(selected.link),
       lit: query ? found(solution, query) : highlight && new Set(marks.keys()),
       marks,
     };
-  }, [solution, selected, query, highlight]);
+  }, [solution, selected, query, highlight, marks]);
 }
 
 export function isDim({ lit }: Look, { id }: Card): boolean {

@@ -140,8 +140,10 @@ function titlesOf(cards: Card[]): Title[] {
   const y = cards.length > 0 ? around(cards).y - 44 : 0;
   const lanes = Object.keys(LANES) as Lane[];
   const bandOf = ({ x, lane }: Card): number => Math.round((x - LANES[lane].x) / BAND_WIDTH);
-  const bands = new Set(cards.filter(({ lane }) => lane === "topic").map(bandOf));
-  return [...(bands.size > 0 ? bands : [0])].flatMap((band) =>
+  const homes = cards.filter(({ lane }) => lane === "topic").map(bandOf);
+  // A topic or two that were dragged aside are not a band.
+  const bands = [...new Set(homes)].filter((band) => homes.filter((home) => home === band).length > 2);
+  return (bands.length > 0 ? bands : [0]).flatMap((band) =>
     lanes.map((lane) => ({
       lane,
       x: band * BAND_WIDTH + LANES[lane].x,

@@ -1,10 +1,27 @@
 import { type RefObject, useEffect, useEffectEvent, useLayoutEffect, useState } from "react";
+import { elementId, type Named } from "../selection";
 import { Camera } from "./camera";
-import type { Rect } from "./geometry";
+import { around, grown, type Rect } from "./geometry";
 import { inFrame } from "./gestures";
+import type { Look } from "./look";
+import type { Picture } from "./picture";
 
-/** A camera on the frame. It follows the wheel, and starts afresh whenever `subject` changes. */
-export function useCamera(frame: RefObject<HTMLElement | null>, bounds: Rect, subject: string): Camera {
+/** What the camera fits into view. With a new `id` it does so even after the user has steered. */
+type Subject = { id: string; bounds: Rect };
+
+/** The route of the simulator's sample, or else the whole picture. */
+export function subjectOf({ cards, bounds }: Picture, marks: Look["marks"], focus: Named | null): Subject {
+  const routed = cards.filter(({ id }) => marks.has(id));
+  const topic = routed.find(({ lane }) => lane === "topic");
+  if (topic) return { id: `route ${topic.name}`, bounds: grown(around(routed), 16) };
+  // The note that names the focus needs room above the titles.
+  return focus
+    ? { id: elementId(focus), bounds: { ...bounds, y: bounds.y - 56, height: bounds.height + 56 } }
+    : { id: "", bounds };
+}
+
+/** A camera on the frame, which follows the wheel. */
+export function useCamera(frame: RefObject<HTMLElement | null>, { id, bounds }: Subject): Camera {
   const [camera] = useState(() => new Camera());
   const refit = useEffectEvent(() => camera.steered || camera.fit(bounds));
 
@@ -23,7 +40,7 @@ export function useCamera(frame: RefObject<HTMLElement | null>, bounds: Rect, su
   // biome-ignore lint/correctness/useExhaustiveDependencies: it runs because the subject changed
   useLayoutEffect(() => {
     camera.steered = false;
-  }, [camera, subject]);
+  }, [camera, id]);
 
   useLayoutEffect(() => {
     if (!camera.steered) camera.fit(bounds);

@@ -20,7 +20,11 @@ export function News({ solution, onReview }: Props): ReactElement | undefined {
   const dismiss = (): void => useNews.setState({ [solution]: undefined });
   const author = history.data?.revisions[0]?.author;
   const changes = compared.data?.changes ?? [];
-  const told = changes.slice(0, 2).map(({ text }) => fullStop(text));
+  const told = changes
+    .slice(0, 2)
+    .map(({ kind, text, after }) =>
+      fullStop(kind === "changed" && after !== null ? `${text} is now ${after}` : text),
+    );
   if (changes.length > told.length) told.push(`And ${counted(changes.length - told.length, "more change")}.`);
 
   function review(seen: Span): void {
