@@ -1,7 +1,7 @@
 import { type CSSProperties, type ReactElement, useLayoutEffect, useMemo, useRef } from "react";
 import { ArrowLabel, ArrowLine } from "./ArrowView";
 import { CardView } from "./CardView";
-import { type Camera, type Region, useRegion, type View } from "./camera";
+import { type Camera, type Region, toFrame, useRegion, type View } from "./camera";
 import type { Colours } from "./colours";
 import { around, curve, curvePath, headPath, overlaps, type Rect } from "./geometry";
 import type { Gesture } from "./gestures";
@@ -15,28 +15,42 @@ type Props = { camera: Camera; picture: Picture; look: Look; colours: Colours; g
 /** Draws what is near the view: as elements while there are few, and in paint beyond that. */
 export function Scene({ camera, picture, look, colours, gesture }: Props): ReactElement {
   const region = useRegion(camera);
-  const [panned, zoomed] = [useRef<HTMLDivElement>(null), useRef<HTMLDivElement>(null)];
+  const sheet = useRef<HTMLDivElement>(null);
 
-  // Only the pan is a layer of its own. A layer that is scaled keeps its old pixels, and blurs.
+  // The sheet is the only layer, and is sized in pixels of the screen. WebKit backs a layer at its size
+  // before scaling, which in the picture's own units would take gigabytes.
   useLayoutEffect(() => {
-    function follow({ x, y, zoom }: View): void {
-      panned.current?.style.setProperty("transform", `translate(${Math.round(x)}px, ${Math.round(y)}px)`);
-      zoomed.current?.style.setProperty("transform", `scale(${zoom})`);
+    function follow(view: View): void {
+      const { x, y } = toFrame(view, region);
+      const transform = `translate(${Math.round(x)}px, ${Math.round(y)}px) scale(${view.zoom / region.zoom})`;
+      sheet.current?.style.setProperty("transform", transform);
     }
     follow(camera.view);
     return camera.store.subscribe(follow);
-  }, [camera, panned, zoomed]);
+  }, [camera, region]);
 
   const { elements, painted } = useMemo(() => share(picture, look, region), [picture, look, region]);
+  const { x, y, width, height, zoom } = region;
   const aimedAt = gesture?.kind === "wire" ? gesture.over : undefined;
 
   return (
-    <div className="panned" ref={panned}>
-      <div className="zoomed" ref={zoomed}>
-        {painted.cards.length + painted.arrows.length > 0 && (
-          <Painting region={region} {...painted} look={look} colours={colours} />
-        )}
-        {region.zoom > 0.2 &&
+    <div
+      className="sheet"
+      ref={sheet}
+      style={{ width: Math.round(width * zoom), height: Math.round(height * zoom) }}
+    >
+      {painted.cards.length + painted.arrows.length > 0 && (
+        <Painting region={region} {...painted} look={look} colours={colours} />
+      )}
+      {elements.arrows.length > 0 && (
+        <svg className="arrows" viewBox={viewBox(region)} aria-label="Connections">
+          {elements.arrows.map((arrow) => (
+            <ArrowLine key={arrow.id} arrow={arrow} state={arrowState(look, arrow)} />
+          ))}
+        </svg>
+      )}
+      <div className="zoomed" style={{ transform: `scale(${zoom}) translate(${-x}px, ${-y}px)` }}>
+        {zoom > 0.2 &&
           picture.titles.map(
             (title) =>
               overlaps(region, title) && (
@@ -45,11 +59,6 @@ export function Scene({ camera, picture, look, colours, gesture }: Props): React
                 </h2>
               ),
           )}
-        <svg className="arrows" style={placed(region)} viewBox={viewBox(region)} aria-label="Connections">
-          {elements.arrows.map((arrow) => (
-            <ArrowLine key={arrow.id} arrow={arrow} state={arrowState(look, arrow)} />
-          ))}
-        </svg>
         {elements.arrows.map(
           (arrow) =>
             !arrow.distant && <ArrowLabel key={arrow.id} arrow={arrow} state={arrowState(look, arrow)} />,
@@ -64,8 +73,8 @@ export function Scene({ camera, picture, look, colours, gesture }: Props): React
             mark={look.marks.get(card.id)}
           />
         ))}
-        {gesture?.kind === "wire" && <Wire gesture={gesture} region={region} />}
       </div>
+      {gesture?.kind === "wire" && <Wire gesture={gesture} region={region} />}
     </div>
   );
 }
@@ -94,13 +103,13 @@ function Painting({ region, cards, arrows, look, colours }: PaintingProps): Reac
   useLayoutEffect(() => {
     if (canvas.current) paint(canvas.current, region, { cards, arrows, look, colours });
   }, [region, cards, arrows, look, colours]);
-  return <canvas ref={canvas} className="painting" style={placed(region)} />;
+  return <canvas ref={canvas} className="painting" />;
 }
 
 function Wire({ gesture, region }: { gesture: Gesture & { kind: "wire" }; region: Region }): ReactElement {
   const line = curve(gesture.from, gesture.over ?? { ...gesture.to, width: 0, height: 0 });
   return (
-    <svg className="arrows wire" style={placed(region)} viewBox={viewBox(region)} aria-hidden>
+    <svg className="arrows wire" viewBox={viewBox(region)} aria-hidden>
       <path className="arrow-line" d={curvePath(line)} strokeWidth={2 / Math.min(1, region.zoom)} />
       <path className="arrow-head" d={headPath(line)} />
     </svg>

@@ -1,7 +1,8 @@
 // What selecting, searching and the simulator do to the picture.
 
-import { useDeferredValue, useMemo } from "react";
+import { useMemo } from "react";
 import type { PartyRoute, Solution } from "../../../api/generated";
+import { useSettled } from "../../../components/time";
 import { matcher, useDesk } from "../desk";
 import { elementId, type Selected } from "../selection";
 import { type Highlight, useRouting } from "../simulator/highlight";
@@ -19,7 +20,10 @@ export type Look = {
 export type Mark = { tone: "accent" | "good" | "warning" | "bad"; label: string; reason: string };
 
 export function useLook(solution: Solution, selected: Selected): Look {
-  const query = useDeferredValue(useDesk((desk) => desk.query.trim()));
+  // Painting thousands of cards again for each key would hold up the typing.
+  const typed = useDesk((desk) => desk.query.trim());
+  const settled = useSettled(typed);
+  const query = typed && settled;
   const highlight = useRouting(solution.id);
   const marks = useMemo(() => (highlight ? marksOf(highlight) : new Map<string, Mark>()), [highlight]);
   return useMemo(() => {

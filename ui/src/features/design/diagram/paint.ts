@@ -11,7 +11,7 @@ type Subject = { cards: Card[]; arrows: Arrow[]; look: Look; colours: Colours };
 
 export function paint(canvas: HTMLCanvasElement, region: Region, subject: Subject): void {
   const scale = region.zoom * Math.min(devicePixelRatio, 2);
-  const [width, height] = [Math.ceil(region.width * scale), Math.ceil(region.height * scale)];
+  const [width, height] = [Math.round(region.width * scale), Math.round(region.height * scale)];
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const context = canvas.getContext("2d");
   if (!context) return;
