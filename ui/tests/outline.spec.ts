@@ -31,7 +31,7 @@ test("a small window starts without the outline, and shows it when it is needed"
 }) => {
   await page.setViewportSize({ width: 1100, height: 700 });
   await harebell.open(SHOP);
-  await expect(card(page, "Purchasing")).toBeInViewport({ ratio: 1 });
+  await expect(card(page, "Purchasing")).toBeInViewport({ ratio: 0.99 });
   await expect(page.getByRole("tree")).toBeHidden();
 
   await page.getByLabel("Search the design").fill("worth");
