@@ -10,7 +10,7 @@ import { choicesOf, narrow } from "./choices";
 
 type Props = { pattern: string; takesFocus: boolean; onChange: (pattern: string) => void };
 
-const MOST_CHOICES = 60;
+const MOST_CHOICES = 30;
 const MOST_COVERED = 12;
 
 /** A pattern, typed or picked from the topic tree, with the topics that it covers. */
@@ -65,7 +65,7 @@ export function PatternPicker({ pattern, takesFocus, onChange }: Props): ReactEl
               data-chosen={choice === pattern || undefined}
               style={{ paddingLeft: 6 + Math.min(depth, 5) * 10 }}
             >
-              <Check data-covered={covered.has(choice) || undefined} />
+              {covered.has(choice) && <Check />}
               <span className="mono truncate">{choice}</span>
             </Autocomplete.Item>
           ))}
