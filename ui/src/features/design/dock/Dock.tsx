@@ -32,8 +32,11 @@ export function Dock({ target }: { target: Target | null }): ReactElement {
   const results = useTestResults().data?.tests;
   const failing = results?.filter(({ passed }) => !passed).length ?? 0;
 
-  // With nothing to list, the room is the canvas's.
-  const isBare = tab === "problems" && problems.list.length === 0;
+  // Until there is a problem, the room is the canvas's. After that the panel stays: problems come and go
+  // with each connection that is drawn, and the cards would move under the pointer.
+  const [hadProblems, setHadProblems] = useState(false);
+  if (problems.list.length > 0 && !hadProblems) setHadProblems(true);
+  const isBare = tab === "problems" && !hadProblems;
 
   async function runTests(): Promise<void> {
     openDock("tests");
@@ -105,7 +108,7 @@ export function Dock({ target }: { target: Target | null }): ReactElement {
           tabIndex={-1}
           style={isBare ? undefined : { height: heights[tab] }}
         >
-          {tab === "problems" && <Problems {...problems} filter={filter} />}
+          {tab === "problems" && <Problems {...problems} filter={filter} bare={isBare} />}
           {tab === "simulator" && <Simulator />}
           {tab === "tests" && <Tests />}
         </Tabs.Panel>

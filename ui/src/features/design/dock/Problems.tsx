@@ -8,7 +8,13 @@ import { useEditor } from "../editor";
 import { jumpTo } from "../inspector/jump";
 import type { ProblemList } from "./diagnostics";
 
-export function Problems({ list, unchecked, fix, filter }: ProblemList & { filter: string }): ReactElement {
+export function Problems({
+  list,
+  unchecked,
+  fix,
+  filter,
+  bare,
+}: ProblemList & { filter: string; bare: boolean }): ReactElement {
   const { id } = useEditor().design.solution;
   const shown = useMemo(() => {
     const words = filter.toLowerCase().split(" ");
@@ -47,7 +53,9 @@ export function Problems({ list, unchecked, fix, filter }: ProblemList & { filte
           {line}
         </LongList>
       ) : (
-        list.length > 0 && <p className="dock-empty">No problem matches the filter.</p>
+        !bare && (
+          <p className="dock-empty">{list.length > 0 ? "No problem matches the filter." : "No problems."}</p>
+        )
       )}
       {unchecked && (
         <p className="dock-note">
