@@ -1,15 +1,17 @@
 //! An AMQP connection whose every request has a deadline and a named purpose.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use harebell_model::group::Server;
 use lapin::options::{QueueDeclareOptions, QueuePurgeOptions};
+use lapin::tcp::AsyncTcpStream;
 use lapin::types::{FieldTable, ShortString};
 use lapin::uri::{AMQPAuthority, AMQPQueryString, AMQPUri, AMQPUserInfo};
 use lapin::{Channel, Connection, ConnectionProperties, ErrorKind};
 use secrecy::{ExposeSecret, SecretString};
 
-use crate::BrokerError;
+use crate::{BrokerError, tls};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
@@ -23,6 +25,21 @@ pub struct Login {
     pub vhost: String,
     pub username: String,
     pub password: SecretString,
+    pub tls: Option<Arc<rustls::ClientConfig>>,
+}
+
+impl Login {
+    pub fn only_at(&self, server: &Server) -> Self {
+        Self { servers: vec![server.clone()], ..self.clone() }
+    }
+}
+
+/// What a queue says of itself, with no lag.
+#[derive(Debug, Clone, Copy)]
+pub struct Counts {
+    /// Without those that consumers hold.
+    pub ready: u32,
+    pub consumers: u32,
 }
 
 /// A broker with an alarm stops reading from any connection that publishes. So give publishing its own.
@@ -34,15 +51,16 @@ pub struct Amqp {
 impl Amqp {
     /// Connects to the first server that answers. `purpose` names the connection for the broker's operators.
     pub async fn connect(login: &Login, purpose: &str) -> Result<Self, BrokerError> {
-        let mut reasons = Vec::new();
+        let (mut reasons, mut handshake) = (Vec::new(), None);
         for server in &login.servers {
             match connect_to(server, login, purpose).await {
                 Ok(connection) => return Ok(Self { connection, server: server.clone() }),
                 Err(BrokerError::Unreachable { reason }) => reasons.push(reason),
+                Err(error @ BrokerError::Tls { .. }) => drop(handshake.get_or_insert(error)),
                 Err(refusal) => return Err(refusal),
             }
         }
-        Err(BrokerError::Unreachable { reason: reasons.join("; nor at ") })
+        Err(handshake.unwrap_or(BrokerError::Unreachable { reason: reasons.join("; nor at ") }))
     }
 
     pub fn server(&self) -> &Server {
@@ -67,6 +85,10 @@ impl Amqp {
         }
     }
 
+    pub async fn counts(&self, queue: &str) -> Result<Counts, BrokerError> {
+        counts(&self.channel().await?, queue).await
+    }
+
     /// Drops a queue's ready messages, and says how many. Over HTTP, a name such as `.` would reach another queue.
     pub async fn purge(&self, queue: &str) -> Result<u32, BrokerError> {
         let channel = self.channel().await?;
@@ -89,17 +111,29 @@ async fn connect_to(server: &Server, login: &Login, purpose: &str) -> Result<Con
     let uri = AMQPUri {
         authority: AMQPAuthority { userinfo, host: server.host.clone(), port: server.port },
         vhost: login.vhost.clone(),
-        query: AMQPQueryString {
-            heartbeat: Some(HEARTBEAT_SECONDS),
-            connection_timeout: Some(CONNECT_TIMEOUT.as_millis() as u64),
-            ..Default::default()
-        },
+        query: AMQPQueryString { heartbeat: Some(HEARTBEAT_SECONDS), ..Default::default() },
         ..Default::default()
     };
     let properties = ConnectionProperties::default().with_connection_name(format!("Harebell {purpose}").into());
     let address = server.address(server.port);
     let unreachable = |reason: String| BrokerError::Unreachable { reason: format!("{address}: {reason}") };
-    let error = match tokio::time::timeout(CONNECT_TIMEOUT, Connection::connect_uri(uri, properties)).await {
+    let runtime = lapin::runtime::default_runtime().map_err(|error| unreachable(error.to_string()))?;
+    let config = login.tls.clone();
+    // lapin's own TLS settings have no minimum version, and would add the system's authorities to a private one.
+    let connecting = Connection::connector(
+        uri,
+        runtime,
+        async move |uri: AMQPUri, runtime| {
+            let AMQPAuthority { host, port, .. } = uri.authority;
+            let stream = AsyncTcpStream::connect(&runtime, runtime.to_socket_addrs((host.clone(), port))).await?;
+            Ok(match config.clone() {
+                Some(config) => stream.into_rustls(&config.into(), &host).await?,
+                None => stream,
+            })
+        },
+        properties,
+    );
+    let error = match tokio::time::timeout(CONNECT_TIMEOUT, connecting).await {
         Ok(Ok(connection)) => return Ok(connection),
         Ok(Err(error)) => error,
         Err(_) => return Err(unreachable(format!("no answer in {} s", CONNECT_TIMEOUT.as_secs()))),
@@ -115,7 +149,7 @@ async fn connect_to(server: &Server, login: &Login, purpose: &str) -> Result<Con
             }
             (_, reason) => unreachable(reason),
         },
-        ErrorKind::IOError(cause) => unreachable(cause.to_string()),
+        ErrorKind::IOError(cause) => tls::explain(&**cause, &address).unwrap_or_else(|| unreachable(cause.to_string())),
         _ => unreachable("what answers there does not speak AMQP 0-9-1".into()),
     })
 }
@@ -131,11 +165,12 @@ pub(crate) async fn request<T>(action: &str, answer: impl Future<Output = lapin:
     }
 }
 
-/// Messages waiting in a queue, without those that consumers hold. The channel closes if there is no such queue.
-pub(crate) async fn ready_count(channel: &Channel, queue: &str) -> Result<u32, BrokerError> {
+/// The channel closes if there is no such queue.
+pub(crate) async fn counts(channel: &Channel, queue: &str) -> Result<Counts, BrokerError> {
     let options = QueueDeclareOptions { passive: true, ..Default::default() };
     let answer = channel.queue_declare(short(queue)?, options, FieldTable::default());
-    Ok(request(&format!("find the queue {queue}"), answer).await?.message_count())
+    let found = request(&format!("find the queue {queue}"), answer).await?;
+    Ok(Counts { ready: found.message_count(), consumers: found.consumer_count() })
 }
 
 /// The name of an object. The broker strips line breaks from one, and would then act on another object.

@@ -1,29 +1,63 @@
 //! Carries out the effects of a plan, while it holds the deployment lock. Nothing else changes a solution's topology.
 
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use harebell_model::message::{Message, Properties};
 use harebell_model::names::Names;
-use harebell_model::plan::Effect;
-use harebell_model::topology::{Binding, Destination};
+use harebell_model::plan::Goal;
+use harebell_model::republish::Handling;
+use harebell_model::topology::{Binding, Destination, Exchange, Policy, Queue};
 use lapin::options::{ExchangeDeclareOptions, ExchangeDeleteOptions, QueueDeclareOptions};
 use lapin::{Channel, ExchangeKind};
+use tokio::sync::OnceCell;
+use tokio_util::sync::CancellationToken;
 
-use crate::amqp::{request, short};
+use crate::amqp::{counts, request, short};
 use crate::management::Management;
+use crate::transfer::{Courier, Drain, Outcome};
 use crate::wire::arguments_table;
 use crate::{Amqp, BrokerError, Login};
 
+/// The broker works through each connection's requests one by one.
+const CONNECTIONS: usize = 8;
+/// Long enough for the collectors of other processes to see the lock and step aside.
+const IDLE_PATIENCE: Duration = Duration::from_secs(10);
+
 /// The lock is an exclusive queue, so it ends with the connection, and a deployment that dies blocks nobody.
+/// Its methods may run side by side.
 pub struct Deployer {
-    amqp: Amqp,
-    channel: Channel,
-    lock: String,
+    lock: Amqp,
+    /// For the lock's server only, so that all the work ends when the lock does.
+    login: Login,
+    names: Names,
+    management: Management,
+    stop: CancellationToken,
+    workers: [OnceCell<Amqp>; CONNECTIONS],
+    publisher: OnceCell<Amqp>,
+    channels_opened: AtomicUsize,
+    idle_channels: Mutex<Vec<Channel>>,
+    moved: AtomicU64,
 }
 
 impl Deployer {
     /// Takes the lock, and makes sure of the user's rights under our names before anything is changed.
-    pub async fn lock(login: &Login, names: &Names) -> Result<Self, BrokerError> {
-        let amqp = Amqp::connect(login, "deployment").await?;
-        let deployer = Self { channel: amqp.channel().await?, amqp, lock: names.deployment_lock() };
-        match deployer.amqp.check_rights(&deployer.lock).await {
+    pub async fn lock(login: &Login, names: &Names, stop: CancellationToken) -> Result<Self, BrokerError> {
+        let lock = Amqp::connect(login, "deployment").await?;
+        let deployer = Self {
+            management: Management::new(lock.server(), login)?,
+            login: login.only_at(lock.server()),
+            lock,
+            names: names.clone(),
+            stop,
+            workers: Default::default(),
+            publisher: OnceCell::new(),
+            channels_opened: AtomicUsize::new(0),
+            idle_channels: Mutex::default(),
+            moved: AtomicU64::new(0),
+        };
+        match deployer.lock.check_rights(&names.deployment_lock()).await {
             Ok(()) => Ok(deployer),
             Err(BrokerError::Locked { .. }) => Err(BrokerError::Locked { action: "take the deployment lock".into() }),
             Err(error) => {
@@ -33,57 +67,84 @@ impl Deployer {
         }
     }
 
-    pub async fn apply(&self, effect: &Effect, management: &Management) -> Result<(), BrokerError> {
-        if !self.amqp.is_connected() {
-            let reason = "the deployment lock went with it".into();
-            return Err(BrokerError::Disconnected { action: "deploy".into(), reason });
-        }
-        let channel = &self.channel;
-        match effect {
-            Effect::DeclareExchange(exchange) => {
-                let (durable, auto_delete) = (exchange.durable, exchange.auto_delete);
-                let options = ExchangeDeclareOptions { durable, auto_delete, ..Default::default() };
-                let (kind, arguments) =
-                    (ExchangeKind::Custom(exchange.kind.clone()), arguments_table(&exchange.arguments));
-                let answer = channel.exchange_declare(short(&exchange.name)?, kind, options, arguments);
-                request(&format!("create the exchange {}", exchange.name), answer).await
-            }
-            Effect::DeleteExchange(name) => {
-                // Someone may have bound to it since the plan was made.
-                let options = ExchangeDeleteOptions { if_unused: true, ..Default::default() };
-                request(&format!("delete the exchange {name}"), channel.exchange_delete(short(name)?, options)).await
-            }
-            Effect::DeclareQueue(queue) => {
-                let options = QueueDeclareOptions {
-                    durable: queue.durable,
-                    auto_delete: queue.auto_delete,
-                    ..Default::default()
-                };
-                let answer = channel.queue_declare(short(&queue.name)?, options, arguments_table(&queue.arguments));
-                request(&format!("create the queue {}", queue.name), answer).await.map(drop)
-            }
-            Effect::Bind(binding) => self.set_binding(binding, true).await,
-            Effect::Unbind(binding) => self.set_binding(binding, false).await,
-            Effect::PutPolicy(policy) => management.put_policy(policy).await,
-            Effect::DeletePolicy(name) => management.delete_policy(name).await,
-        }
-    }
-
     /// Deletes the lock outright: after a mere close, the broker may still hold it when the next deployment asks.
     pub async fn unlock(self) {
         let delete = async {
-            let channel = self.amqp.channel().await?;
-            request("release the deployment lock", channel.queue_delete(short(&self.lock)?, Default::default())).await
+            let (channel, name) = (self.lock.channel().await?, short(&self.names.deployment_lock())?);
+            request("release the deployment lock", channel.queue_delete(name, Default::default())).await
         };
+        // No channel of the work may outlive the lock.
+        futures::future::join_all(
+            self.workers.iter().chain([&self.publisher]).filter_map(OnceCell::get).map(Amqp::close),
+        )
+        .await;
         if let Err(error) = delete.await {
             tracing::debug!(%error, "the lock ends with its connection instead");
         }
-        self.amqp.close().await;
+        self.lock.close().await;
     }
 
-    async fn set_binding(&self, binding: &Binding, is_wanted: bool) -> Result<(), BrokerError> {
+    pub fn is_locked(&self) -> bool {
+        self.lock.is_connected()
+    }
+
+    /// Messages taken from one queue to another so far.
+    pub fn moved(&self) -> u64 {
+        self.moved.load(Relaxed)
+    }
+
+    /// To be asked before each effect.
+    pub fn may_go_on(&self) -> Result<(), BrokerError> {
+        if self.stop.is_cancelled() {
+            Err(BrokerError::Stopped)
+        } else if self.is_locked() {
+            Ok(())
+        } else {
+            Err(BrokerError::Disconnected {
+                action: "deploy".into(),
+                reason: "the deployment lock went with it".into(),
+            })
+        }
+    }
+
+    pub async fn declare_exchange(&self, exchange: &Exchange) -> Result<(), BrokerError> {
+        let options = ExchangeDeclareOptions {
+            durable: exchange.durable,
+            auto_delete: exchange.auto_delete,
+            ..Default::default()
+        };
+        let (name, kind) = (short(&exchange.name)?, ExchangeKind::Custom(exchange.kind.clone()));
+        let channel = self.channel().await?;
+        let answer = channel.exchange_declare(name, kind, options, arguments_table(&exchange.arguments));
+        self.finish(&channel, &format!("create the exchange {}", exchange.name), answer).await
+    }
+
+    /// Someone may have bound to it since the plan was made, which must stop this.
+    pub async fn delete_exchange(&self, name: &str, bindings: &[Binding]) -> Result<(), BrokerError> {
+        if !bindings.is_empty() && self.management.bindings_from(name).await?.iter().any(|it| !bindings.contains(it)) {
+            return Err(BrokerError::Changed { what: format!("{name} has a new binding") });
+        }
+        let options = ExchangeDeleteOptions { if_unused: bindings.is_empty(), ..Default::default() };
+        let channel = self.channel().await?;
+        self.finish(&channel, &format!("delete the exchange {name}"), channel.exchange_delete(short(name)?, options))
+            .await
+    }
+
+    pub async fn declare_queue(&self, queue: &Queue) -> Result<(), BrokerError> {
+        let options =
+            QueueDeclareOptions { durable: queue.durable, auto_delete: queue.auto_delete, ..Default::default() };
+        let channel = self.channel().await?;
+        let answer = channel.queue_declare(short(&queue.name)?, options, arguments_table(&queue.arguments));
+        self.finish(&channel, &format!("create the queue {}", queue.name), answer).await
+    }
+
+    pub async fn set_binding(&self, binding: &Binding, is_wanted: bool) -> Result<(), BrokerError> {
+        // AMQP finds a binding by the exact types of its arguments, which a listing does not give.
+        if !is_wanted && !binding.arguments.0.is_empty() {
+            return self.management.delete_binding(binding).await;
+        }
         let (to, from, key) = (short(&binding.destination)?, short(&binding.source)?, short(&binding.routing_key)?);
-        let (channel, arguments) = (&self.channel, arguments_table(&binding.arguments));
+        let (channel, arguments) = (self.channel().await?, arguments_table(&binding.arguments));
         let action = if is_wanted { format!("bind {to} to {from}") } else { format!("unbind {to} from {from}") };
         let answer = async {
             match (binding.destination_type, is_wanted) {
@@ -97,6 +158,104 @@ impl Deployer {
                 }
             }
         };
-        request(&action, answer).await
+        self.finish(&channel, &action, answer).await
+    }
+
+    pub async fn put_policy(&self, policy: &Policy) -> Result<(), BrokerError> {
+        self.management.put_policy(policy).await
+    }
+
+    pub async fn delete_policy(&self, name: &str) -> Result<(), BrokerError> {
+        self.management.delete_policy(name).await
+    }
+
+    pub async fn require_idle(&self, queue: &str) -> Result<(), BrokerError> {
+        let (channel, deadline) = (self.channel().await?, Instant::now() + IDLE_PATIENCE);
+        while counts(&channel, queue).await?.consumers > 0 {
+            self.may_go_on()?;
+            if Instant::now() > deadline {
+                return Err(BrokerError::Occupied { queue: queue.into(), reason: "has a consumer attached".into() });
+            }
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+        Ok(())
+    }
+
+    pub async fn drain(&self, from: &Queue, to: Option<&(String, Handling)>, goal: Goal) -> Result<(), BrokerError> {
+        let via = self.names.move_exchange(&uuid::Uuid::new_v4().simple().to_string());
+        let to = match to {
+            Some((queue, handling)) => {
+                Some((Courier::to_queue(self.publisher().await?, queue, &via).await?, *handling))
+            }
+            None => None,
+        };
+        if to.as_ref().is_some_and(|(courier, _)| courier.replaces_keys()) {
+            let reason =
+                format!("it may not create the exchange {via}, without which they would lose their routing keys");
+            return Err(BrokerError::AccessRefused { action: "move messages".into(), reason });
+        }
+        let has_route = to.is_some();
+        let drain = Drain {
+            channel: self.channel().await?,
+            management: &self.management,
+            from,
+            to,
+            username: &self.login.username,
+            moved: &self.moved,
+            may_go_on: &|| self.may_go_on(),
+        };
+        let outcome = drain.run(goal).await;
+        // Not on the publishing connection, which an alarm may have blocked.
+        outcome.and(if has_route { Courier::remove_route(&self.lock, &via).await } else { Ok(()) })
+    }
+
+    pub async fn append_manifest(&self, entry: Vec<u8>) -> Result<(), BrokerError> {
+        let properties = Properties {
+            content_type: Some("application/json".into()),
+            delivery_mode: Some(2),
+            ..Properties::default()
+        };
+        let entry = Message { routing_key: self.names.manifest(), properties, body: entry, ..Message::default() };
+        let via = self.names.move_exchange(&uuid::Uuid::new_v4().simple().to_string());
+        let outcomes = Courier::to_queue(self.publisher().await?, &entry.routing_key, &via).await?.send(&[entry]).await;
+        Courier::remove_route(&self.lock, &via).await?;
+        match outcomes.into_iter().next() {
+            Some(Outcome::Refused(reason) | Outcome::Unknown(reason)) => {
+                Err(BrokerError::Failed { action: "take the manifest".into(), reason })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub async fn delete_manifest(&self) -> Result<(), BrokerError> {
+        let channel = self.channel().await?;
+        let answer = channel.queue_delete(short(&self.names.manifest())?, Default::default());
+        self.finish(&channel, "delete the manifest", answer).await
+    }
+
+    async fn publisher(&self) -> Result<&Amqp, BrokerError> {
+        self.publisher.get_or_try_init(|| Amqp::connect(&self.login, "deployment")).await
+    }
+
+    /// A refusal closes a channel, so no two requests share one.
+    async fn channel(&self) -> Result<Channel, BrokerError> {
+        if let Some(channel) = self.idle_channels.lock().ok().and_then(|mut idle| idle.pop()) {
+            return Ok(channel);
+        }
+        let worker = &self.workers[self.channels_opened.fetch_add(1, Relaxed) % CONNECTIONS];
+        worker.get_or_try_init(|| Amqp::connect(&self.login, "deployment")).await?.channel().await
+    }
+
+    async fn finish<T>(
+        &self,
+        channel: &Channel,
+        action: &str,
+        answer: impl Future<Output = lapin::Result<T>>,
+    ) -> Result<(), BrokerError> {
+        request(action, answer).await?;
+        if let Ok(mut idle) = self.idle_channels.lock() {
+            idle.push(channel.clone());
+        }
+        Ok(())
     }
 }

@@ -23,6 +23,15 @@ pub enum BrokerError {
     Locked { action: String },
     #[error("RabbitMQ did not {action}: {reason}")]
     Failed { action: String, reason: String },
+    #[error("TLS failed: {reason}")]
+    Tls { reason: String, hint: &'static str },
+    /// It could not be emptied for certain, so it was left.
+    #[error("{queue} {reason}")]
+    Occupied { queue: String, reason: String },
+    #[error("The broker has changed since the plan was made: {what}")]
+    Changed { what: String },
+    #[error("Cancelled")]
+    Stopped,
 }
 
 impl BrokerError {
@@ -62,6 +71,9 @@ impl BrokerError {
             Self::NotFound { .. } => "Check the name, and that the solution is deployed to this group.",
             Self::Locked { .. } => "Wait until the other has finished, and try again.",
             Self::Failed { .. } => "The broker's log may say more.",
+            Self::Tls { hint, .. } => hint,
+            Self::Occupied { .. } => "Stop what still uses the queue, and deploy again.",
+            Self::Changed { .. } | Self::Stopped => "Deploy again to go on from here.",
         }
     }
 }

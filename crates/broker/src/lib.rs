@@ -5,9 +5,11 @@ mod deployer;
 mod error;
 pub mod local;
 pub mod management;
+pub mod manifest;
+pub mod tls;
 pub mod transfer;
 pub mod wire;
 
-pub use amqp::{Amqp, Login};
+pub use amqp::{Amqp, Counts, Login};
 pub use deployer::Deployer;
 pub use error::BrokerError;

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::commands::{conditions, deploy, design, failed, group, history, local, problems, queues, route, solution};
+use crate::commands::{
+    conditions, deploy, deployments, design, failed, group, history, local, problems, queues, route, solution,
+};
 use crate::serve;
 
 /// Design, deploy, watch and mend messaging on RabbitMQ.
@@ -75,7 +77,9 @@ pub enum Command {
     /// Show what a deployment would change
     Plan(deploy::Plan),
     /// Plan, ask, apply and verify
-    Deploy,
+    Deploy(deploy::Deploy),
+    #[command(flatten)]
+    Deployments(deployments::Command),
     /// Show the group's broker
     Status,
     /// Show the live figures of every queue in the group's vhost

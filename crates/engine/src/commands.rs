@@ -69,6 +69,12 @@ commands! {
     "group.password",    Administrator, SetPassword => PasswordKept,      connections::passwords::set;
     "deploy.plan",       Viewer,        MakePlan => PlanView,             deploy::planning::plan;
     "deploy.apply",      Deployer,      Apply => Deployment,              deploy::applying::apply;
+    "deploy.history",    Viewer,        ListDeployments => Deployments,   deploy::history::list;
+    "deploy.show",       Viewer,        ShowDeployment => PastDeployment, deploy::history::show;
+    "deploy.running",    Viewer,        GetRunning => Running,            deploy::running::running;
+    "deploy.compare",    Viewer,        CompareGroups => GroupComparison, deploy::running::compare;
+    "vhost.offer",       Viewer,        GetVhost => VhostOffer,           connections::vhost::offer;
+    "vhost.create",      Deployer,      CreateVhost => Done,              connections::vhost::create;
     "queues.list",       Viewer,        ListQueues => Queues,             monitor::queues;
     "queues.purge",      Operator,      Purge => Purged,                  monitor::purge;
     "failed.collect",    Operator,      Collect => Collected,             failed::collect::collect;

@@ -42,6 +42,7 @@ pub enum ErrorCode {
     AccessRefused,
     ManagementUnavailable,
     BrokerFailed,
+    Tls,
     LocalNode,
     Unsupported,
     Locked,
@@ -110,7 +111,10 @@ impl From<BrokerError> for ApiError {
             BrokerError::ManagementUnavailable { .. } => ErrorCode::ManagementUnavailable,
             BrokerError::NotFound { .. } => ErrorCode::NotFound,
             BrokerError::Locked { .. } => ErrorCode::Locked,
-            BrokerError::Failed { .. } => ErrorCode::BrokerFailed,
+            BrokerError::Failed { .. } | BrokerError::Occupied { .. } => ErrorCode::BrokerFailed,
+            BrokerError::Tls { .. } => ErrorCode::Tls,
+            BrokerError::Changed { .. } => ErrorCode::StalePlan,
+            BrokerError::Stopped => ErrorCode::Cancelled,
         };
         Self::new(code, error.to_string()).hint(error.hint())
     }

@@ -35,6 +35,11 @@ impl<'a> Job<'a> {
         Ok(Self { engine, id, stop, reported: Mutex::new(None) })
     }
 
+    /// A part of this job that is cancelled with it, and reports nothing.
+    pub fn part(&self) -> Self {
+        Self { engine: self.engine, id: None, stop: self.stop.child_token(), reported: Mutex::new(None) }
+    }
+
     /// Drops reports that come faster than anyone could read them, but never one that starts or ends a stage.
     pub fn progress(&self, label: &str, done: u64, total: Option<u64>) {
         let Some(job) = self.id.clone() else { return };

@@ -41,6 +41,7 @@ pub mod api {
     pub use harebell_model::transport::{
         GroupValue, Input, Preset, QueueType, Section, TransportRow, TransportSettings,
     };
+    pub use harebell_store::deployments::{DeploymentOutcome, DeploymentSummary};
     pub use harebell_store::failed::{FailedFilter, FailedRow, FailedStatus};
 
     pub use crate::connections::api::*;

@@ -1,7 +1,10 @@
 //! Finds the solution and the group that a request means.
 
-use harebell_model::group::Group;
+use harebell_model::edit::{self, Edit};
+use harebell_model::group::{Group, GroupSettings};
+use harebell_model::manifest::Design;
 use harebell_model::names::Names;
+use harebell_model::solution::{Element, Solution};
 use harebell_store::groups::GroupKey;
 use harebell_store::solutions::Revision;
 use serde::Deserialize;
@@ -36,6 +39,29 @@ impl Target {
         Ok(Self { names: Names::new(&solution.id, &group.settings), revision, group, key })
     }
 
+    pub fn at(&self, earlier: Revision) -> Self {
+        let (mut solution, mut group) = (Solution::clone(&earlier.solution), self.group.clone());
+        for (name, to) in crate::design::renamed_groups(&solution, &self.revision.solution) {
+            let renamed = edit::apply(&solution, Edit::Rename { element: Element::Group { name }, to }, None);
+            solution = renamed.map_or(solution, |(renamed, _)| renamed);
+        }
+        if let Some(then) = solution.group(&group.name) {
+            let GroupSettings { dead_letter_queue_type, dead_letter_quorum_size, policy_priority, .. } = then.settings;
+            group.settings =
+                GroupSettings { dead_letter_queue_type, dead_letter_quorum_size, policy_priority, ..group.settings };
+            group.overrides = then.overrides.clone();
+        }
+        group.overrides.retain(|entry| solution.topic(&entry.topic).is_some());
+        solution.groups.retain(|other| other.name != group.name);
+        solution.groups.push(group.clone());
+        let revision = Revision { solution: solution.into(), ..earlier };
+        Self { revision, group, names: self.names.clone(), key: self.key.clone() }
+    }
+
+    pub fn design(&self) -> Design {
+        Design::resolve(&self.revision.solution, &self.group)
+    }
+
     /// On a protected group, lets an `action` pass only when its name has been typed.
     pub fn require_confirmation(&self, typed: Option<&str>, action: &str) -> Result<()> {
         let name = &self.group.name;
@@ -50,6 +76,15 @@ impl Target {
 impl Shared {
     pub(crate) async fn target(&self, scope: &Scope) -> Result<Target> {
         Target::new(self.newest(scope.solution.as_deref()).await?, scope.group.as_deref())
+    }
+
+    /// A group with the design of an earlier revision. Where its broker is, and what guards it, is as of today.
+    pub(crate) async fn target_at(&self, scope: &Scope, revision: Option<i64>) -> Result<Target> {
+        let today = self.target(scope).await?;
+        match revision.filter(|number| *number != today.revision.number) {
+            Some(number) => Ok(today.at(self.revision(&today.key.solution, number).await?)),
+            None => Ok(today),
+        }
     }
 
     pub(crate) async fn target_of(&self, key: &GroupKey) -> Result<Target> {

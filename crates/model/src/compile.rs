@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::group::Group;
+use crate::manifest::Design;
 use crate::names::{Names, OWNER_ARGUMENT, UNDELIVERED_KEY};
 use crate::solution::Solution;
 use crate::topology::{Arguments, Binding, Destination, Exchange, Queue, TopicPolicy, Topology, argument};
@@ -13,7 +14,9 @@ use crate::{Keyword, pattern};
 /// A property that this version of RabbitMQ does not have is left out: [`crate::validate::against_broker`] reports it.
 pub fn compile(solution: &Solution, group: &Group, version: BrokerVersion) -> Topology {
     let names = Names::new(&solution.id, &group.settings);
-    let topology = Topology { names, exchanges: vec![], queues: vec![], bindings: vec![], policies: vec![] };
+    let (exchanges, queues, bindings, policies, manifest) = Default::default();
+    let design = Design::resolve(solution, group);
+    let topology = Topology { names, exchanges, queues, bindings, policies, design, manifest };
     let mut compiler = Compiler { topology, group, version };
     let mut receivers = receivers_by_topic(solution, group);
     for topic in &solution.topics {
@@ -22,11 +25,14 @@ pub fn compile(solution: &Solution, group: &Group, version: BrokerVersion) -> To
             compiler.topic(&topic.name, &transport, &receivers.remove(topic.name.as_str()).unwrap_or_default());
         }
     }
+    if group.settings.manifest && !compiler.topology.exchanges.is_empty() {
+        compiler.manifest();
+    }
     compiler.topology
 }
 
 /// The one spelling of "no delivery limit" that every version honours: on 3.12, -1 drops at the first requeue.
-const NO_DELIVERY_LIMIT: i32 = i32::MAX;
+pub(crate) const NO_DELIVERY_LIMIT: i32 = i32::MAX;
 
 struct Receiver<'a> {
     party: &'a str,
@@ -99,6 +105,15 @@ impl Compiler<'_> {
         }
     }
 
+    /// A stream drops whole segments, and never the newest, so the last entry always stays.
+    fn manifest(&mut self) {
+        let arguments = (Arguments::default().with(argument::QUEUE_TYPE, "stream"))
+            .with("x-max-length-bytes", 32 << 20)
+            .with("x-stream-max-segment-size-bytes", 8 << 20);
+        let (name, arguments) = (self.topology.names.manifest(), self.marked(arguments));
+        self.topology.manifest = Some(Queue { name, durable: true, auto_delete: false, arguments });
+    }
+
     fn failure_queue_arguments(&self) -> Arguments {
         let settings = &self.group.settings;
         let is_quorum = settings.dead_letter_queue_type == QueueType::Quorum;
@@ -113,7 +128,7 @@ impl Compiler<'_> {
             _ => "reject-publish",
         };
         let mut definition = Arguments::default()
-            .with("overflow", overflow)
+            .with(argument::POLICY_OVERFLOW, overflow)
             .with_some("message-ttl", transport.time_to_live.0.map(|span| span.millis()))
             .with_some(argument::POLICY_MAX_LENGTH, transport.max_length.0)
             .with_some(argument::POLICY_MAX_BYTES, transport.max_bytes.0);
@@ -160,14 +175,14 @@ impl Compiler<'_> {
     }
 }
 
-fn typed(queue_type: QueueType, quorum_size: u32) -> Arguments {
+pub(crate) fn typed(queue_type: QueueType, quorum_size: u32) -> Arguments {
     Arguments::default()
         .with(argument::QUEUE_TYPE, queue_type.word())
         .with_some(argument::QUORUM_SIZE, (queue_type == QueueType::Quorum).then_some(quorum_size))
 }
 
 /// The route goes in the arguments, where no policy of someone else's can displace it.
-fn dead_lettering(queue_type: QueueType, quorum_size: u32, exchange: &str, key: &str) -> Arguments {
+pub(crate) fn dead_lettering(queue_type: QueueType, quorum_size: u32, exchange: &str, key: &str) -> Arguments {
     let is_quorum = queue_type == QueueType::Quorum;
     typed(queue_type, quorum_size)
         .with(argument::DEAD_LETTER_EXCHANGE, exchange)

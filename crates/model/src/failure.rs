@@ -1,13 +1,15 @@
-//! Reads where and why a message failed, and readies it to be sent again.
+//! Reads where and why a message failed.
 
 use serde::Serialize;
 use ts_rs::TS;
 
 use crate::message::{Message, Properties, Table, Value};
-use crate::names::{Names, QueueOwner, QueueRole, TOPIC_HEADER, UNDELIVERED_KEY, USER_HEADER};
+use crate::names::{DEATH_HEADER, Names, QueueOwner, QueueRole, TOPIC_HEADER, UNDELIVERED_KEY};
 
 pub const EXPIRED: &str = "expired";
 pub const UNROUTABLE: &str = "unroutable";
+/// It had not failed, but its queue was removed.
+const REMOVED: &str = "removed";
 const UNKNOWN: &str = "unknown";
 
 #[derive(Debug, Clone, PartialEq)]
@@ -18,7 +20,7 @@ pub struct Failure {
     /// The exchange and the key that the message was sent with, before dead-lettering changed them.
     pub exchange: String,
     pub routing_key: String,
-    /// The broker's word (`rejected`, `expired`, `maxlen`, `delivery_limit`), `unroutable` or `unknown`.
+    /// The broker's word (`rejected`, `expired`, `maxlen`, `delivery_limit`), `unroutable`, `removed` or `unknown`.
     pub reason: String,
     /// Unix milliseconds.
     pub time: Option<i64>,
@@ -60,6 +62,19 @@ pub fn decode(message: &Message, names: &Names, owner: Option<&QueueOwner>) -> F
     failure
 }
 
+/// For a message that was waiting in a party's queue, or its retry queue, when that was removed.
+pub fn of_removal(message: &Message, names: &Names, owner: &QueueOwner) -> Failure {
+    let kept_topic = message.properties.headers.get(TOPIC_HEADER).and_then(Value::as_text);
+    Failure {
+        origin_queue: owner.party.as_ref().map(|party| names.queue(&owner.topic, party)),
+        party: owner.party.clone(),
+        exchange: names.exchange(&owner.topic),
+        routing_key: kept_topic.unwrap_or(&message.routing_key).into(),
+        reason: REMOVED.into(),
+        time: None,
+    }
+}
+
 /// One entry of RabbitMQ's `x-death` header.
 #[derive(Debug, Clone, PartialEq, Serialize, TS)]
 pub struct Death {
@@ -74,7 +89,8 @@ pub struct Death {
 
 /// Newest first.
 pub fn deaths(properties: &Properties) -> Vec<Death> {
-    let Some(Value::Array(entries)) = properties.headers.get("x-death") else { return Vec::new() };
+    let header = properties.headers.get("x-death").or(properties.headers.get(DEATH_HEADER));
+    let Some(Value::Array(entries)) = header else { return Vec::new() };
     entries.iter().filter_map(|entry| if let Value::Table(entry) = entry { death(entry) } else { None }).collect()
 }
 
@@ -94,19 +110,4 @@ fn death(entry: &Table) -> Option<Death> {
             _ => Vec::new(),
         },
     })
-}
-
-/// Removes what would get a resubmitted message lost, copied or refused, and touches nothing else.
-pub fn clean_for_resubmit(properties: &mut Properties, username: &str) {
-    // An old death makes RabbitMQ 3 drop the message as a cycle the next time it expires. CC and BCC route again.
-    properties.headers.retain(|name, _| {
-        !matches!(name.as_str(), "x-death" | "x-delivery-count" | "x-acquired-count" | "CC" | "BCC")
-            && !name.starts_with("x-first-death-")
-            && !name.starts_with("x-last-death-")
-    });
-    // With a short expiration the broker confirms the message and then drops it.
-    properties.expiration = None;
-    if let Some(user) = properties.user_id.take_if(|user| user != username) {
-        properties.headers.insert(USER_HEADER.into(), user.as_str().into());
-    }
 }

@@ -104,7 +104,7 @@ impl Default for Server {
 }
 
 /// Paths of certificate files, for AMQP and the management API alike.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
 pub struct Tls {
     pub ca: Option<String>,

@@ -26,6 +26,16 @@ pub const OWNER_ARGUMENT: &str = "x-harebell-owner";
 pub const TOPIC_HEADER: &str = "harebell-topic";
 /// Keeps the `user_id` of a resubmitted message, which the broker refuses from any other user.
 pub const USER_HEADER: &str = "harebell-user-id";
+/// Keeps the `x-death` of a dead letter that has been moved.
+pub const DEATH_HEADER: &str = "harebell-death";
+/// Keeps a message's `expiration` while it waits in a queue where it must not expire.
+pub const EXPIRATION_HEADER: &str = "harebell-expiration";
+/// The argument of a holding queue that names the queue whose messages it holds.
+pub const HOLDS_ARGUMENT: &str = "x-harebell-holds";
+/// Nothing is sent with this key. A binding with it records that a backlog has started to go back to its queue.
+pub const RESTORING_KEY: &str = "_Restoring";
+/// Starts the tag of each consumer that collects failed messages.
+pub const COLLECTOR_TAG: &str = "harebell-collector-";
 /// Routes a refused or unanswered send to the Undelivered queue.
 pub const UNDELIVERED_KEY: &str = "_Undelivered";
 
@@ -36,8 +46,12 @@ const RETRY: &str = "_Retry";
 const UNDELIVERED: &str = "_Undelivered";
 const CLASSIC_POLICY: &str = "_ClassicPolicy";
 const QUORUM_POLICY: &str = "_QuorumPolicy";
-/// What may follow the name of a party's queue, now or while that queue is replaced.
-pub(crate) const PARTY_SUFFIXES: [&str; 4] = [DEAD_LETTERS, RETRY, "_Backlog", "_Hold"];
+const BACKLOG: &str = "_Backlog";
+const HOLD: &str = "_Hold";
+const MOVE_EXCHANGE: &str = "_Move.";
+/// What may follow the name of a party's queue, now or while one of its queues is replaced.
+pub(crate) const PARTY_SUFFIXES: [&str; 8] =
+    [DEAD_LETTERS, RETRY, BACKLOG, HOLD, "_DeadLetters_Backlog", "_DeadLetters_Hold", "_Retry_Backlog", "_Retry_Hold"];
 pub(crate) const TOPIC_SUFFIXES: [&str; 1] = [DEAD_LETTER_EXCHANGE];
 
 impl Names {
@@ -72,6 +86,49 @@ impl Names {
 
     pub fn retry_queue(&self, topic: &str, party: &str) -> String {
         self.queue(topic, party) + RETRY
+    }
+
+    /// The queue that has a place in the design.
+    pub fn of(&self, owner: &QueueOwner) -> String {
+        let (topic, party) = (&owner.topic, owner.party.as_deref().unwrap_or_default());
+        match owner.role {
+            QueueRole::Party | QueueRole::Holding => self.queue(topic, party),
+            QueueRole::Retry => self.retry_queue(topic, party),
+            QueueRole::DeadLetters => self.dead_letter_queue(topic, party),
+            QueueRole::Undelivered => self.undelivered_queue(topic),
+        }
+    }
+
+    /// Holds a queue's old messages while it is replaced.
+    pub fn backlog(queue: &str) -> String {
+        format!("{queue}{BACKLOG}")
+    }
+
+    /// Holds a queue's new arrivals while it is replaced.
+    pub fn hold(queue: &str) -> String {
+        format!("{queue}{HOLD}")
+    }
+
+    /// For a holding queue of ours, the queue whose messages it holds.
+    pub fn held_by<'a>(&self, queue: &'a Queue) -> Option<&'a str> {
+        queue.arguments.text(HOLDS_ARGUMENT).filter(|_| self.local_name(&queue.name, &queue.arguments).is_some())
+    }
+
+    pub fn manifest(&self) -> String {
+        format!("{}_Manifest", self.base)
+    }
+
+    pub fn is_manifest(&self, queue: &Queue) -> bool {
+        self.local_name(&queue.name, &queue.arguments) == Some("_Manifest") && queue.queue_type() == "stream"
+    }
+
+    /// The temporary exchange through which a deployment moves messages to one queue.
+    pub fn move_exchange(&self, id: &str) -> String {
+        format!("{}{MOVE_EXCHANGE}{id}", self.base)
+    }
+
+    pub fn is_move_exchange(&self, name: &str) -> bool {
+        name.strip_prefix(&self.base).is_some_and(|name| name.starts_with(MOVE_EXCHANGE))
     }
 
     pub fn dead_letter_key(party: &str) -> String {
@@ -127,13 +184,20 @@ impl Names {
 
     /// What a queue is for, if it is ours. It needs no design, so it also knows the queues of a removed party.
     pub fn owner_of(&self, queue: &Queue) -> Option<QueueOwner> {
-        let name = self.local_name(&queue.name, &queue.arguments)?;
+        if let Some(held) = self.held_by(queue) {
+            return Some(QueueOwner { role: QueueRole::Holding, ..self.place(held, &queue.arguments)? });
+        }
+        self.place(&queue.name, &queue.arguments)
+    }
+
+    fn place(&self, name: &str, arguments: &Arguments) -> Option<QueueOwner> {
+        let name = self.local_name(name, arguments)?;
         let Some((topic, rest)) = name.split_once('.') else {
             let topic = name.strip_suffix(UNDELIVERED)?.into();
             return Some(QueueOwner { topic, party: None, role: QueueRole::Undelivered });
         };
         // A party's own name may end in a suffix, so its dead-letter key decides first.
-        let key = queue.arguments.text(argument::DEAD_LETTER_KEY);
+        let key = arguments.text(argument::DEAD_LETTER_KEY);
         let (party, role) = match (rest.strip_suffix(DEAD_LETTERS), rest.strip_suffix(RETRY)) {
             _ if key.is_some_and(|key| key.starts_with(DEAD_LETTER_KEY)) => (rest, QueueRole::Party),
             (Some(party), _) => (party, QueueRole::DeadLetters),
@@ -152,7 +216,13 @@ pub struct QueueOwner {
     pub role: QueueRole,
 }
 
-keywords!(QueueRole { Party = "party", Retry = "retry", DeadLetters = "dead_letters", Undelivered = "undelivered" });
+keywords!(QueueRole {
+    Party = "party",
+    Retry = "retry",
+    DeadLetters = "dead_letters",
+    Undelivered = "undelivered",
+    Holding = "holding",
+});
 
 /// Checks the name of a solution, an element or one level of a topic. The reason completes "… is not valid: ".
 pub fn check_name(name: &str) -> Result<(), String> {

@@ -5,7 +5,7 @@ use ts_rs::TS;
 
 use crate::compile::compile;
 use crate::group::{Group, GroupSettings};
-use crate::plan::{Effect, ObjectKind, Step, plan};
+use crate::plan::{Effect, ObjectKind, Options, Step, plan};
 use crate::solution::{Element, Solution, Subscription};
 use crate::topology::{Arguments, Observed};
 use crate::version::BrokerVersion;
@@ -45,26 +45,28 @@ pub fn of(solution: &Solution, group: Option<&Group>, element: &Element) -> Vec<
     });
     // The oldest version takes every property that a design can set.
     let topology = compile(&part, group, BrokerVersion::OLDEST_SUPPORTED);
-    let steps = plan(&topology, &Observed::default()).steps.into_iter().filter(|step| match (party, &step.topic) {
-        (Some(party), Some(topic)) if step.party.is_none() => {
-            step.kind == ObjectKind::Exchange
-                && is_under(&party.send, topic)
-                && step.name == topology.names.exchange(topic)
+    let steps = plan(&topology, &Observed::default(), &Options::default()).steps.into_iter().filter(|step| {
+        match (party, &step.topic) {
+            (Some(party), Some(topic)) if step.party.is_none() => {
+                step.kind == ObjectKind::Exchange
+                    && is_under(&party.send, topic)
+                    && step.name == topology.names.exchange(topic)
+            }
+            (Some(party), _) => step.party.as_ref() == Some(&party.name),
+            (None, topic) => topic.is_some(),
         }
-        (Some(party), _) => step.party.as_ref() == Some(&party.name),
-        (None, _) => true,
     });
     steps.map(object).collect()
 }
 
 fn object(step: Step) -> BrokerObject {
-    let settings = match step.effect {
+    let Step { kind, name, reason, topic, party, effects, .. } = step;
+    let settings = match effects.into_iter().next() {
         Some(Effect::DeclareExchange(exchange)) => exchange.arguments.with("type", exchange.kind),
         Some(Effect::DeclareQueue(queue)) => queue.arguments,
         Some(Effect::PutPolicy(policy)) => policy.definition.with("priority", policy.priority),
         _ => Arguments::default(),
     };
     let settings = settings.0.into_iter().map(|(key, value)| ObjectSetting { key, value: topology::text(&value) });
-    let Step { kind, name, reason, topic, party, .. } = step;
     BrokerObject { kind, name, purpose: reason, topic, party, settings: settings.collect() }
 }

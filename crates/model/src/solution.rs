@@ -53,7 +53,7 @@ impl Solution {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Topic {
     pub name: String,
     pub description: Option<String>,
@@ -87,7 +87,7 @@ impl Topic {
 }
 
 /// An application.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Party {
     pub name: String,
     pub description: Option<String>,

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::manifest::Design;
 use crate::names::Names;
 use crate::transport::QueueType;
 
@@ -16,6 +17,9 @@ pub struct Topology {
     pub queues: Vec<Queue>,
     pub bindings: Vec<Binding>,
     pub policies: Vec<TopicPolicy>,
+    pub design: Design,
+    /// The stream that keeps the design on the broker.
+    pub manifest: Option<Queue>,
 }
 
 /// Everything in a vhost, ours or not. It is only ever built from complete listings.
@@ -25,8 +29,23 @@ pub struct Observed {
     pub queues: Vec<Queue>,
     pub bindings: Vec<Binding>,
     pub policies: Vec<Policy>,
-    /// Messages in each queue, where the broker knows.
-    pub depths: BTreeMap<String, u64>,
+    pub operator_policies: Vec<Policy>,
+    /// By queue, where the broker knows.
+    pub loads: BTreeMap<String, Load>,
+    /// By queue: the policy that the broker applies, with its settings if the broker gives them and no operator
+    /// policy has a part in them.
+    pub effective: BTreeMap<String, (String, Option<Arguments>)>,
+    /// The newest entry of our manifest.
+    pub manifest: Option<Design>,
+}
+
+/// What is in a queue, and who reads it. It may lag, so whatever depends on it is checked again when it is done.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Load {
+    pub messages: Option<u64>,
+    pub consumers: Vec<String>,
+    /// Why this deployment has already failed to empty it.
+    pub obstacle: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -57,6 +76,15 @@ impl Queue {
     /// RabbitMQ 3 leaves the argument out of a classic queue that was declared without it.
     pub fn queue_type(&self) -> &str {
         self.arguments.text(argument::QUEUE_TYPE).unwrap_or("classic")
+    }
+
+    pub fn is_quorum(&self) -> bool {
+        self.queue_type() == "quorum"
+    }
+
+    /// Such a queue holds on to each dead letter until another queue has confirmed it, out of sight of AMQP.
+    pub fn keeps_dead_letters(&self) -> bool {
+        self.is_quorum() && self.arguments.text(argument::DEAD_LETTER_EXCHANGE).is_some()
     }
 }
 
@@ -148,6 +176,7 @@ pub mod argument {
     pub const DEAD_LETTER_STRATEGY: &str = "x-dead-letter-strategy";
     pub const OVERFLOW: &str = "x-overflow";
     pub const DELIVERY_LIMIT: &str = "x-delivery-limit";
+    pub const POLICY_OVERFLOW: &str = "overflow";
     pub const POLICY_MAX_LENGTH: &str = "max-length";
     pub const POLICY_MAX_BYTES: &str = "max-length-bytes";
     pub const POLICY_DEAD_LETTER_EXCHANGE: &str = "dead-letter-exchange";

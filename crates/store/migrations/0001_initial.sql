@@ -30,12 +30,29 @@ CREATE TABLE positions (
 
 -- What this database knows of a group apart from its design.
 CREATE TABLE group_states (
-    solution          TEXT NOT NULL REFERENCES solutions (id),
-    group_name        TEXT NOT NULL,
-    collecting        INTEGER, -- NULL until someone chooses
-    deployed_revision INTEGER,
+    solution   TEXT NOT NULL REFERENCES solutions (id),
+    group_name TEXT NOT NULL,
+    collecting INTEGER NOT NULL,
     PRIMARY KEY (solution, group_name)
 ) STRICT;
+
+CREATE TABLE deployments (
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
+    solution    TEXT NOT NULL,
+    group_name  TEXT NOT NULL,
+    revision    INTEGER NOT NULL,
+    author      TEXT NOT NULL,
+    started_at  INTEGER NOT NULL,
+    finished_at INTEGER,
+    outcome     TEXT NOT NULL, -- done, partial, failed, cancelled; or unfinished, while it runs and after a crash
+    applied     INTEGER NOT NULL,
+    planned     INTEGER NOT NULL,
+    error       TEXT,
+    steps       TEXT NOT NULL, -- JSON
+    FOREIGN KEY (solution, revision) REFERENCES revisions (solution, number)
+) STRICT;
+
+CREATE INDEX deployments_by_group ON deployments (solution, group_name);
 
 CREATE TABLE failed_messages (
     id             INTEGER PRIMARY KEY AUTOINCREMENT, -- scripts hold ids, so none is used twice

@@ -141,6 +141,21 @@ impl Store {
         Ok(sqlx::query_as(query).bind(solution).fetch_all(&self.pool).await?)
     }
 
+    /// Lets unresolved messages follow a rename, so that they can still be resubmitted.
+    pub async fn follow_queue(&self, key: &GroupKey, from: &str, to: &str, party: Option<&str>) -> Result<()> {
+        let update = "UPDATE failed_messages SET origin_queue = ?, party = ?
+                      WHERE solution = ? AND group_name = ? AND (resolved_at IS NOT NULL) = 0 AND origin_queue = ?";
+        sqlx::query(update)
+            .bind(to)
+            .bind(party)
+            .bind(&key.solution)
+            .bind(&key.group)
+            .bind(from)
+            .execute(&self.pool)
+            .await?;
+        Ok(())
+    }
+
     pub async fn failed_row(&self, id: i64) -> Result<Option<FailedRow>> {
         Ok(sqlx::query_as("SELECT * FROM failed_messages WHERE id = ?").bind(id).fetch_optional(&self.pool).await?)
     }

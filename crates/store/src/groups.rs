@@ -1,4 +1,4 @@
-//! What this database remembers of a group: whether it collects, and what was last deployed from here.
+//! What this database remembers of a group: whether it collects.
 
 use crate::{Result, Store};
 
@@ -24,20 +24,11 @@ impl Store {
         Ok(())
     }
 
-    /// `collect` turns collecting on, unless someone has already chosen.
-    pub async fn record_deployment(&self, key: &GroupKey, revision: i64, collect: bool) -> Result<()> {
-        let upsert =
-            "INSERT INTO group_states (solution, group_name, deployed_revision, collecting) VALUES (?1, ?2, ?3, ?4)
-                      ON CONFLICT DO UPDATE SET deployed_revision = ?3, collecting = coalesce(collecting, ?4)";
-        let query =
-            sqlx::query(upsert).bind(&key.solution).bind(&key.group).bind(revision).bind(collect.then_some(true));
-        query.execute(&self.pool).await?;
+    /// Turns collecting on, unless someone has already chosen.
+    pub async fn collect_by_default(&self, key: &GroupKey) -> Result<()> {
+        let insert =
+            "INSERT INTO group_states (solution, group_name, collecting) VALUES (?, ?, 1) ON CONFLICT DO NOTHING";
+        sqlx::query(insert).bind(&key.solution).bind(&key.group).execute(&self.pool).await?;
         Ok(())
-    }
-
-    /// The newest revision that was deployed to any group.
-    pub async fn deployed_revision(&self, solution: &str) -> Result<Option<i64>> {
-        let query = sqlx::query_scalar("SELECT max(deployed_revision) FROM group_states WHERE solution = ?");
-        Ok(query.bind(solution).fetch_one(&self.pool).await?)
     }
 }

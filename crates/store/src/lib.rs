@@ -1,5 +1,6 @@
 //! Harebell's SQLite database: every migration and every line of SQL. Several processes may have it open.
 
+pub mod deployments;
 pub mod failed;
 pub mod groups;
 pub mod positions;

@@ -146,6 +146,7 @@ impl Store {
         for (from, to) in change.renamed_groups {
             for statement in [
                 "UPDATE OR REPLACE group_states SET group_name = ? WHERE solution = ? AND group_name = ?",
+                "UPDATE deployments SET group_name = ? WHERE solution = ? AND group_name = ?",
                 "UPDATE failed_messages SET group_name = ? WHERE solution = ? AND group_name = ?",
                 "UPDATE resubmit_jobs SET group_name = ? WHERE solution = ? AND group_name = ?",
             ] {

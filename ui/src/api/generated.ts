@@ -33,6 +33,12 @@ export type Commands = {
   "group.password": { request: SetPassword; response: PasswordKept };
   "deploy.plan": { request: MakePlan; response: PlanView };
   "deploy.apply": { request: Apply; response: Deployment };
+  "deploy.history": { request: ListDeployments; response: Deployments };
+  "deploy.show": { request: ShowDeployment; response: PastDeployment };
+  "deploy.running": { request: GetRunning; response: Running };
+  "deploy.compare": { request: CompareGroups; response: GroupComparison };
+  "vhost.offer": { request: GetVhost; response: VhostOffer };
+  "vhost.create": { request: CreateVhost; response: Done };
   "queues.list": { request: ListQueues; response: Queues };
   "queues.purge": { request: Purge; response: Purged };
   "failed.collect": { request: Collect; response: Collected };
@@ -50,7 +56,7 @@ export type Commands = {
   "local.status": { request: GetLocal; response: LocalStatus };
 };
 
-export type Action = "create" | "update" | "replace" | "remove";
+export type Action = "create" | "update" | "replace" | "move" | "remove";
 
 export type ApiError = { code: ErrorCode, message: string, hint: string | null,
 /**
@@ -63,6 +69,14 @@ export type Apply = { job?: string,
  * The name of a protected group.
  */
 confirm?: string, fingerprint: string,
+/**
+ * An earlier revision, to roll back to or to promote. The newest when left out.
+ */
+revision?: number,
+/**
+ * Moves the messages of queues that are to be removed to the failed messages, so that those can go.
+ */
+collect?: boolean,
 /**
  * A name or an id.
  */
@@ -123,6 +137,11 @@ export type Compare = { solution?: string, from: number,
  */
 to?: number, };
 
+/**
+ * Connects to both groups.
+ */
+export type CompareGroups = { solution?: string, from: string, to: string, };
+
 export type Condition = { "kind": "all", conditions: Array<Condition>, } | { "kind": "any", conditions: Array<Condition>, } | { "kind": "xor", conditions: Array<Condition>, } | { "kind": "not", condition: Condition, } | { "kind": "leaf" } & Leaf;
 
 export type ConditionForm = { operators: Array<OperatorChoice>, properties: Array<MessageProperty>, max_depth: number, };
@@ -179,6 +198,19 @@ export type CoverPattern = { solution?: string, pattern: string, };
 export type CreateSolution = { name: string, };
 
 /**
+ * Creates the group's vhost if it is missing, and gives its user every right there.
+ */
+export type CreateVhost = {
+/**
+ * The name of a protected group.
+ */
+confirm?: string,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+/**
  * One entry of RabbitMQ's `x-death` header.
  */
 export type Death = { queue: string, reason: string, count: number | null,
@@ -200,12 +232,28 @@ unresolved: number, };
 
 export type DemoStarted = { solution: string, group: string, };
 
-export type Deployment = { outcome: DeploymentOutcome, steps: Array<StepResult>, error: ApiError | null, };
+export type Deployment = {
+/**
+ * In the history. Null when there was nothing to do.
+ */
+id: number | null, outcome: DeploymentOutcome, steps: Array<StepResult>, error: ApiError | null, };
 
 /**
- * `Partial` is everything but the blocked steps. After `Failed` or `Cancelled`, the next deployment does the rest.
+ * `Partial` is everything but the blocked steps. `Unfinished` is still running, or its process died. After any but
+ * `Done` and `Partial`, the next deployment does the rest.
  */
-export type DeploymentOutcome = "done" | "partial" | "failed" | "cancelled";
+export type DeploymentOutcome = "done" | "partial" | "failed" | "cancelled" | "unfinished";
+
+export type DeploymentSummary = { id: number, group: string, revision: number,
+/**
+ * What that revision changed.
+ */
+summary: string, author: string, started_at: number, finished_at: number | null, outcome: DeploymentOutcome, applied: number, planned: number, error: string | null, };
+
+/**
+ * Newest first.
+ */
+export type Deployments = { deployments: Array<DeploymentSummary>, more: boolean, };
 
 export type DesignView = { revision: number,
 /**
@@ -283,7 +331,7 @@ export type Element = { "kind": "solution" } | { "kind": "topic", name: string, 
 
 export type Encoding = "text" | "base64";
 
-export type ErrorCode = "invalid_request" | "unknown_command" | "forbidden" | "not_found" | "ambiguous" | "conflict" | "invalid_solution" | "invalid_edit" | "confirmation_required" | "password_required" | "broker_unreachable" | "login_refused" | "vhost_missing" | "access_refused" | "management_unavailable" | "broker_failed" | "local_node" | "unsupported" | "locked" | "stale_plan" | "storage" | "cancelled" | "internal";
+export type ErrorCode = "invalid_request" | "unknown_command" | "forbidden" | "not_found" | "ambiguous" | "conflict" | "invalid_solution" | "invalid_edit" | "confirmation_required" | "password_required" | "broker_unreachable" | "login_refused" | "vhost_missing" | "access_refused" | "management_unavailable" | "broker_failed" | "tls" | "local_node" | "unsupported" | "locked" | "stale_plan" | "storage" | "cancelled" | "internal";
 
 export type Event = { "type": "design_changed", solution: string, } | { "type": "failed_changed", solution: string, group: string, } | { "type": "progress", job: string, label: string, done: number, total: number | null, };
 
@@ -377,6 +425,15 @@ export type GetProblems = {
  */
 solution?: string, group?: string, };
 
+/**
+ * Asks the group's broker what it runs. With no manifest there, the answer is what was last deployed from here.
+ */
+export type GetRunning = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
 export type GetStatus = {
 /**
  * A name or an id.
@@ -385,7 +442,19 @@ solution?: string, group?: string, };
 
 export type GetTransport = { solution?: string, topic: string, };
 
+export type GetVhost = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
 export type Group = { name: string, settings: GroupSettings, overrides: Array<Override>, };
+
+export type GroupComparison = { from: Running, to: Running,
+/**
+ * What `to` has that `from` does not, overrides included.
+ */
+changes: Array<Change>, };
 
 export type GroupDefaults = Record<symbol, never>;
 
@@ -430,6 +499,19 @@ export type Layout = { positions: { [key in string]: Point }, };
 
 export type Leaf = { operand: Operand, op: Operator, value: Literal | null, };
 
+/**
+ * The deployments made from this database: to one group, or with none named, to all.
+ */
+export type ListDeployments = { solution?: string, group?: string,
+/**
+ * Only those with a lower id.
+ */
+before?: number,
+/**
+ * 100 when left out, and at most 1,000.
+ */
+limit?: number, };
+
 export type ListFailed = {
 /**
  * 100 when left out, and at most 10,000.
@@ -470,6 +552,14 @@ export type LocalStatus = { running: boolean, held: boolean, url: string | null,
 
 export type MakePlan = {
 /**
+ * An earlier revision, to roll back to or to promote. The newest when left out.
+ */
+revision?: number,
+/**
+ * Moves the messages of queues that are to be removed to the failed messages, so that those can go.
+ */
+collect?: boolean,
+/**
  * A name or an id.
  */
 solution?: string, group?: string, };
@@ -478,7 +568,7 @@ export type MessageProperty = "topic" | "sender" | "type" | "content_type" | "me
 
 export type NamedCondition = { name: string, condition: Condition, };
 
-export type ObjectKind = "exchange" | "queue" | "binding" | "policy";
+export type ObjectKind = "exchange" | "queue" | "binding" | "policy" | "manifest";
 
 export type ObjectSetting = { key: string, value: string, };
 
@@ -528,6 +618,12 @@ export type Password = string;
 
 export type PasswordKept = { kept_in: KeptIn, };
 
+export type PastDeployment = { steps: Array<StepResult>, id: number, group: string, revision: number,
+/**
+ * What that revision changed.
+ */
+summary: string, author: string, started_at: number, finished_at: number | null, outcome: DeploymentOutcome, applied: number, planned: number, error: string | null, };
+
 /**
  * One row of the topic tree, with the wildcards that make sense below it.
  */
@@ -543,7 +639,11 @@ depth: number, one_level: string | null, all_levels: string | null, };
 
 export type Patterns = { patterns: Array<string>, tree: Array<PatternChoice>, };
 
-export type PlanView = { solution: string, group: string, revision: number, broker_version: string, protected: boolean,
+export type PlanView = { solution: string, group: string, revision: number, broker_version: string,
+/**
+ * Null when the user may not list them.
+ */
+nodes: number | null, protected: boolean,
 /**
  * Pass it to `deploy.apply`, which refuses if the plan is then another.
  */
@@ -583,7 +683,7 @@ export type Purged = { purged: number, };
  */
 export type QueueOwner = { topic: string, party: string | null, role: QueueRole, };
 
-export type QueueRole = "party" | "retry" | "dead_letters" | "undelivered";
+export type QueueRole = "party" | "retry" | "dead_letters" | "undelivered" | "holding";
 
 export type QueueRow = { name: string, queue_type: string | null, durable: boolean, state: string | null,
 /**
@@ -638,7 +738,8 @@ solution?: string, group?: string, };
 export type RevisionSummary = { number: number, saved_at: number, author: string, summary: string, };
 
 /**
- * A disruptive step changes who gets messages from now on. A destructive one takes messages out of a queue.
+ * A disruptive step changes who gets messages, or holds them up. A destructive one takes messages out of a queue
+ * for good, into the failed messages.
  */
 export type Risk = "safe" | "disruptive" | "destructive";
 
@@ -664,6 +765,20 @@ export type RoutingTest = { name: string,
 group: string | null, sample: Sample, receivers: Array<string>, };
 
 export type RunTests = { solution?: string, };
+
+export type Running = { group: string,
+/**
+ * Null when nothing is known to be deployed.
+ */
+deployed_at: number | null, author: string | null,
+/**
+ * The revision of this database that the group runs. Null also when it was deployed from elsewhere, and none matches.
+ */
+revision: number | null,
+/**
+ * Deploying the newest revision would not change the design that it runs.
+ */
+is_newest: boolean, };
 
 export type Sample = {
 /**
@@ -714,6 +829,8 @@ solution?: string, group?: string, };
 
 export type Severity = "error" | "warning";
 
+export type ShowDeployment = { solution?: string, id: number, };
+
 export type ShowFailed = { id: number, };
 
 export type Simulate = { solution?: string,
@@ -747,19 +864,54 @@ export type StartDemo = { job?: string, };
  */
 export type StartLocal = Record<symbol, never>;
 
-export type Step = { action: Action, kind: ObjectKind, name: string, topic: string | null, party: string | null, reason: string, risk: Risk,
+/**
+ * Deployments are stored with their steps, so a new field needs a default.
+ */
+export type Step = { action: Action, kind: ObjectKind, name: string,
+/**
+ * The queue whose messages a move takes.
+ */
+from: string | null, topic: string | null, party: string | null, reason: string, risk: Risk,
 /**
  * Why the step will not be applied.
  */
-blocked: string | null, differences: Array<Difference>, };
+blocked: string | null, differences: Array<Difference>,
+/**
+ * In the queues that it affects. Null where there are none, or the broker has not said.
+ */
+messages: number | null, consumers: Array<string>,
+/**
+ * It undoes a change that someone made on the broker.
+ */
+drift: boolean,
+/**
+ * It is blocked only by messages, which a plan with `collect` would move to the failed messages.
+ */
+can_collect: boolean, };
 
 export type StepOutcome = "applied" | "blocked" | "failed" | "skipped";
 
-export type StepResult = { outcome: StepOutcome, error: string | null, action: Action, kind: ObjectKind, name: string, topic: string | null, party: string | null, reason: string, risk: Risk,
+export type StepResult = { outcome: StepOutcome, error: string | null, action: Action, kind: ObjectKind, name: string,
+/**
+ * The queue whose messages a move takes.
+ */
+from: string | null, topic: string | null, party: string | null, reason: string, risk: Risk,
 /**
  * Why the step will not be applied.
  */
-blocked: string | null, differences: Array<Difference>, };
+blocked: string | null, differences: Array<Difference>,
+/**
+ * In the queues that it affects. Null where there are none, or the broker has not said.
+ */
+messages: number | null, consumers: Array<string>,
+/**
+ * It undoes a change that someone made on the broker.
+ */
+drift: boolean,
+/**
+ * It is blocked only by messages, which a plan with `collect` would move to the failed messages.
+ */
+can_collect: boolean, };
 
 /**
  * Ends the hold. The node runs on while anyone uses it.
@@ -857,6 +1009,12 @@ export type TryCondition = { condition: Condition, sample?: Sample, };
 export type UndeleteSolution = { solution: string, };
 
 export type Verdict = "holds" | "fails" | "unreadable" | "invalid";
+
+export type VhostOffer = { vhost: string,
+/**
+ * It is missing, and the group's user is an administrator.
+ */
+may_create: boolean, };
 
 /**
  * The condition on a subscription.

@@ -35,7 +35,8 @@ impl Ports {
         }
         let server =
             Server { host: Ipv4Addr::LOCALHOST.to_string(), port: self.amqp, management_port: self.management };
-        let login = Login { servers: Vec::new(), vhost: "/".into(), username: GUEST.into(), password: GUEST.into() };
+        let login =
+            Login { servers: Vec::new(), vhost: "/".into(), username: GUEST.into(), password: GUEST.into(), tls: None };
         let Ok(management) = Management::new(&server, &login) else { return false };
         management.nodes().await.is_ok_and(|nodes| nodes.iter().any(|node| node.running))
     }

@@ -5,12 +5,13 @@ use std::time::Duration;
 use futures::stream::{BoxStream, SelectAll};
 use futures::{FutureExt, StreamExt};
 use harebell_model::message::Message;
+use harebell_model::names::COLLECTOR_TAG;
 use lapin::Channel;
 use lapin::message::Delivery;
 use lapin::types::FieldTable;
 use tokio_util::sync::CancellationToken;
 
-use crate::amqp::{ready_count, request, short};
+use crate::amqp::{counts, request, short};
 use crate::{Amqp, BrokerError, wire};
 
 /// For each queue. It bounds what is in memory, and what a crash can deliver twice.
@@ -87,7 +88,7 @@ impl<'a> Collector<'a> {
         let channel = amqp.channel().await?;
         // A mistyped name must fail before any other queue starts to deliver.
         for queue in queues {
-            ready_count(&channel, queue).await?;
+            counts(&channel, queue).await?;
         }
         request("set the prefetch", channel.basic_qos(PREFETCH, Default::default())).await?;
         let mut deliveries = SelectAll::new();
@@ -133,7 +134,7 @@ impl<'a> Collector<'a> {
 
     async fn first_with_messages(&mut self) -> Result<Option<&'a str>, BrokerError> {
         for queue in self.queues {
-            if ready_count(&self.channel, queue).await? > 0 {
+            if counts(&self.channel, queue).await?.ready > 0 {
                 return Ok(Some(queue));
             }
         }
@@ -150,5 +151,5 @@ impl<'a> Collector<'a> {
 }
 
 fn tag(index: usize) -> lapin::types::ShortString {
-    format!("harebell-collector-{index}").into()
+    format!("{COLLECTOR_TAG}{index}").into()
 }

@@ -7,7 +7,7 @@ use lapin::options::{BasicPublishOptions, ExchangeDeclareOptions};
 use lapin::types::FieldTable;
 use lapin::{Channel, Confirmation, ErrorKind, ExchangeKind};
 
-use crate::amqp::{ready_count, request, short};
+use crate::amqp::{counts, request, short};
 use crate::{Amqp, BrokerError, wire};
 
 const CONFIRM_TIMEOUT: Duration = Duration::from_secs(15);
@@ -44,7 +44,7 @@ impl<'a> Courier<'a> {
     /// A user who may not create it goes through the default exchange: see [`Self::replaces_keys`].
     pub async fn to_queue(amqp: &'a Amqp, queue: &str, via: &str) -> Result<Self, BrokerError> {
         let channel = amqp.channel().await?;
-        ready_count(&channel, queue).await?;
+        counts(&channel, queue).await?;
         let (name, exchange) = (short(queue)?, short(via)?);
         let route = async {
             let options = ExchangeDeclareOptions { auto_delete: true, ..Default::default() };

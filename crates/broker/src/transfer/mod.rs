@@ -3,8 +3,10 @@
 
 mod collect;
 mod courier;
+mod drain;
 mod inbox;
 
 pub use collect::{Taken, Until, collect};
 pub use courier::{Courier, Outcome};
+pub(crate) use drain::Drain;
 pub use inbox::{Inbox, Received};

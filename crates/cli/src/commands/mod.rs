@@ -2,6 +2,7 @@
 
 pub mod conditions;
 pub mod deploy;
+pub mod deployments;
 pub mod design;
 pub mod failed;
 pub mod group;
@@ -24,12 +25,13 @@ use crate::{Exit, serve};
 pub async fn run(session: &Session, command: Command) -> Result<Exit, ApiError> {
     match command {
         Command::Plan(arguments) => return deploy::plan(session, arguments).await,
-        Command::Deploy => return deploy::deploy(session).await,
+        Command::Deploy(arguments) => return deploy::deploy(session, arguments).await,
         Command::Failed(command) => return failed::run(session, command).await,
         Command::Problems(command) => return problems::run(session, command).await,
         Command::Test(command) => return route::test(session, command).await,
         Command::Group(command) => return group::run(session, command).await,
         Command::Solution(command) => solution::run(session, command).await?,
+        Command::Deployments(command) => deployments::run(session, command).await?,
         Command::Demo => local::demo(session).await?,
         Command::Connect(arguments) => group::connect(session, arguments).await?,
         Command::Design(command) => design::run(session, command).await?,

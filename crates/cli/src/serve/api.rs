@@ -72,6 +72,7 @@ fn failure(error: ApiError) -> Response {
         | AccessRefused
         | ManagementUnavailable
         | BrokerFailed
+        | Tls
         | LocalNode => StatusCode::BAD_GATEWAY,
         Storage | Internal => StatusCode::INTERNAL_SERVER_ERROR,
     };

@@ -83,6 +83,29 @@ pub enum CheckOutcome {
     Skipped,
 }
 
+#[derive(Debug, Deserialize, TS)]
+pub struct GetVhost {
+    #[serde(flatten)]
+    pub scope: Scope,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct VhostOffer {
+    pub vhost: String,
+    /// It is missing, and the group's user is an administrator.
+    pub may_create: bool,
+}
+
+/// Creates the group's vhost if it is missing, and gives its user every right there.
+#[derive(Debug, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct CreateVhost {
+    #[serde(flatten)]
+    pub scope: Scope,
+    /// The name of a protected group.
+    pub confirm: Option<String>,
+}
+
 /// Starts the private node, and holds it open after this process ends.
 #[derive(Debug, Deserialize, TS)]
 pub struct StartLocal {}

@@ -72,7 +72,7 @@ type Attempt<T> = std::result::Result<T, BrokerError>;
 
 /// The management API comes with the version that it reported.
 async fn attempt(login: &Login, server: &Server) -> (Attempt<Amqp>, Attempt<(Management, String)>) {
-    let login = Login { servers: vec![server.clone()], ..login.clone() };
+    let login = login.only_at(server);
     let management = async {
         let management = Management::new(server, &login)?;
         let version = management.version().await?;

@@ -34,8 +34,13 @@ impl PrivateNode {
         self.was_wanted.store(true, Ordering::Relaxed);
         let Ports { amqp, management } = self.lease.lock().await.insert(self.node.acquire().await?).ports();
         let server = Server { host: HOST.into(), port: amqp, management_port: management };
-        let login =
-            Login { servers: vec![server], vhost: vhost.into(), username: GUEST.into(), password: GUEST.into() };
+        let login = Login {
+            servers: vec![server],
+            vhost: vhost.into(),
+            username: GUEST.into(),
+            password: GUEST.into(),
+            tls: None,
+        };
         match Session::open(login.clone()).await {
             Err(BrokerError::VhostMissing { .. }) => {
                 Management::new(&login.servers[0], &login)?.create_vhost().await?;

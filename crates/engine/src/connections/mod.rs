@@ -4,6 +4,7 @@ pub mod api;
 pub mod checks;
 pub mod local;
 pub mod passwords;
+pub mod vhost;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -11,7 +12,7 @@ use std::sync::{Arc, Mutex};
 
 use harebell_broker::management::{Management, Node};
 use harebell_broker::{Amqp, BrokerError, Login};
-use harebell_model::group::{Group, GroupSettings, Server};
+use harebell_model::group::{Group, GroupSettings, Server, Tls};
 use secrecy::SecretString;
 
 use self::local::PrivateNode;
@@ -59,6 +60,8 @@ impl Session {
 /// What decides which session a group can use.
 #[derive(PartialEq, Eq, Hash)]
 struct Account {
+    local: bool,
+    tls: Option<Tls>,
     servers: Vec<Server>,
     vhost: String,
     username: String,
@@ -67,8 +70,8 @@ struct Account {
 
 impl Account {
     fn of(settings: &GroupSettings) -> Self {
-        let GroupSettings { servers, vhost, username, password_env, .. } = settings.clone();
-        Self { servers, vhost, username, password_env }
+        let GroupSettings { local, tls, servers, vhost, username, password_env, .. } = settings.clone();
+        Self { local, tls, servers, vhost, username, password_env }
     }
 }
 
@@ -105,7 +108,6 @@ impl Connections {
     }
 
     async fn session(&self, group: &Group) -> Result<Arc<Session>> {
-        check_reachable(group)?;
         let account = Account::of(&group.settings);
         if let Some(session) = locked(&self.sessions).get(&account).filter(|session| session.amqp.is_connected()) {
             return Ok(session.clone());
@@ -131,23 +133,18 @@ impl Connections {
 }
 
 fn login(group: &Group, password: SecretString) -> Result<Login> {
-    check_reachable(group)?;
-    let GroupSettings { servers, vhost, username, .. } = group.settings.clone();
-    Ok(Login { servers, vhost, username, password })
-}
-
-fn check_reachable(group: &Group) -> Result<()> {
-    let (name, settings) = (&group.name, &group.settings);
-    if settings.local {
-        Ok(())
-    } else if settings.tls.is_some() {
-        // To connect without it would send the password in the clear.
-        Err(ApiError::new(ErrorCode::Unsupported, format!("The group {name} asks for TLS, which Harebell cannot use"))
-            .hint("Nothing was sent. Reach the broker through a tunnel, from a group without tls."))
-    } else if settings.servers.is_empty() {
-        Err(ApiError::new(ErrorCode::InvalidSolution, format!("The group {name} has no servers"))
-            .hint("Add a server to it, or make it local."))
-    } else {
-        Ok(())
+    let GroupSettings { servers, vhost, username, tls, .. } = group.settings.clone();
+    if servers.is_empty() {
+        return Err(ApiError::new(ErrorCode::InvalidSolution, format!("The group {} has no servers", group.name))
+            .hint("Add a server to it, or make it local."));
     }
+    let configure = |tls: Tls| {
+        let passphrase = tls.passphrase_env.as_ref().map(|variable| {
+            let unset = format!("The passphrase of the group {} is in {variable}, which is not set", group.name);
+            let unset = ApiError::new(ErrorCode::Tls, unset).hint(format!("Set {variable} before you start Harebell."));
+            std::env::var(variable).map(SecretString::from).map_err(|_| unset)
+        });
+        Ok::<_, ApiError>(harebell_broker::tls::configure(&tls, passphrase.transpose()?.as_ref())?)
+    };
+    Ok(Login { servers, vhost, username, password, tls: tls.map(configure).transpose()? })
 }

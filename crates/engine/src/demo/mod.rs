@@ -7,12 +7,13 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use harebell_model::file;
+use harebell_store::deployments::DeploymentOutcome;
 use tokio_util::sync::DropGuard;
 
 use self::api::*;
 use crate::Engine;
-use crate::deploy::api::DeploymentOutcome;
-use crate::deploy::{applying, planning};
+use crate::deploy::applying;
+use crate::deploy::planning::Intent;
 use crate::dispatch::Context;
 use crate::engine::Shared;
 use crate::error::{ApiError, ErrorCode, Result};
@@ -45,8 +46,7 @@ pub(crate) async fn start(context: &Context, request: StartDemo) -> Result<DemoS
         crate::design::save(context, &solution, None, "Start the demo").await?;
     }
     let target = target(context).await?;
-    let plan = planning::make(context, &target).await?.plan;
-    let deployment = applying::deploy(context, &target, &plan.fingerprint(), &job).await?;
+    let deployment = applying::deploy(context, Intent::new(&target, false), None, &job).await?;
     if deployment.outcome == DeploymentOutcome::Cancelled || deployment.error.is_some() {
         return Err(deployment.error.unwrap_or_else(ApiError::cancelled));
     }

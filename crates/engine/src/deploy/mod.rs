@@ -1,5 +1,9 @@
-//! Deploying: a plan from the design and the broker, and applying the plan that was approved.
+//! Deploying: a plan from the design and the broker, applying the plan that was approved, and the record of that.
 
 pub mod api;
 pub mod applying;
+pub mod history;
+mod observing;
 pub mod planning;
+pub mod running;
+mod steps;

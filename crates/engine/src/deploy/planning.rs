@@ -1,12 +1,17 @@
 //! Reads the broker and plans.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use harebell_broker::BrokerError;
 use harebell_model::compile::compile;
-use harebell_model::plan::{Effect, Plan};
+use harebell_model::plan::{self, Action, Effect, ObjectKind, Options, Plan};
+use harebell_model::topology::{Observed, Topology};
 use harebell_model::validate::{BrokerFacts, against_broker, validate};
 use harebell_model::version::BrokerVersion;
 
 use super::api::{GetProblems, MakePlan, PlanView};
+use super::{history, observing};
 use crate::connections::Session;
 use crate::design::api::Checked;
 use crate::dispatch::Context;
@@ -15,18 +20,19 @@ use crate::error::{ApiError, ErrorCode, Result};
 use crate::scope::Target;
 
 pub(crate) async fn plan(context: &Context, request: MakePlan) -> Result<PlanView> {
-    let target = context.target(&request.scope).await?;
-    let Planned { plan, broker_version, mut warnings, missing_right } = make(context, &target).await?;
-    warnings.extend(missing_right.map(|error| format!("This plan cannot be applied. {error}")));
+    let target = context.target_at(&request.scope, request.revision).await?;
+    let planned = make(context, &Intent::new(&target, request.collect == Some(true))).await?;
+    let missing_right = planned.missing_right().await?.map(|error| format!("This plan cannot be applied. {error}"));
     Ok(PlanView {
         solution: target.revision.solution.name.clone(),
         group: target.group.name,
         revision: target.revision.number,
-        broker_version,
+        broker_version: planned.session.version().await?.into(),
+        nodes: planned.facts.nodes,
         protected: target.group.settings.protected,
-        fingerprint: plan.fingerprint(),
-        steps: plan.steps,
-        warnings,
+        fingerprint: planned.plan.fingerprint(),
+        steps: planned.plan.steps,
+        warnings: planned.plan.warnings.into_iter().chain(missing_right).collect(),
     })
 }
 
@@ -36,46 +42,89 @@ pub(crate) async fn problems(context: &Context, request: GetProblems) -> Result<
     Ok(Checked { diagnostics: against_broker(&revision.solution, &group, facts) })
 }
 
-async fn facts(session: &Session) -> Result<BrokerFacts> {
-    let nodes = session.nodes().await?.map(|nodes| nodes.len() as u32);
-    Ok(BrokerFacts { version: supported(session.version().await?)?, nodes })
+/// What is to be deployed, and what a deployment has learned on its way.
+pub(crate) struct Intent<'a> {
+    pub target: &'a Target,
+    collect: bool,
+    /// Why each of some queues could not be emptied.
+    pub obstacles: BTreeMap<String, String>,
 }
 
-pub(crate) struct Planned {
+impl<'a> Intent<'a> {
+    pub fn new(target: &'a Target, collect: bool) -> Self {
+        Self { target, collect, obstacles: BTreeMap::new() }
+    }
+}
+
+pub(super) struct Planned {
     pub plan: Plan,
-    broker_version: String,
-    warnings: Vec<String>,
-    /// Why the user could not apply the whole plan.
-    pub missing_right: Option<BrokerError>,
+    pub desired: Topology,
+    pub observed: Observed,
+    session: Arc<Session>,
+    facts: BrokerFacts,
 }
 
-pub(crate) async fn make(engine: &Shared, target: &Target) -> Result<Planned> {
-    let (solution, group) = (&target.revision.solution, &target.group);
-    let refuse =
-        |diagnostics| ApiError::invalid_solution(diagnostics, &format!("it cannot be deployed to {}", group.name));
+impl Planned {
+    /// Why the user could not apply the whole plan.
+    pub async fn missing_right(&self) -> Result<Option<BrokerError>> {
+        let session = &self.session;
+        let touches_policies =
+            self.plan.effects().any(|it| matches!(it, Effect::PutPolicy(_) | Effect::DeletePolicy(_)));
+        Ok((touches_policies && !session.management.tags().await?.may_write_policies()).then(|| {
+            let reason = format!("{} does not have the tag policymaker", session.login.username);
+            BrokerError::AccessRefused { action: "write policies".into(), reason }
+        }))
+    }
+}
+
+pub(super) async fn make(engine: &Shared, intent: &Intent<'_>) -> Result<Planned> {
+    let Target { revision, group, names, .. } = intent.target;
+    let solution = &*revision.solution;
+    let refuse = |problems| ApiError::invalid_solution(problems, &format!("it cannot be deployed to {}", group.name));
     let errors: Vec<_> =
         validate(solution).into_iter().filter(|it| it.is_error() && it.concerns(&group.name)).collect();
     if !errors.is_empty() {
         return Err(refuse(errors));
     }
-    let (session, observed) =
-        engine.inspect(group, async |session| Ok((session.clone(), session.management.observe().await?))).await?;
-    let broker_version = session.version().await?.to_string();
-    let facts = facts(&session).await?;
-    let warnings = against_broker(solution, group, facts);
-    if warnings.iter().any(|it| it.is_error()) {
-        return Err(refuse(warnings));
-    }
-    let plan = harebell_model::plan::plan(&compile(solution, group, facts.version), &observed);
-
-    let touches_policies =
-        plan.effects().any(|effect| matches!(effect, Effect::PutPolicy(_) | Effect::DeletePolicy(_)));
-    let missing_right = (touches_policies && !session.management.tags().await?.may_write_policies()).then(|| {
-        let reason = format!("{} does not have the tag policymaker", session.login.username);
-        BrokerError::AccessRefused { action: "write policies".into(), reason }
+    let reading = engine.inspect(group, async |session| {
+        let (mut observed, facts) =
+            tokio::try_join!(async { Ok(session.management.observe().await?) }, facts(&session))?;
+        observed.manifest = observing::manifest(&session, names, &observed.queues).await?.map(|entry| entry.design);
+        Ok((session, observed, facts))
     });
-    let warnings = warnings.into_iter().map(|warning| warning.message).collect();
-    Ok(Planned { plan, broker_version, warnings, missing_right })
+    let (session, mut observed, facts) = reading.await?;
+    let problems = against_broker(solution, group, facts);
+    if problems.iter().any(|problem| problem.is_error()) {
+        return Err(refuse(problems));
+    }
+    let desired = compile(solution, group, facts.version);
+    let mut options = Options { collect: intent.collect, ..Options::default() };
+    let mut plan = plan::plan(&desired, &observed, &options);
+    // Most plans are empty or only add, and need no more than the listings.
+    if plan.steps.iter().any(|step| step.action != Action::Create && step.kind != ObjectKind::Manifest) {
+        (options.tried, options.earlier) = history::designs(engine, intent.target).await?;
+        observing::look_closer(&session, names, &plan, &mut observed).await?;
+        for (queue, obstacle) in &intent.obstacles {
+            observed.loads.entry(queue.clone()).or_default().obstacle = Some(obstacle.clone());
+        }
+        plan = plan::plan(&desired, &observed, &options);
+    }
+    if !plan.steps.is_empty() {
+        let deployed = match observed.manifest.clone() {
+            None => history::last_complete(engine, intent.target).await?.map(|(_, design)| design),
+            design => design,
+        };
+        if let Some(deployed) = deployed.map(|design| design.in_group(group)) {
+            plan.mark_drift(&compile(&deployed, &deployed.groups[0], facts.version), &observed);
+        }
+    }
+    plan.warnings.extend(problems.into_iter().map(|warning| warning.message));
+    Ok(Planned { plan, desired, observed, session, facts })
+}
+
+async fn facts(session: &Session) -> Result<BrokerFacts> {
+    let nodes = session.nodes().await?.map(|nodes| nodes.len() as u32);
+    Ok(BrokerFacts { version: supported(session.version().await?)?, nodes })
 }
 
 pub(crate) fn supported(version: &str) -> Result<BrokerVersion> {

@@ -13,8 +13,8 @@ pub(crate) async fn get(context: &Context, request: GetDesign) -> Result<DesignV
 
 pub(crate) async fn edit(context: &Context, request: EditDesign) -> Result<DesignView> {
     let base = base(context, request.solution.as_deref(), request.revision).await?;
-    let deployed = match context.store.deployed_revision(&base.solution.id).await? {
-        Some(number) => Some(context.revision(&base.solution.id, number).await?.solution),
+    let deployed = match context.store.deployments(&base.solution.id, None, i64::MAX, 1).await?.pop() {
+        Some(last) => Some(context.revision(&base.solution.id, last.revision).await?.solution),
         None => None,
     };
     let (solution, summary) = harebell_model::edit::apply(&base.solution, request.edit, deployed.as_deref())?;

@@ -68,7 +68,7 @@ async fn view(context: &Context, revision: Revision) -> Result<DesignView> {
 }
 
 /// A group that goes while one at the same address comes has been renamed, whether by an edit, an undo or an import.
-fn renamed_groups(before: &Solution, after: &Solution) -> Vec<(String, String)> {
+pub(crate) fn renamed_groups(before: &Solution, after: &Solution) -> Vec<(String, String)> {
     let address = |group: &Group| {
         let settings = group.settings.clone();
         (settings.local, settings.servers, settings.vhost, settings.prefix, settings.instance)

@@ -2,10 +2,12 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use harebell_broker::management::QueueMetrics;
 use harebell_broker::transfer::{self, Taken, Until};
 use harebell_broker::{Amqp, wire};
 use harebell_model::failure::{self, EXPIRED};
 use harebell_model::names::{QueueOwner, QueueRole};
+use harebell_model::topology::Queue;
 use harebell_model::transport::OnExpiry;
 use harebell_store::failed::NewFailed;
 
@@ -20,7 +22,7 @@ use crate::scope::Target;
 pub(crate) async fn collect(context: &Context, request: Collect) -> Result<Collected> {
     let target = context.target(&request.scope).await?;
     let job = Job::begin(context, request.job)?;
-    let sources = job.unless_cancelled(sources(context, &target, &request.queues)).await?;
+    let sources = sources(job.unless_cancelled(list_queues(context, &target)).await?, &target, &request.queues)?;
     if sources.is_empty() {
         let message = format!("{} has no dead-letter queues of this solution", target.group.name);
         return Err(
@@ -35,11 +37,24 @@ pub(super) struct Source {
     queue: String,
     owner: Option<QueueOwner>,
     discards_expired: bool,
+    /// Its messages have not failed: they are collected so that the queue can go.
+    is_removed: bool,
+}
+
+/// Empties a queue that a deployment is about to remove.
+pub(crate) async fn salvage(engine: &Shared, target: &Target, queue: &Queue, job: &Job<'_>) -> Result<()> {
+    let owner = target.names.owner_of(queue);
+    let is_removed = owner.as_ref().is_some_and(|owner| matches!(owner.role, QueueRole::Party | QueueRole::Retry));
+    let source = Source { queue: queue.name.clone(), owner, discards_expired: false, is_removed };
+    run(engine, target, &[source], Until::Empty, job).await.map(drop)
+}
+
+pub(super) async fn list_queues(engine: &Shared, target: &Target) -> Result<Vec<QueueMetrics>> {
+    engine.inspect(&target.group, async |session| Ok(session.management.queues().await?)).await
 }
 
 /// The named queues, or else every dead-letter and Undelivered queue of ours, those of removed parties included.
-pub(super) async fn sources(engine: &Shared, target: &Target, named: &[String]) -> Result<Vec<Source>> {
-    let queues = engine.inspect(&target.group, async |session| Ok(session.management.queues().await?)).await?;
+pub(super) fn sources(queues: Vec<QueueMetrics>, target: &Target, named: &[String]) -> Result<Vec<Source>> {
     if let Some(missing) = named.iter().find(|name| !queues.iter().any(|found| found.queue.name == **name)) {
         let message = format!("There is no queue {missing:?} in the vhost {:?}", target.group.settings.vhost);
         return Err(ApiError::new(ErrorCode::NotFound, message).hint("Check its name in the list of queues."));
@@ -59,7 +74,12 @@ pub(super) async fn sources(engine: &Shared, target: &Target, named: &[String]) 
         let topic = owner.as_ref().and_then(|owner| target.revision.solution.topic(&owner.topic));
         let discards =
             topic.is_some_and(|topic| topic.transport_in(Some(&target.group)).on_expiry == OnExpiry::Discard);
-        sources.push(Source { queue: queue.name, owner, discards_expired: holds_failures && discards });
+        sources.push(Source {
+            queue: queue.name,
+            owner,
+            discards_expired: holds_failures && discards,
+            is_removed: false,
+        });
     }
     sources.sort_by(|a, b| a.queue.cmp(&b.queue));
     Ok(sources)
@@ -78,7 +98,10 @@ pub(super) async fn run(
         let (taken, mut kept) = (batch.len() as u64, Vec::new());
         for Taken { source, message } in batch {
             let source = &sources[source];
-            let failure = failure::decode(&message, &target.names, source.owner.as_ref());
+            let failure = match &source.owner {
+                Some(owner) if source.is_removed => failure::of_removal(&message, &target.names, owner),
+                owner => failure::decode(&message, &target.names, owner.as_ref()),
+            };
             if !(source.discards_expired && failure.reason == EXPIRED) {
                 let (source_queue, properties) = (source.queue.clone(), wire::encode(&message.properties)?);
                 let message_id = message.properties.message_id;

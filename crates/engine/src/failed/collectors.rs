@@ -122,6 +122,9 @@ async fn collect_until_changed(engine: &Shared, key: &GroupKey, stop: &Cancellat
 
 async fn survey(engine: &Shared, key: &GroupKey) -> Result<(Target, Vec<Source>)> {
     let target = engine.target_of(key).await?;
-    let sources = collect::sources(engine, &target, &[]).await?;
+    let (queues, lock) = (collect::list_queues(engine, &target).await?, target.names.deployment_lock());
+    // A consumer would keep a deployment from replacing or removing the queue.
+    let is_deploying = queues.iter().any(|found| found.queue.name == lock);
+    let sources = if is_deploying { Vec::new() } else { collect::sources(queues, &target, &[])? };
     Ok((target, sources))
 }

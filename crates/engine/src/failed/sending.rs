@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use harebell_broker::transfer::{Courier, Outcome};
-use harebell_broker::{Amqp, wire};
-use harebell_model::failure::{UNROUTABLE, clean_for_resubmit};
+use harebell_broker::{Amqp, BrokerError, wire};
+use harebell_model::failure::UNROUTABLE;
 use harebell_model::message::Message;
-use harebell_model::pattern;
+use harebell_model::{pattern, republish};
 use harebell_store::failed::FailedStatus;
 use harebell_store::resubmit::{Candidate, Settlement};
 use tokio::time::Instant;
@@ -98,7 +98,15 @@ impl<'a> Sending<'a> {
         // The last queue must be off the exchange before the next is on it, or both would get these messages.
         let opened = async {
             Courier::remove_route(publisher, &via).await?;
-            Courier::to_queue(publisher, queue, &via).await
+            let courier = Courier::to_queue(publisher, queue, &via).await?;
+            // After the binding: a deployment that starts later sees that, and takes it along to a queue's successor.
+            match self.session.amqp.counts(&self.target.names.deployment_lock()).await {
+                Ok(_) | Err(BrokerError::Locked { .. }) => Err(BrokerError::Failed {
+                    action: "take it".into(),
+                    reason: "a deployment is under way. Resubmit it when that has ended".into(),
+                }),
+                Err(_) => Ok(courier),
+            }
         };
         match opened.await {
             Ok(courier) => {
@@ -181,7 +189,7 @@ impl<'a> Sending<'a> {
                 continue;
             };
             let mut properties = wire::decode(&content.properties)?;
-            clean_for_resubmit(&mut properties, &self.session.login.username);
+            republish::for_resubmit(&mut properties, &self.session.login.username);
             let (exchange, routing_key) = (candidate.exchange.clone(), candidate.routing_key.clone());
             messages.push(Message { exchange, routing_key, properties, body: content.body });
             claimed.push(candidate);

@@ -2,57 +2,96 @@
 
 use std::collections::HashSet;
 
-use super::{Action, Effect, ObjectKind, Risk, Step, Survey};
+use super::planner::Planner;
+use super::{Action, Effect, ObjectKind, Risk, Step, moves, queues};
 use crate::names::QueueRole;
-use crate::topology::{Binding, Destination};
+use crate::topology::Binding;
 
-pub(super) fn additions(survey: &Survey) -> Vec<Step> {
-    let found: HashSet<_> = survey.observed.bindings.iter().collect();
-    let steps = survey.desired.bindings.iter().filter(|binding| !found.contains(binding)).filter_map(|binding| {
-        let (_, owner) = survey.wanted_queues.get(&*binding.destination)?;
-        let (party, key) = (owner.party.as_deref().unwrap_or_default(), &binding.routing_key);
+/// To the queues that keep what fails.
+pub(super) fn ways_out(planner: &Planner) -> Vec<Step> {
+    additions(planner, |role| role != QueueRole::Party)
+}
+
+pub(super) fn ways_in(planner: &Planner) -> Vec<Step> {
+    additions(planner, |role| role == QueueRole::Party)
+}
+
+/// While a queue's messages still go to a holding queue or to its old name, to bind it too would copy them all.
+fn additions(planner: &Planner, is_due: fn(QueueRole) -> bool) -> Vec<Step> {
+    let mut missing = planner.wanted_bindings().filter(|binding| !planner.state.has(binding)).peekable();
+    if missing.peek().is_none() {
+        return Vec::new();
+    }
+    let held = planner.held_queues();
+    let mut elsewhere = HashSet::new();
+    for it in moves::pending(planner) {
+        let inbound = [it.from.name.clone(), crate::names::Names::hold(&it.from.name)];
+        let carried = inbound
+            .iter()
+            .flat_map(|queue| planner.state.bindings_to(queue))
+            .filter(|binding| it.carries(planner, binding));
+        elsewhere.extend(carried.map(|binding| (&*binding.source, it.to)));
+    }
+    let steps = missing.filter_map(|binding| {
+        let (source, queue, key) = (&*binding.source, &*binding.destination, &binding.routing_key);
+        let (_, owner) =
+            planner.wanted_queues.get(queue).filter(|(_, it)| is_due(it.role) && !planner.is_frozen(it))?;
+        if held.contains(queue) || elsewhere.contains(&(source, queue)) {
+            return None;
+        }
+        let party = owner.party.as_deref().unwrap_or_default();
         let reason = match owner.role {
-            QueueRole::Party | QueueRole::Retry => format!("{party} receives {key}"),
+            _ if planner.renames.exchanges.contains(source) => {
+                "Serves senders that still use the topic's old name".into()
+            }
             QueueRole::DeadLetters => format!("Routes what fails at {party}"),
             QueueRole::Undelivered if key.ends_with('#') => "Catches messages that reach no party".into(),
             QueueRole::Undelivered => "Routes refused and unanswered sends".into(),
+            _ => format!("{party} receives {key}"),
         };
-        let step = step(Action::Create, binding, &owner.topic, reason).party(&owner.party);
-        (!survey.is_frozen(&owner.topic, &owner.party)).then(|| step.doing(Effect::Bind(binding.clone())))
+        Some(step(Action::Create, binding, reason).owner(owner).doing([Effect::Bind(binding.clone())]))
     });
     steps.collect()
 }
 
-pub(super) fn removals(survey: &Survey) -> Vec<Step> {
-    let wanted: HashSet<_> = survey.desired.bindings.iter().collect();
-    let unwanted = survey.observed.bindings.iter().filter(|binding| !wanted.contains(binding));
-    let mut steps: Vec<_> = unwanted
-        .filter_map(|binding| {
-            let (topic, party) = survey.place_of(binding).filter(|_| !is_kept(survey, binding))?;
-            let reason = match &party {
-                Some(party) => format!("{party} no longer receives {}", binding.routing_key),
-                None => "The design no longer has this route".into(),
+pub(super) fn removals(planner: &Planner) -> Vec<Step> {
+    let state = &planner.state;
+    let (wanted, staying): (HashSet<_>, _) = (planner.wanted_bindings().collect(), planner.staying_queues());
+    let mut steps = Vec::new();
+    for (name, (_, owner)) in state.queues.iter().filter(|(name, _)| !staying.contains(name.as_str())) {
+        let is_wanted = planner.wanted_queues.contains_key(name.as_str());
+        for binding in state.bindings_to(name).filter(|it| !wanted.contains(it) && planner.is_ours(it)) {
+            let is_kept = match is_wanted {
+                // It goes with its exchange.
+                true => !planner.wants_exchange(&binding.source),
+                // A queue that is kept keeps its dead-letter route.
+                false => owner.role != QueueRole::Party && queues::feeder(planner, owner).is_some(),
             };
-            let step = step(Action::Remove, binding, topic, reason).party(&party);
-            Some(step.risk(Risk::Disruptive).doing(Effect::Unbind(binding.clone())))
-        })
-        .collect();
+            if is_kept || planner.is_frozen(owner) {
+                continue;
+            }
+            let reason = match (&owner.party, owner.role) {
+                (Some(party), QueueRole::Party) => format!("{party} no longer receives {}", binding.routing_key),
+                _ => UNWANTED.into(),
+            };
+            steps.push(removal(binding, reason).owner(owner).affecting(state.load(name)));
+        }
+    }
+    let links = state.links.iter().filter(|link| state.topic_of(&link.destination).is_some());
+    let links =
+        links.filter_map(|link| Some((link, state.topic_of(&link.source).filter(|it| !planner.is_topic_frozen(it))?)));
+    steps.extend(links.map(|(link, topic)| removal(link, UNWANTED.into()).topic(topic)));
     steps.sort_by(|a, b| a.name.cmp(&b.name));
     steps
 }
 
-/// Whether a binding of ours stays although the design may not have it. A queue that is kept keeps its dead-letter route.
-pub(super) fn is_kept(survey: &Survey, binding: &Binding) -> bool {
-    let queue = survey.queues.get(&*binding.destination).filter(|_| binding.destination_type == Destination::Queue);
-    let is_left_over = queue.is_some_and(|(queue, owner)| {
-        matches!(owner.role, QueueRole::DeadLetters | QueueRole::Undelivered)
-            && binding.source == survey.names.dead_letter_exchange(&owner.topic)
-            && !survey.wanted_queues.contains_key(&*queue.name)
-    });
-    is_left_over || survey.place_of(binding).is_some_and(|(topic, party)| survey.is_frozen(topic, &party))
+const UNWANTED: &str = "The design does not have this route";
+
+fn removal(binding: &Binding, reason: String) -> Step {
+    step(Action::Remove, binding, reason).risk(Risk::Disruptive).doing([Effect::Unbind(binding.clone())])
 }
 
-fn step(action: Action, binding: &Binding, topic: &str, reason: String) -> Step {
+fn step(action: Action, binding: &Binding, reason: String) -> Step {
     let name = format!("{} -> {} ({})", binding.source, binding.destination, binding.routing_key);
-    Step::new(action, ObjectKind::Binding, &name, topic, reason)
+    Step::new(action, ObjectKind::Binding, &name, reason)
 }

@@ -1,43 +1,84 @@
 //! Compares what a solution wants with what a broker has, and lists the steps between them.
 //!
-//! A plan comes from those two alone, so whoever plans next finishes what someone else began.
+//! What is left to do is read from the broker, so whoever plans next finishes what someone else began.
 
 mod bindings;
+mod conflicts;
+mod drift;
+mod effective;
 mod exchanges;
+mod manifest;
+mod moves;
+mod planner;
 mod policies;
 mod queues;
+mod renames;
+mod replacement;
+mod rivals;
+mod state;
 mod step;
-mod survey;
 
 use sha2::{Digest, Sha256};
 
-pub use self::step::{Action, Difference, Effect, ObjectKind, Risk, Step};
-use self::survey::Survey;
+use self::planner::Planner;
+pub use self::step::{Action, Difference, Effect, Goal, ObjectKind, Risk, Step};
+use crate::manifest::Design;
+use crate::names::QueueRole::{DeadLetters, Party, Retry, Undelivered};
 use crate::topology::{Observed, Topology};
 
 /// The order is such that no message is lost wherever the work stops: a queue's way out exists before its way in,
-/// and new bindings come before old ones go. Policies precede queues because the broker re-examines every queue
-/// for each policy that is written.
-pub fn plan(desired: &Topology, observed: &Observed) -> Plan {
-    let survey = Survey::new(desired, observed);
-    let (policy_writes, policy_removals) = policies::changes(&survey);
-    let phases = [
-        survey.conflicts.clone(),
-        exchanges::additions(&survey),
-        policy_writes,
-        queues::additions(&survey),
-        bindings::additions(&survey),
-        bindings::removals(&survey),
-        queues::removals(&survey),
-        policy_removals,
-        exchanges::removals(&survey),
+/// new bindings come before old ones go, and a queue goes before those that it feeds. Policies precede queues
+/// because the broker re-examines every queue for each policy that is written.
+pub fn plan(desired: &Topology, observed: &Observed, options: &Options) -> Plan {
+    let mut planner = Planner::new(desired, observed, options);
+    let phases: &[fn(&Planner) -> Vec<Step>] = &[
+        exchanges::leftovers,
+        exchanges::additions,
+        policies::for_the_work,
+        queues::additions,
+        bindings::ways_out,
+        bindings::ways_in,
+        replacement::resumptions,
+        replacement::replacements,
+        |planner| moves::moves(planner, &[Retry]),
+        |planner| moves::moves(planner, &[Party]),
+        |planner| moves::moves(planner, &[DeadLetters, Undelivered]),
+        bindings::ways_out,
+        bindings::ways_in,
+        manifest::entry,
+        bindings::removals,
+        exchanges::topic_removals,
+        |planner| queues::removals(planner, &[Retry]),
+        |planner| queues::removals(planner, &[Party]),
+        bindings::removals,
+        |planner| queues::removals(planner, &[DeadLetters, Undelivered]),
+        policies::for_good,
+        exchanges::dead_letter_removals,
+        manifest::removal,
     ];
-    Plan { steps: phases.into_iter().flatten().collect() }
+    for phase in phases {
+        planner.add_phase(phase(&planner));
+    }
+    let (outranked, warnings) = rivals::report(&planner);
+    planner.add_phase(outranked);
+    Plan { warnings: [warnings, planner.renames.warnings(&planner)].concat(), steps: planner.steps }
+}
+
+/// What a plan takes from the user and from their database. Without it a plan is just as safe.
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    /// Moves the messages of queues that are to go into the database, so that those can be removed.
+    pub collect: bool,
+    /// Designs that may be on this broker besides that of its manifest: the last deployed, and any tried since.
+    pub tried: Vec<Design>,
+    /// Designs deployed to any group, newest first. They link a name with those before the one in `was`.
+    pub earlier: Vec<Design>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Plan {
     pub steps: Vec<Step>,
+    pub warnings: Vec<String>,
 }
 
 impl Plan {
@@ -45,13 +86,18 @@ impl Plan {
     pub fn fingerprint(&self) -> String {
         let mut hash = Sha256::new();
         for step in &self.steps {
-            hash.update(format!("{:?}\n", (step.action, step.kind, &step.name, step.risk, &step.effect)));
+            hash.update(format!("{:?}\n", (step.action, step.kind, &step.name, &step.effects)));
         }
         format!("{:x}", hash.finalize())
     }
 
-    /// What applying the plan would do, without the blocked steps.
+    /// What applying the plan would do, in an order that is safe. Blocked steps do nothing.
     pub fn effects(&self) -> impl Iterator<Item = &Effect> {
-        self.steps.iter().filter_map(|step| step.effect.as_ref())
+        self.steps.iter().flat_map(|step| &step.effects)
+    }
+
+    /// The steps of a phase may run side by side. The next phase starts only when all of them have succeeded.
+    pub fn phases(&self) -> impl Iterator<Item = &[Step]> {
+        self.steps.chunk_by(|a, b| a.phase == b.phase)
     }
 }

@@ -1,29 +1,39 @@
 //! Steps for policies: one for each topic and queue type, matching exactly its party queues.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use regex::Regex;
 
+use super::planner::Planner;
 use super::step::differences;
-use super::{Action, Effect, ObjectKind, Risk, Step, Survey};
+use super::{Action, Effect, ObjectKind, Risk, Step, replacement};
 use crate::Keyword;
 use crate::names::QueueRole;
 use crate::topology::{Arguments, Policy, argument};
 use crate::transport::QueueType;
 
-/// The policies to write, and those to delete.
-pub(super) fn changes(survey: &Survey) -> (Vec<Step>, Vec<Step>) {
-    let needed = needed(survey);
-    let writes = (needed.iter())
-        .filter(|(_, need)| !survey.is_frozen(need.topic, &None))
-        .filter_map(|(name, need)| write(survey, name, need));
-    let removals = (survey.policies.iter())
-        .filter(|(name, (_, topic))| !needed.contains_key(**name) && !survey.is_frozen(topic, &None))
-        .map(|(name, (_, topic))| {
-            Step::new(Action::Remove, ObjectKind::Policy, name, topic, "No queue needs it any longer")
-                .doing(Effect::DeletePolicy(name.to_string()))
-        });
-    (writes.collect(), removals.collect())
+const BOUNDS: [&str; 2] = [argument::POLICY_MAX_LENGTH, argument::POLICY_MAX_BYTES];
+
+/// Covers every queue that exists or is about to. A bound would refuse a backlog on its way back, so it is lifted.
+pub(super) fn for_the_work(planner: &Planner) -> Vec<Step> {
+    let replaced = replacement::candidates(planner).filter(|it| it.obstacle.is_none()).map(|it| &*it.wanted.name);
+    writes(planner, &needed(planner, &replaced.collect()), &planner.busy_topics())
+}
+
+/// Covers the queues that are left.
+pub(super) fn for_good(planner: &Planner) -> Vec<Step> {
+    let needed = needed(planner, &HashSet::new());
+    let removals =
+        planner.state.policies.keys().filter(|name| planner.owns_policy(name) && !needed.contains_key(*name));
+    let removals = removals.filter_map(|name| {
+        let topic = planner.names.topic_of_policy(name).filter(|topic| !planner.is_topic_frozen(topic))?;
+        let step = Step::new(Action::Remove, ObjectKind::Policy, name, "No queue needs it any longer");
+        Some(step.topic(topic).doing([Effect::DeletePolicy(name.clone())]))
+    });
+    // Only a replacement that is blocked half-way is still held.
+    let held = planner.held_queues().into_iter().filter_map(|queue| planner.wanted_queues.get(queue));
+    let lifted = held.filter(|(_, owner)| owner.role == QueueRole::Party).map(|(_, owner)| &*owner.topic).collect();
+    writes(planner, &needed, &lifted).into_iter().chain(removals).collect()
 }
 
 struct Need<'a> {
@@ -33,73 +43,100 @@ struct Need<'a> {
     definition: &'a Arguments,
 }
 
-fn needed<'a>(survey: &'a Survey) -> BTreeMap<String, Need<'a>> {
-    let names = survey.names;
+fn needed<'a>(planner: &'a Planner, replaced: &HashSet<&str>) -> BTreeMap<String, Need<'a>> {
+    let (names, state) = (planner.names, &planner.state);
     let mut needed = BTreeMap::new();
-    for policy in &survey.desired.policies {
+    for policy in &planner.desired.policies {
         let topic = &*policy.topic;
-        let parties = policy.parties.iter().filter(|party| match survey.queues.get(&*names.queue(topic, party)) {
-            Some((queue, _)) => queue.queue_type() == policy.queue_type.word(),
-            None => !survey.is_frozen(topic, &Some(party.to_string())),
+        let parties = policy.parties.iter().filter(|party| {
+            let name = names.queue(topic, party);
+            match state.queue(&name) {
+                Some(queue) => queue.queue_type() == policy.queue_type.word() || replaced.contains(&*name),
+                None => planner.wanted_queues.get(&*name).is_some_and(|(_, owner)| !planner.is_frozen(owner)),
+            }
         });
         let parties = parties.map(String::as_str).collect();
         let need = Need { topic, parties, priority: policy.priority, definition: &policy.definition };
         needed.insert(names.policy(topic, policy.queue_type), need);
     }
-    // A queue that is kept, or that cannot change its type, keeps the policy that it has.
-    let mut patterns = BTreeMap::new();
-    for (queue, owner) in survey.queues.values().filter(|(_, owner)| owner.role == QueueRole::Party) {
-        let wanted = survey.wanted_queues.get(&*queue.name);
-        let (Some(party), Ok(queue_type)) = (&owner.party, QueueType::from_word(queue.queue_type())) else { continue };
-        if wanted.is_some_and(|(wanted, _)| wanted.queue_type() == queue.queue_type()) {
+    // A queue that the design does not have, or has with another type, keeps its policy for as long as it is there.
+    let mut patterns = HashMap::new();
+    for (queue, owner) in state.queues.values().filter(|(_, owner)| owner.role == QueueRole::Party) {
+        if planner.wanted_queues.get(&*queue.name).is_some_and(|(wanted, _)| wanted.queue_type() == queue.queue_type())
+        {
             continue;
         }
+        let (Some(party), Ok(queue_type)) = (&owner.party, QueueType::from_word(queue.queue_type())) else { continue };
         let name = names.policy(&owner.topic, queue_type);
-        let Some((found, topic)) = survey.policies.get(&*name) else { continue };
+        let Some(found) = state.policies.get(&name).filter(|_| planner.owns_policy(&name)) else { continue };
         let pattern = patterns.entry(&found.name).or_insert_with(|| Regex::new(&found.pattern));
         if pattern.as_ref().is_ok_and(|pattern| !pattern.is_match(&queue.name)) {
             continue;
         }
-        let kept = Need { topic, parties: BTreeSet::new(), priority: found.priority, definition: &found.definition };
+        let (topic, parties) = (&*owner.topic, BTreeSet::new());
+        let kept = Need { topic, parties, priority: found.priority, definition: &found.definition };
         needed.entry(name).or_insert(kept).parties.insert(party);
     }
     needed.retain(|_, need| !need.parties.is_empty());
     needed
 }
 
-fn write(survey: &Survey, name: &str, need: &Need) -> Option<Step> {
+fn writes(planner: &Planner, needed: &BTreeMap<String, Need>, lifted: &HashSet<&str>) -> Vec<Step> {
+    let free = needed.iter().filter(|(_, need)| !planner.is_topic_frozen(need.topic));
+    free.filter_map(|(name, need)| write(planner, name, need, lifted.contains(need.topic))).collect()
+}
+
+fn write(planner: &Planner, name: &str, need: &Need, is_lifted: bool) -> Option<Step> {
+    let (names, state, topic) = (planner.names, &planner.state, need.topic);
     let parties: Vec<_> = need.parties.iter().map(|party| regex::escape(party)).collect();
-    let policy = Policy {
+    let mut policy = Policy {
         name: name.into(),
-        pattern: format!("^{}({})$", regex::escape(&survey.names.queue(need.topic, "")), parties.join("|")),
+        pattern: format!("^{}({})$", regex::escape(&names.queue(topic, "")), parties.join("|")),
         apply_to: "queues".into(),
         priority: need.priority,
         definition: need.definition.clone(),
     };
-    let found = survey.policies.get(name).map(|(found, _)| *found);
-    let differences = differences(&found.map(settings).unwrap_or_default(), &settings(&policy));
+    if is_lifted {
+        // For a moment the policies of both types match one name, and drop-head would cost a quorum queue its safety.
+        policy.definition.0.retain(|key, _| !BOUNDS.contains(&key.as_str()));
+        policy.definition = policy.definition.with(argument::POLICY_OVERFLOW, "reject-publish");
+    }
+    let found = state.policies.get(name).map(|found| &**found);
     let (action, mut reason) = match found {
-        _ if differences.is_empty() => return None,
-        Some(_) => (Action::Update, format!("The limits or the receivers of {} have changed", need.topic)),
-        None => (Action::Create, format!("Sets the time to live and the bounds of the queues of {}", need.topic)),
+        Some(found) if *found == policy => return None,
+        Some(_) => (Action::Update, format!("The limits or the receivers of {topic} have changed")),
+        None => (Action::Create, format!("Sets the time to live and the bounds of the queues of {topic}")),
     };
-    let overfull = need.parties.iter().find(|party| {
-        let depth = survey.observed.depths.get(&survey.names.queue(need.topic, party)).copied().unwrap_or(0);
+    if policy.definition != *need.definition {
+        reason = format!("Leaves the queues of {topic} unbounded until their messages are back");
+    }
+    let queues: Vec<_> = need.parties.iter().map(|party| (party, names.queue(topic, party))).collect();
+    let overfull = queues.iter().find(|(_, queue)| {
+        let depth = state.messages(queue);
         // The size of the backlog in bytes is not known, so any message may be one too many.
-        lowered(found, &policy, argument::POLICY_MAX_LENGTH).is_some_and(|limit| depth > limit)
-            || lowered(found, &policy, argument::POLICY_MAX_BYTES).is_some_and(|_| depth > 0)
+        let exceeds = [|depth, limit| depth > limit, |depth, _| depth > 0] as [fn(u64, u64) -> bool; 2];
+        depth > 0
+            && BOUNDS
+                .iter()
+                .zip(exceeds)
+                .any(|(key, exceeds)| lowered(planner, topic, &policy, key).is_some_and(|limit| exceeds(depth, limit)))
     });
-    if let Some(party) = overfull {
+    if let Some((party, _)) = overfull {
         reason += &format!(". The queue of {party} may be over the new bound, and would then fail or refuse messages");
     }
-    let step = Step::new(action, ObjectKind::Policy, name, need.topic, reason).differences(differences);
-    Some(step.risk(if overfull.is_some() { Risk::Destructive } else { Risk::Safe }).doing(Effect::PutPolicy(policy)))
+    let step = Step::new(action, ObjectKind::Policy, name, reason)
+        .topic(topic)
+        .differences(differences(&found.map(settings).unwrap_or_default(), &settings(&policy)))
+        .affecting(queues.iter().filter_map(|(_, queue)| state.load(queue)))
+        .risk(if overfull.is_some() { Risk::Destructive } else { Risk::Safe });
+    Some(step.doing([Effect::PutPolicy(policy)]))
 }
 
-/// The new value of a bound that was higher, or absent.
-fn lowered(before: Option<&Policy>, after: &Policy, key: &str) -> Option<u64> {
-    let old = before.and_then(|policy| policy.definition.number(key));
-    after.definition.number(key).filter(|new| old.is_none_or(|old| *new < old))
+/// The new value of a bound that was higher, or absent, before this deployment.
+fn lowered(planner: &Planner, topic: &str, after: &Policy, key: &str) -> Option<u64> {
+    let new = after.definition.number(key)?;
+    let before = planner.observed.policies.iter().filter(|it| planner.names.topic_of_policy(&it.name) == Some(topic));
+    before.filter_map(|policy| policy.definition.number(key)).max().is_none_or(|old| new < old).then_some(new)
 }
 
 fn settings(policy: &Policy) -> Arguments {

@@ -1,77 +1,77 @@
-//! Steps for queues. A queue may hold messages, so a step that would remove or replace one is blocked.
+//! Steps that create queues, and that remove those which are truly empty.
 
-use super::step::differences;
-use super::{Action, Effect, ObjectKind, Risk, Step, Survey};
+use super::planner::Planner;
+use super::{Action, Effect, Goal, ObjectKind, Risk, Step};
 use crate::names::{QueueOwner, QueueRole};
-use crate::topology::{Arguments, Queue, argument};
+use crate::topology::Queue;
 
-pub(super) fn additions(survey: &Survey) -> Vec<Step> {
-    let steps = survey.desired.queues.iter().filter_map(|wanted| {
-        let (_, owner) = survey.wanted_queues.get(&*wanted.name)?;
-        if survey.is_frozen(&owner.topic, &owner.party) {
-            return None;
-        }
-        let Some((found, _)) = survey.queues.get(&*wanted.name) else {
-            return Some(step(Action::Create, wanted, owner, purpose(owner)).doing(Effect::DeclareQueue(wanted.clone())));
-        };
-        let differences = differences(&fixed(found), &fixed(wanted));
-        (!differences.is_empty()).then(|| {
-            step(Action::Replace, wanted, owner, "It differs from the design in what a queue cannot change".into())
-                .differences(differences)
-                .risk(Risk::Destructive)
-                .blocked(format!(
-                    "Harebell does not replace a queue, so it works on as it is{}. Undo the change, or empty the queue, \
-                     delete it and deploy again.",
-                    holding(survey, wanted)
-                ))
-        })
+pub(super) fn additions(planner: &Planner) -> Vec<Step> {
+    let missing = planner.desired.queues.iter().filter(|wanted| planner.state.queue(&wanted.name).is_none());
+    let steps = missing.filter_map(|wanted| {
+        let (_, owner) = planner.wanted_queues.get(&*wanted.name).filter(|(_, owner)| !planner.is_frozen(owner))?;
+        let step = Step::new(Action::Create, ObjectKind::Queue, &wanted.name, purpose(owner));
+        Some(step.owner(owner).doing([Effect::DeclareQueue(wanted.clone())]))
     });
-    steps.collect()
+    // A stream takes longest to start, so it goes first.
+    super::manifest::stream(planner).into_iter().chain(steps).collect()
 }
 
-pub(super) fn removals(survey: &Survey) -> Vec<Step> {
-    (survey.queues.values())
-        .filter(|(queue, owner)| {
-            !survey.wanted_queues.contains_key(&*queue.name) && !survey.is_frozen(&owner.topic, &owner.party)
-        })
-        .map(|(queue, owner)| {
-            step(Action::Remove, queue, owner, "The design no longer needs it".into()).risk(Risk::Destructive).blocked(
-                format!(
-                    "Harebell does not remove a queue, so it is kept{}. Delete it on the broker once it is empty.",
-                    holding(survey, queue)
-                ),
-            )
-        })
-        .collect()
+pub(super) fn removals(planner: &Planner, roles: &[QueueRole]) -> Vec<Step> {
+    let staying = planner.staying_queues();
+    let unwanted =
+        planner.unwanted_queues().filter(|(it, owner)| roles.contains(&owner.role) && !staying.contains(&*it.name));
+    unwanted.map(|(queue, owner)| removal(planner, queue, owner)).collect()
 }
 
-fn step(action: Action, queue: &Queue, owner: &QueueOwner, reason: String) -> Step {
-    Step::new(action, ObjectKind::Queue, &queue.name, &owner.topic, reason).party(&owner.party)
+fn removal(planner: &Planner, queue: &Queue, owner: &QueueOwner) -> Step {
+    let (name, state) = (&*queue.name, &planner.state);
+    let step = Step::new(Action::Remove, ObjectKind::Queue, name, "The design no longer needs it");
+    let step = step.owner(owner).affecting(state.load(name)).risk(Risk::Disruptive);
+    let deletion = Effect::Drain { from: queue.clone(), to: None, goal: Goal::Deleted };
+    if let Some(why) = planner.obstacle(name) {
+        step.blocked(why)
+    } else if let Some(feeder) = feeder(planner, owner) {
+        step.blocked(format!("It stays for as long as {feeder}, which can still send it messages."))
+    } else if let Some(binding) = state.bindings_to(name).next() {
+        step.blocked(format!("It stays, because someone has bound it to {}.", binding.source))
+    } else if planner.options.collect {
+        let reason = format!("{}. Any messages in it become failed messages first", step.reason);
+        let risk = if state.messages(name) > 0 { Risk::Destructive } else { step.risk };
+        Step { reason, risk, ..step }.doing([
+            Effect::RequireIdle(name.into()),
+            Effect::Collect(queue.clone()),
+            deletion,
+        ])
+    } else if state.messages(name) > 0 {
+        Step { can_collect: true, ..step }.blocked("It is not empty, so it is kept. Nothing new is routed to it.")
+    } else {
+        step.doing([deletion])
+    }
+}
+
+/// The object of ours, if it is still there, that sends messages into a queue whatever the design says.
+pub(super) fn feeder(planner: &Planner, owner: &QueueOwner) -> Option<String> {
+    match owner.role {
+        QueueRole::Party => planner.retry_queue_of(owner).map(|queue| queue.name.clone()),
+        QueueRole::DeadLetters => {
+            let queue = planner.names.of(&QueueOwner { role: QueueRole::Party, ..owner.clone() });
+            [crate::names::Names::hold(&queue), queue]
+                .into_iter()
+                .find(|name| planner.state.queue(name).or(planner.state.holding(name)).is_some())
+        }
+        QueueRole::Undelivered => {
+            Some(planner.names.exchange(&owner.topic)).filter(|it| planner.state.topic_of(it).is_some())
+        }
+        QueueRole::Retry | QueueRole::Holding => None,
+    }
 }
 
 fn purpose(owner: &QueueOwner) -> String {
     let (topic, party) = (&owner.topic, owner.party.as_deref().unwrap_or_default());
     match owner.role {
-        QueueRole::Party => format!("Holds what {party} receives from {topic}"),
+        QueueRole::Party | QueueRole::Holding => format!("Holds what {party} receives from {topic}"),
         QueueRole::Retry => format!("Holds what {party} will try again"),
         QueueRole::DeadLetters => format!("Keeps what fails at {party}"),
         QueueRole::Undelivered => format!("Keeps what was sent to {topic} and could not be delivered"),
     }
-}
-
-fn holding(survey: &Survey, queue: &Queue) -> String {
-    match survey.observed.depths.get(&queue.name) {
-        None | Some(0) => String::new(),
-        Some(1) => ", with its 1 message".into(),
-        Some(depth) => format!(", with its {depth} messages"),
-    }
-}
-
-/// What is fixed when a queue is declared. The number of replicas is only where a quorum queue starts.
-fn fixed(queue: &Queue) -> Arguments {
-    let mut arguments = queue.arguments.clone();
-    arguments.0.remove(argument::QUORUM_SIZE);
-    (arguments.with(argument::QUEUE_TYPE, queue.queue_type()))
-        .with("durable", queue.durable)
-        .with("auto-delete", queue.auto_delete)
 }

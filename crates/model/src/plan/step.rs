@@ -2,17 +2,23 @@
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::keyword::keywords;
-use crate::topology::{Arguments, Binding, Exchange, Policy, Queue, text};
+use crate::manifest::Design;
+use crate::names::QueueOwner;
+use crate::republish::Handling;
+use crate::topology::{Arguments, Binding, Exchange, Load, Policy, Queue, text};
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+/// Deployments are stored with their steps, so a new field needs a default.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Step {
     pub action: Action,
     pub kind: ObjectKind,
     pub name: String,
+    /// The queue whose messages a move takes.
+    pub from: Option<String>,
     pub topic: Option<String>,
     pub party: Option<String>,
     pub reason: String,
@@ -20,31 +26,75 @@ pub struct Step {
     /// Why the step will not be applied.
     pub blocked: Option<String>,
     pub differences: Vec<Difference>,
-    /// None for a blocked step.
+    /// In the queues that it affects. Null where there are none, or the broker has not said.
+    pub messages: Option<u64>,
+    pub consumers: Vec<String>,
+    /// It undoes a change that someone made on the broker.
+    pub drift: bool,
+    /// It is blocked only by messages, which a plan with `collect` would move to the failed messages.
+    pub can_collect: bool,
+    /// In order. A blocked step has none.
     #[serde(skip)]
-    pub effect: Option<Effect>,
+    pub effects: Vec<Effect>,
+    #[serde(skip)]
+    pub(super) phase: usize,
 }
 
-keywords!(Action { Create = "create", Update = "update", Replace = "replace", Remove = "remove" });
-keywords!(ObjectKind { Exchange = "exchange", Queue = "queue", Binding = "binding", Policy = "policy" });
+keywords!(Action { Create = "create", Update = "update", Replace = "replace", Move = "move", Remove = "remove" });
+keywords!(ObjectKind {
+    Exchange = "exchange",
+    Queue = "queue",
+    Binding = "binding",
+    Policy = "policy",
+    Manifest = "manifest",
+});
 keywords!(
-    /// A disruptive step changes who gets messages from now on. A destructive one takes messages out of a queue.
+    /// A disruptive step changes who gets messages, or holds them up. A destructive one takes messages out of a queue
+    /// for good, into the failed messages.
     Risk { Safe = "safe", Disruptive = "disruptive", Destructive = "destructive" }
 );
 
-/// What the broker is asked to do. Nothing here deletes a queue.
+/// What the broker is asked to do. The work may stop after any of these, or in the middle of one.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Effect {
     DeclareExchange(Exchange),
-    DeleteExchange(String),
+    /// Refused if it has any binding but these, which go with it: unbound first, it would confirm messages and drop them.
+    DeleteExchange {
+        name: String,
+        bindings: Vec<Binding>,
+    },
     DeclareQueue(Queue),
     Bind(Binding),
     Unbind(Binding),
     PutPolicy(Policy),
     DeletePolicy(String),
+    /// Refused while anyone consumes from the queue.
+    RequireIdle(String),
+    /// Takes messages in order from a queue, to another if one is named. With none, any message is a refusal.
+    Drain {
+        from: Queue,
+        to: Option<(String, Handling)>,
+        goal: Goal,
+    },
+    /// Moves a queue's messages into the database.
+    Collect(Queue),
+    AppendManifest(Box<Design>),
+    DeleteManifest,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Goal {
+    /// For a queue that is still fed: until little is left, or it no longer shrinks.
+    CaughtUp,
+    /// Until no message is ready.
+    NoneReady,
+    /// Until it is certain that none is left, unacknowledged or on its way to the dead letters either.
+    Empty,
+    /// The same, and then the queue is deleted. Nothing else deletes a queue.
+    Deleted,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Difference {
     pub key: String,
     pub before: Option<String>,
@@ -52,23 +102,33 @@ pub struct Difference {
 }
 
 impl Step {
-    pub(super) fn new(action: Action, kind: ObjectKind, name: &str, topic: &str, reason: impl Into<String>) -> Self {
+    pub(super) fn new(action: Action, kind: ObjectKind, name: &str, reason: impl Into<String>) -> Self {
         Self {
             action,
             kind,
             name: name.into(),
-            topic: Some(topic.into()),
+            from: None,
+            topic: None,
             party: None,
             reason: reason.into(),
             risk: Risk::Safe,
             blocked: None,
             differences: Vec::new(),
-            effect: None,
+            messages: None,
+            consumers: Vec::new(),
+            drift: false,
+            can_collect: false,
+            effects: Vec::new(),
+            phase: 0,
         }
     }
 
-    pub(super) fn party(self, party: &Option<String>) -> Self {
-        Self { party: party.clone(), ..self }
+    pub(super) fn topic(self, topic: &str) -> Self {
+        Self { topic: Some(topic.into()), ..self }
+    }
+
+    pub(super) fn owner(self, owner: &QueueOwner) -> Self {
+        Self { party: owner.party.clone(), ..self.topic(&owner.topic) }
     }
 
     pub(super) fn risk(self, risk: Risk) -> Self {
@@ -79,8 +139,16 @@ impl Step {
         Self { differences, ..self }
     }
 
-    pub(super) fn doing(self, effect: Effect) -> Self {
-        Self { effect: Some(effect), ..self }
+    pub(super) fn affecting<'a>(mut self, loads: impl IntoIterator<Item = &'a Load>) -> Self {
+        for load in loads {
+            self.messages = load.messages.into_iter().chain(self.messages).reduce(|sum, more| sum + more);
+            self.consumers.extend_from_slice(&load.consumers);
+        }
+        self
+    }
+
+    pub(super) fn doing(self, effects: impl IntoIterator<Item = Effect>) -> Self {
+        Self { effects: effects.into_iter().collect(), ..self }
     }
 
     pub(super) fn blocked(self, why: impl Into<String>) -> Self {

@@ -2,8 +2,8 @@
 
 use super::{PartyRoute, RouteOutcome, Routing, SubscriptionRoute};
 use crate::condition::{ConditionRow, Verdict, When};
-use crate::pattern;
 use crate::solution::{Direction, Party};
+use crate::{listed, pattern};
 
 pub(super) fn summary(refused: Option<&PartyRoute>, parties: &[PartyRoute], must_be_routable: bool) -> String {
     if let Some(sender) = refused {
@@ -88,14 +88,4 @@ pub(super) fn mismatch(expected: &[String], routing: &Routing) -> Option<String>
         .take(3)
         .collect();
     (!differences.is_empty()).then(|| differences.join(". "))
-}
-
-/// `A, B and C`, cut short where a reader would stop.
-fn listed(names: &[&str]) -> String {
-    match names {
-        [] => String::new(),
-        [only] => (*only).into(),
-        _ if names.len() > 6 => format!("{} and {} more", names[..5].join(", "), names.len() - 5),
-        [first @ .., last] => format!("{} and {last}", first.join(", ")),
-    }
 }

@@ -4,9 +4,10 @@ mod form;
 mod preset;
 mod setting;
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use ts_rs::TS;
 
 pub use self::form::{GroupValue, TransportRow, form};
@@ -55,6 +56,11 @@ macro_rules! transport {
 
             pub fn overlay(&mut self, settings: &TransportSettings) {
                 $(self.$key = settings.$key.unwrap_or(self.$key);)+
+            }
+
+            /// As settings that leave nothing to a default.
+            pub fn stated(&self) -> TransportSettings {
+                TransportSettings { $($key: Some(self.$key),)+ }
             }
 
             pub fn properties() -> Vec<Property> {
@@ -179,5 +185,18 @@ impl TransportSettings {
 impl Serialize for TransportSettings {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.entries())
+    }
+}
+
+/// From a manifest, which a later Harebell may have given more properties.
+impl<'de> Deserialize<'de> for TransportSettings {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut settings = Self::default();
+        for (key, text) in BTreeMap::<String, String>::deserialize(deserializer)? {
+            if Transport::KEYS.contains(&key.as_str()) {
+                settings.set(&key, Some(&text)).map_err(serde::de::Error::custom)?;
+            }
+        }
+        Ok(settings)
     }
 }

@@ -127,12 +127,12 @@ fn lengths(solution: &Solution, found: &mut Vec<Diagnostic>) {
     }
     let longest = groups.first().map_or_else(|| names(&default), |(_, names)| names.clone());
     for topic in &solution.topics {
-        check(Element::topic(&topic.name), longest.dead_letter_exchange(&topic.name));
+        check(Element::topic(&topic.name), Names::backlog(&longest.undelivered_queue(&topic.name)));
     }
     for party in &solution.parties {
         let names = groups.iter().find(|(group, _)| party.exists_in(group)).map_or(&longest, |(_, names)| names);
         if let Some(topic) = received_topics(party).max_by_key(|topic| topic.len()) {
-            check(Element::party(&party.name), names.dead_letter_queue(topic, &party.name));
+            check(Element::party(&party.name), Names::backlog(&names.dead_letter_queue(topic, &party.name)));
         }
     }
 }

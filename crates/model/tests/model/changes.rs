@@ -4,7 +4,7 @@ use harebell_model::solution::Solution;
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::{SHOP, generate, seeded, solution};
+use crate::{SHOP, designs, generate, seeded, solution};
 
 fn changes(before: &Solution, after: &Solution) -> String {
     let lines = compare(before, after).into_iter().map(|it| match (it.before, it.after) {
@@ -40,7 +40,7 @@ proptest! {
     #![proptest_config(seeded(100))]
 
     #[test]
-    fn only_the_same_design_has_no_changes(before in generate::deployable(), after in generate::deployable(), any in generate::arbitrary()) {
+    fn only_the_same_design_has_no_changes(before in designs::deployable(), after in designs::deployable(), any in generate::arbitrary()) {
         prop_assert_eq!(changes(&any, &any), "");
         prop_assert_eq!(changes(&before, &after).is_empty(), before == after);
     }

@@ -1,7 +1,8 @@
-use harebell_model::failure::{clean_for_resubmit, decode};
+use harebell_model::failure::decode;
 use harebell_model::group::GroupSettings;
 use harebell_model::message::{Message, Properties, Table, Value};
 use harebell_model::names::{Names, QueueOwner, QueueRole};
+use harebell_model::republish::for_resubmit;
 
 fn table<const N: usize>(entries: [(&str, Value); N]) -> Table {
     entries.into_iter().map(|(key, value)| (key.into(), value)).collect()
@@ -72,10 +73,10 @@ fn cleaning_removes_the_hazards_and_nothing_else() {
         Properties { headers: headers.clone(), user_id: Some("me".into()), priority: Some(3), ..Default::default() };
     headers.extend(hazards.map(|name| (name.into(), Value::Void)));
     let mut properties = Properties { headers, expiration: Some("0".into()), ..kept.clone() };
-    clean_for_resubmit(&mut properties, "me");
+    for_resubmit(&mut properties, "me");
     assert_eq!(properties, kept);
 
-    clean_for_resubmit(&mut properties, "someone else");
+    for_resubmit(&mut properties, "someone else");
     assert_eq!((properties.user_id, &properties.headers["harebell-user-id"]), (None, &"me".into()));
 }
 

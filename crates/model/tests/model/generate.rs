@@ -1,56 +1,16 @@
-//! Generators of solutions, drawn from few names so that two of them overlap.
+//! Generators of anything that a solution can hold.
 
 use harebell_model::Keyword;
 use harebell_model::condition::*;
 use harebell_model::group::{Group, GroupSettings, Override};
 use harebell_model::routing::{RoutingTest, Sample};
 use harebell_model::solution::{Party, Solution, Subscription, Topic};
-use harebell_model::transport::TransportSettings;
-use proptest::collection::{btree_map, btree_set, vec};
+use proptest::collection::{btree_map, vec};
 use proptest::option;
 use proptest::prelude::*;
-use proptest::sample::{select, subsequence};
+use proptest::sample::select;
 
-const TOPICS: &[&str] = &["Orders", "Order Book", "Склад"];
-const PARTIES: &[&str] = &["Billing", "Bill", "a-b", "Late_Retry"];
-
-/// Valid, and the same in id and group every time.
-pub fn deployable() -> impl Strategy<Value = Solution> {
-    let patterns = || btree_set((select(TOPICS), select(&["", ".#", ".A", ".*.B"][..])), 0..4);
-    (btree_map(select(TOPICS), transport(), 0..4), btree_map(select(PARTIES), patterns(), 0..5), any::<bool>())
-        .prop_map(|(topics, parties, quorum)| {
-            let mut solution = Solution::new("S", "Local", GroupSettings::local());
-            if quorum {
-                solution.groups[0].settings.dead_letter_queue_type = Keyword::from_word("quorum").unwrap();
-            }
-            for (name, patterns) in parties {
-                let known = patterns.into_iter().filter(|(root, _)| topics.contains_key(root));
-                let receive =
-                    known.map(|(root, rest)| Subscription { topic: format!("{root}{rest}"), when: None }).collect();
-                solution.parties.push(Party { name: name.into(), receive, ..Party::default() });
-            }
-            for (name, transport) in topics {
-                solution.topics.push(Topic { name: name.into(), transport, ..Topic::default() });
-            }
-            solution
-        })
-}
-
-fn transport() -> impl Strategy<Value = TransportSettings> {
-    let choices = vec![
-        ("queue_type", "quorum"),
-        ("time_to_live", "1h"),
-        ("time_to_live", "never"),
-        ("max_length", "10"),
-        ("must_be_routable", "true"),
-        ("poison", "non-blocking"),
-    ];
-    subsequence(choices, 0..=6).prop_map(|chosen| {
-        let mut settings = TransportSettings::default();
-        chosen.into_iter().for_each(|(key, value)| settings.set(key, Some(value)).unwrap());
-        settings
-    })
-}
+use crate::designs::transport;
 
 /// Any text in any place, so nearly always invalid.
 pub fn arbitrary() -> impl Strategy<Value = Solution> {

@@ -2,14 +2,17 @@
 
 mod changes;
 mod conditions;
+mod designs;
 mod edits;
 mod failures;
 mod files;
 mod fixes;
 mod generate;
 mod patterns;
+mod planning;
 mod plans;
 mod routing;
+mod simulation;
 mod validation;
 
 use harebell_model::file;

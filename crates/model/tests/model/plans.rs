@@ -1,13 +1,15 @@
+//! Plans for particular changes.
+
 use harebell_model::compile::compile;
-use harebell_model::plan::{Effect, Plan, plan};
-use harebell_model::solution::Solution;
+use harebell_model::manifest::{Design, Manifest};
+use harebell_model::plan::{Action, Effect, Options, Plan};
 use harebell_model::topology::*;
 use harebell_model::version::BrokerVersion;
 use insta::assert_snapshot;
-use proptest::prelude::*;
-use regex::Regex;
+use serde_json::json;
 
-use crate::{generate, seeded, solution};
+use crate::simulation::{Broker, topology};
+use crate::solution;
 
 const ONE: &str = r#"name = "S"
 groups.Local.local = true
@@ -15,58 +17,68 @@ topics.T.transport = { must_be_routable = true }
 parties.A.receive = ["T.#"]
 parties.B.receive = ["T.x", "T.*.y"]
 "#;
+const NOTHING: &str = "name = \"S\"\ngroups.Local.local = true";
 
-fn topology(solution: &Solution) -> Topology {
-    compile(solution, &solution.groups[0], BrokerVersion::new(4, 2))
-}
-
-/// Does to a list of objects what the broker would. It panics where the broker would refuse.
-fn apply(broker: &mut Observed, effect: &Effect) {
-    match effect.clone() {
-        Effect::DeclareExchange(exchange) => broker.exchanges.push(exchange),
-        Effect::DeclareQueue(queue) => broker.queues.push(queue),
-        Effect::Bind(binding) => {
-            assert!(broker.exchanges.iter().any(|it| it.name == binding.source));
-            assert!(broker.queues.iter().any(|it| it.name == binding.destination));
-            broker.bindings.push(binding);
-        }
-        Effect::Unbind(binding) => broker.bindings.retain(|it| *it != binding),
-        Effect::DeleteExchange(name) => {
-            assert!(broker.bindings.iter().all(|it| it.source != name));
-            broker.exchanges.retain(|it| it.name != name);
-        }
-        Effect::DeletePolicy(name) => broker.policies.retain(|it| it.name != name),
-        Effect::PutPolicy(policy) => {
-            broker.policies.retain(|it| it.name != policy.name);
-            broker.policies.push(policy);
-        }
-    }
-}
-
-fn deploy(solution: &Solution, broker: &mut Observed) -> Plan {
-    let plan = plan(&topology(solution), broker);
-    plan.effects().for_each(|effect| apply(broker, effect));
-    plan
-}
-
-fn deployed(text: &str) -> Observed {
-    let mut broker = Observed::default();
-    deploy(&solution(text), &mut broker);
+fn deployed(text: &str) -> Broker {
+    let mut broker = Broker::default();
+    broker.deploy(&solution(text));
     broker
 }
 
+/// With one message for A, and one for both.
+fn in_use(text: &str) -> Broker {
+    let mut broker = deployed(text);
+    broker.publish("Harebell.S.T", "T", 1);
+    broker.publish("Harebell.S.T", "T.x", 2);
+    broker
+}
+
+fn with(setting: &str) -> String {
+    ONE.replace("must_be", &format!("{setting}, must_be"))
+}
+
+fn design(text: &str) -> Design {
+    topology(&solution(text)).design
+}
+
 /// The steps from a broker to a design, a line each.
-fn steps(mut broker: Observed, text: &str) -> String {
-    let lines = deploy(&solution(text), &mut broker).steps.into_iter().map(|step| {
+fn steps(mut broker: Broker, text: &str) -> String {
+    lines(broker.deploy(&solution(text)))
+}
+
+fn lines(plan: Plan) -> String {
+    let lines = plan.steps.into_iter().map(|step| {
         let changes = step.differences.iter().map(|it| format!("\n    {}: {:?} to {:?}", it.key, it.before, it.after));
         let blocked = step.blocked.map(|why| format!("\n    BLOCKED {why}")).unwrap_or_default();
-        format!("{} {} {} [{}]{blocked}{}\n", step.action, step.kind, step.name, step.risk, changes.collect::<String>())
+        let messages = step.messages.filter(|it| *it > 0).map(|it| format!(" {it} messages")).unwrap_or_default();
+        let drift = if step.drift { " DRIFT" } else { "" };
+        format!(
+            "{} {} {} [{}]{messages}{drift}{blocked}{}\n",
+            step.action,
+            step.kind,
+            step.name,
+            step.risk,
+            changes.collect::<String>()
+        )
     });
-    lines.collect()
+    lines
+        .chain(plan.warnings.into_iter().map(|warning| format!("WARNING {warning}\n")))
+        .collect::<String>()
+        .replace("Harebell.S.", "")
 }
 
 fn foreign_queue(name: &str) -> Queue {
     Queue { name: name.into(), durable: true, auto_delete: false, arguments: Arguments::default() }
+}
+
+fn policy(name: &str, pattern: &str, priority: i64, definition: serde_json::Value) -> Policy {
+    Policy {
+        name: name.into(),
+        pattern: pattern.into(),
+        apply_to: "all".into(),
+        priority,
+        definition: definition.into(),
+    }
 }
 
 #[test]
@@ -81,10 +93,7 @@ parties."A-1".receive = ["T.#", "T.#", "M"]
 parties.Elsewhere = { receive = ["T.#"], groups = ["Other"] }
 "#,
     );
-    let objects = serde_json::json!([broker.exchanges, broker.queues, broker.bindings, broker.policies]);
-    let lines =
-        objects.as_array().unwrap().iter().flat_map(|list| list.as_array().unwrap()).map(|it| format!("{it}\n"));
-    assert_snapshot!(lines.collect::<String>());
+    assert_snapshot!(broker.listing().join("\n"));
 }
 
 #[test]
@@ -100,134 +109,152 @@ fn classic_features_follow_the_version() {
 
 #[test]
 fn a_first_deployment() {
-    assert_snapshot!(steps(Observed::default(), ONE));
+    assert_snapshot!(steps(Broker::default(), ONE));
 }
 
 #[test]
-fn a_removed_party_is_unbound_and_keeps_the_rest() {
-    assert_snapshot!(steps(deployed(ONE), &ONE.replace("parties.B", "#")));
+fn a_topic_is_removed_as_far_as_its_queues_are_empty() {
+    let mut broker = deployed(ONE);
+    broker.publish("Harebell.S.T", "T", 1);
+    assert_snapshot!(steps(broker.clone(), NOTHING));
+
+    let collecting = broker.plan(&solution(NOTHING), &Options { collect: true, ..Options::default() });
+    collecting.effects().for_each(|effect| broker.apply(effect));
+    assert!(lines(collecting).contains("remove queue T.A [destructive] 1 messages\n"));
+    assert_eq!(broker.listing(), [""; 0]);
 }
 
 #[test]
-fn a_removed_topic_keeps_its_dead_letter_route() {
-    assert_snapshot!(steps(deployed(ONE), "name = \"S\"\ngroups.Local.local = true"));
+fn a_bounded_queue_changes_its_type_unless_it_has_a_consumer() {
+    let mut broker = in_use(&with("max_length = 5"));
+    broker.objects.loads.entry("Harebell.S.T.B".into()).or_default().consumers.push("worker-1".into());
+    assert_snapshot!(steps(broker, &with("max_length = 5, queue_type = 'quorum'")));
 }
 
 #[test]
-fn a_queue_of_another_type_keeps_its_own_policy() {
-    let changed = ONE.replace("must_be_routable", "queue_type = \"quorum\", must_be_routable");
-    assert_snapshot!(steps(deployed(ONE), &format!("{changed}parties.C.receive = [\"T\"]")));
+fn a_replacement_that_finds_a_consumer_half_way_gives_the_messages_back() {
+    let (mut broker, quorum) = (in_use(ONE), solution(&with("queue_type = 'quorum'")));
+    let plan = broker.plan(&quorum, &Options::default());
+    plan.effects().take_while(|effect| !matches!(effect, Effect::Drain { .. })).for_each(|effect| broker.apply(effect));
+    broker.publish("Harebell.S.T", "T", 3);
+    broker.objects.loads.entry("Harebell.S.T.A".into()).or_default().consumers.push("late".into());
+
+    broker.deploy(&quorum);
+    assert_eq!(broker.messages["Harebell.S.T.A"], [1, 2, 3]);
+    assert!(
+        lines(broker.deploy(&quorum))
+            .starts_with("replace queue T.A [disruptive] 3 messages\n    BLOCKED T.A has consumers attached: late.")
+    );
+}
+
+#[test]
+fn a_renamed_topic_keeps_its_old_exchange_until_the_rename_is_forgotten() {
+    let mut broker = in_use(&ONE.replace("parties.B", "#"));
+    let forgotten = ONE.replace("parties.B", "#").replace("T.", "U.");
+    let renaming = lines(broker.deploy(&solution(&format!("{forgotten}topics.U.was = 'T'"))));
+    assert_snapshot!(format!("{renaming}\n{}", steps(broker, &forgotten)));
+}
+
+#[test]
+fn a_rename_is_followed_back_by_the_manifest_and_across_several_by_the_history() {
+    let named = |name: &str, was: &str| {
+        format!("{}parties.{name}.was = '{was}'", ONE.replace("parties.A", &format!("parties.{name}")))
+    };
+    let (second, third) = (named("A2", "A"), named("A3", "A2"));
+    let history = Options { earlier: vec![design(&third), design(&second), design(ONE)], ..Options::default() };
+    let mut broker = in_use(ONE);
+    let mut deploy = |text: &str, options: &Options, party: &str| {
+        broker.plan(&solution(text), options).effects().for_each(|effect| broker.apply(effect));
+        assert_eq!(broker.messages[&format!("Harebell.S.T.{party}")], [1, 2], "{party}");
+    };
+    deploy(&second, &Options::default(), "A2");
+    deploy(ONE, &Options::default(), "A");
+    deploy(&third, &history, "A3");
+    deploy(ONE, &history, "A");
 }
 
 #[test]
 fn a_bound_below_the_backlog_is_destructive() {
-    let mut broker = deployed(ONE);
-    broker.depths.insert("Harebell.S.T.A".into(), 6);
-    let bounded = |length| steps(broker.clone(), &ONE.replace("must_be", &format!("max_length = {length}, must_be")));
-    assert!(bounded(5).contains("[destructive]") && bounded(6).contains("[safe]"));
+    let bounded = |length| steps(in_use(ONE), &with(&format!("max_length = {length}")));
+    assert!(bounded(1).contains("[destructive] 3 messages") && !bounded(2).contains("[destructive]"));
 }
 
 #[test]
 fn a_taken_name_stops_only_what_depends_on_it() {
-    assert_snapshot!(steps(
-        Observed { queues: vec![foreign_queue("Harebell.S.T.B_DeadLetters")], ..Default::default() },
-        ONE
+    let mut broker = Broker::default();
+    broker.objects.queues.push(foreign_queue("Harebell.S.T.B_DeadLetters"));
+    assert_snapshot!(steps(broker, ONE));
+}
+
+#[test]
+fn other_policies_are_reported_where_they_reach_our_queues() {
+    let mut broker = deployed(ONE);
+    broker.objects.policies.extend([
+        policy("urgent", r"\.A$", 100, json!({ "max-length": 1 })),
+        policy("usual", r"^(?!amq\.).*", 0, json!({ "message-ttl": 60000 })),
+        policy("quorum only", ".*", 500, json!({ "delivery-limit": 3 })),
+    ]);
+    broker.objects.operator_policies.push(policy(
+        "cap",
+        r"\.B$",
+        0,
+        json!({ "message-ttl": 1000, "overflow": "reject-publish" }),
     ));
+    assert_snapshot!(format!("{}\n{}", steps(broker.clone(), ONE), steps(broker, &with("queue_type = 'quorum'"))));
 }
 
 #[test]
 fn an_exchange_that_others_use_stays() {
     let mut broker = deployed(ONE);
-    broker.queues.push(foreign_queue("theirs"));
-    broker.bindings.push(Binding { destination: "theirs".into(), ..broker.bindings.last().unwrap().clone() });
-    let steps = steps(broker, "name = \"S\"\ngroups.Local.local = true");
+    let objects = &mut broker.objects;
+    objects.queues.push(foreign_queue("theirs"));
+    objects.bindings.push(Binding { destination: "theirs".into(), ..objects.bindings.last().unwrap().clone() });
+    let steps = steps(broker, NOTHING);
     assert!(steps.contains("because the queue theirs still depends on it") && !steps.contains("-> theirs"), "{steps}");
 }
 
 #[test]
 fn another_prefix_or_solution_is_not_ours() {
     for other in ["groups.Local.prefix = \"Test\"", "id = \"Other\""] {
-        let steps = steps(deployed(ONE), &format!("{ONE}{other}"));
-        assert!(
-            !steps.is_empty() && steps.lines().all(|line| line.starts_with("create") || line.starts_with(' ')),
-            "{steps}"
-        );
+        let mut broker = deployed(ONE);
+        broker.objects.manifest = None;
+        let steps = broker.deploy(&solution(&format!("{ONE}{other}"))).steps;
+        assert!(!steps.is_empty() && steps.iter().all(|step| step.action == Action::Create), "{steps:?}");
     }
 }
 
-/// Takes the marker off some objects, as if someone else had made them.
-fn disown(broker: &mut Observed, picks: &[bool]) -> Vec<String> {
-    let exchanges = broker.exchanges.iter_mut().map(|it| (&it.name, &mut it.arguments));
-    let objects = exchanges.chain(broker.queues.iter_mut().map(|it| (&it.name, &mut it.arguments)));
-    let picked = objects.zip(picks).filter(|(_, picked)| **picked);
-    picked.map(|((name, arguments), _)| arguments.0.remove("x-harebell-owner").map(|_| name.clone()).unwrap()).collect()
+#[test]
+fn drift_is_told_from_a_change_of_the_design() {
+    let mut broker = deployed(ONE);
+    broker.objects.bindings.retain(|binding| binding.routing_key != "T.x");
+    broker.objects.policies[0].priority = 7;
+    let mut plan = broker.plan(&solution(&ONE.replace("T.*.y", "T.z")), &Options::default());
+    plan.mark_drift(&topology(&solution(ONE)), &broker.objects);
+    assert_snapshot!(lines(plan));
 }
 
-proptest! {
-    #![proptest_config(seeded(150))]
+#[test]
+fn the_manifest_holds_what_has_an_effect_and_no_address() {
+    let conditional = format!(
+        "{}conditions.C = {{ body = true, op = 'empty' }}",
+        ONE.replace("[\"T.#\"]", "[{ topic = 'T.#', when = 'C' }]")
+    );
+    assert!(steps(deployed(ONE), &conditional).starts_with("update manifest _Manifest [safe]\n    Added condition C"));
+    assert_eq!(
+        steps(deployed(ONE), &format!("{ONE}description = 'x'\nconditions.Idle = {{ body = true, op = 'empty' }}")),
+        ""
+    );
 
-    #[test]
-    fn planning_after_a_plan_finds_only_what_was_blocked(solutions in proptest::collection::vec(generate::deployable(), 1..4)) {
-        let mut broker = Observed::default();
-        for (index, solution) in solutions.iter().enumerate() {
-            let mut first = deploy(solution, &mut broker);
-            first.steps.retain(|step| step.blocked.is_some());
-            prop_assert!(index > 0 || first.steps.is_empty());
-            prop_assert_eq!(plan(&topology(solution), &broker).fingerprint(), first.fingerprint());
-        }
-    }
-
-    #[test]
-    fn any_prefix_of_a_plan_is_safe_and_converges(old in generate::deployable(), new in generate::deployable(), cut in 0..40_usize) {
-        let mut whole = Observed::default();
-        deploy(&old, &mut whole);
-        let mut cut_short = whole.clone();
-        deploy(&new, &mut whole).effects().take(cut).for_each(|effect| apply(&mut cut_short, effect));
-
-        for queue in &cut_short.queues {
-            let (Some(exchange), Some(key)) = (queue.arguments.text("x-dead-letter-exchange"), queue.arguments.text("x-dead-letter-routing-key")) else { continue };
-            if !exchange.is_empty() && cut_short.bindings.iter().any(|it| it.destination == queue.name) {
-                prop_assert!(cut_short.bindings.iter().any(|it| it.source == exchange && it.routing_key == key), "{} has no way out", queue.name);
-            }
-        }
-        deploy(&new, &mut cut_short);
-        prop_assert_eq!(cut_short, whole);
-    }
-
-    #[test]
-    fn each_party_queue_has_one_policy_and_other_queues_none(old in generate::deployable(), new in generate::deployable()) {
-        let mut broker = Observed::default();
-        deploy(&old, &mut broker);
-        deploy(&new, &mut broker);
-        let patterns: Vec<_> = broker.policies.iter().map(|it| (Regex::new(&it.pattern).unwrap(), it.name.to_lowercase())).collect();
-        for queue in &broker.queues {
-            let matching: Vec<_> = patterns.iter().filter(|(pattern, _)| pattern.is_match(&queue.name)).collect();
-            let is_party = queue.arguments.text("x-dead-letter-exchange").is_some_and(|exchange| !exchange.is_empty());
-            prop_assert_eq!(matching.len(), usize::from(is_party), "{}", queue.name);
-            prop_assert!(matching.iter().all(|(_, name)| name.contains(queue.queue_type())));
-        }
-    }
-
-    #[test]
-    fn objects_that_are_not_ours_are_never_touched(
-        old in generate::deployable(),
-        new in generate::deployable(),
-        picks in proptest::collection::vec(proptest::bool::weighted(0.2), 30),
-    ) {
-        let mut broker = Observed::default();
-        deploy(&old, &mut broker);
-        let foreign = disown(&mut broker, &picks);
-        for effect in deploy(&new, &mut broker).effects() {
-            let touched = match effect {
-                Effect::DeclareExchange(Exchange { name, .. }) | Effect::DeleteExchange(name) | Effect::DeclareQueue(Queue { name, .. }) => foreign.contains(name),
-                Effect::Bind(binding) | Effect::Unbind(binding) => foreign.contains(&binding.source) || foreign.contains(&binding.destination),
-                Effect::PutPolicy(policy) => {
-                    let pattern = Regex::new(&policy.pattern).unwrap();
-                    foreign.iter().any(|name| pattern.is_match(name))
-                }
-                Effect::DeletePolicy(_) => false,
-            };
-            prop_assert!(!touched, "{:?}", effect);
-        }
-    }
+    let every_key = solution(include_str!("every-key.toml"));
+    let design = Design::resolve(&every_key, &every_key.groups[1]);
+    let (solution, group, author) = ("Every Key".into(), "Central".into(), "someone".into());
+    let entry = Manifest { format: Manifest::FORMAT, solution, group, revision: 7, author, deployed_at: 0, design };
+    let text = serde_json::to_string(&entry).unwrap();
+    assert!(["a.invalid", "PASS", "harebell", ".pem"].iter().all(|private| !text.contains(private)));
+    assert_eq!(
+        Manifest::parse(text.replace("\"prefetch\"", "\"later\":\"1\",\"prefetch\"").as_bytes()),
+        Ok(Some(entry))
+    );
+    assert_eq!(Manifest::parse(br#"{"format": 2}"#), Err(2));
+    assert_snapshot!(text);
 }

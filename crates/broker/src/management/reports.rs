@@ -1,0 +1,108 @@
+//! What the management API reports, as far as it is read.
+
+use harebell_model::names::COLLECTOR_TAG;
+use harebell_model::topology::{Arguments, Queue};
+use serde::Deserialize;
+
+/// What the user may do in the management API.
+#[derive(Debug, Deserialize)]
+pub struct Tags {
+    tags: Vec<String>,
+}
+
+impl Tags {
+    pub fn may_write_policies(&self) -> bool {
+        self.has("policymaker")
+    }
+
+    pub fn is_administrator(&self) -> bool {
+        self.has("administrator")
+    }
+
+    pub fn may_monitor(&self) -> bool {
+        self.has("monitoring")
+    }
+
+    fn has(&self, wanted: &str) -> bool {
+        self.tags.iter().any(|tag| tag == wanted || tag == "administrator")
+    }
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Node {
+    #[serde(default)]
+    pub running: bool,
+}
+
+/// A figure is missing until the broker has first measured it.
+#[derive(Debug, Deserialize)]
+pub struct QueueMetrics {
+    #[serde(flatten)]
+    pub queue: Queue,
+    #[serde(rename = "type")]
+    pub queue_type: Option<String>,
+    pub state: Option<String>,
+    pub memory: Option<u64>,
+    pub consumers: Option<u64>,
+    pub messages: Option<u64>,
+    pub messages_ready: Option<u64>,
+    pub messages_unacknowledged: Option<u64>,
+    /// Dead letters that a quorum queue holds until their queue has taken them.
+    pub messages_dlx: Option<u64>,
+    pub policy: Option<String>,
+    pub operator_policy: Option<String>,
+    pub effective_policy_definition: Option<Arguments>,
+    #[serde(default)]
+    message_stats: serde_json::Value,
+}
+
+impl QueueMetrics {
+    /// Messages a second for `publish`, `deliver_get` or `ack`. A queue that is measured has no entry for
+    /// what has never happened to it, and that is a rate of 0.
+    pub fn rate(&self, event: &str) -> Option<f64> {
+        match self.message_stats.get(format!("{event}_details")) {
+            Some(details) => details["rate"].as_f64(),
+            None => self.memory.filter(|_| self.message_stats.get(event).is_none()).map(|_| 0.0),
+        }
+    }
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Consumer {
+    consumer_tag: String,
+    queue: Named,
+    /// An empty list until the broker has first measured the channel.
+    channel_details: Arguments,
+}
+
+#[derive(Debug, Deserialize)]
+pub(super) struct Named {
+    pub name: String,
+    #[serde(default)]
+    pub client_properties: Arguments,
+}
+
+impl Consumer {
+    pub fn queue(&self) -> &str {
+        &self.queue.name
+    }
+
+    /// Collectors step aside for a deployment by themselves.
+    pub fn is_collector(&self) -> bool {
+        self.consumer_tag.starts_with(COLLECTOR_TAG)
+    }
+
+    /// Its tag, and the name, user and address of its connection as far as they are known.
+    pub(super) fn describe(&self, connections: &[Named]) -> String {
+        let details = &self.channel_details;
+        let connection = connections.iter().find(|it| Some(&*it.name) == details.text("connection_name"));
+        let name = connection.and_then(|it| it.client_properties.text("connection_name"));
+        let place = details.text("user").zip(details.text("peer_host")).map(|(user, host)| format!("{user} at {host}"));
+        let known: Vec<_> = name.map(String::from).into_iter().chain(place).collect();
+        if known.is_empty() {
+            self.consumer_tag.clone()
+        } else {
+            format!("{} ({})", self.consumer_tag, known.join(", "))
+        }
+    }
+}

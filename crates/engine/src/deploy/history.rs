@@ -1,0 +1,63 @@
+//! The deployments made from this database, and the designs that they deployed.
+
+use harebell_model::manifest::Design;
+use harebell_store::deployments::{DeploymentOutcome, DeploymentSummary};
+
+use super::api::*;
+use crate::dispatch::Context;
+use crate::engine::Shared;
+use crate::error::{ApiError, ErrorCode, Result};
+use crate::scope::Target;
+
+/// How many deployments back a chain of renames is followed.
+const MEMORY: u32 = 50;
+
+pub(crate) async fn list(context: &Context, request: ListDeployments) -> Result<Deployments> {
+    let solution = context.newest(request.solution.as_deref()).await?.solution;
+    let (before, limit) = (request.before.unwrap_or(i64::MAX), request.limit.unwrap_or(100).min(1_000));
+    let mut deployments = context.store.deployments(&solution.id, request.group.as_deref(), before, limit + 1).await?;
+    let more = deployments.len() > limit as usize;
+    deployments.truncate(limit as usize);
+    Ok(Deployments { deployments, more })
+}
+
+pub(crate) async fn show(context: &Context, request: ShowDeployment) -> Result<PastDeployment> {
+    let (solution, id) = (context.newest(request.solution.as_deref()).await?.solution, request.id);
+    let summary = context.store.deployments(&solution.id, None, id.saturating_add(1), 1).await?.pop();
+    let missing = || ApiError::new(ErrorCode::NotFound, format!("{} has no deployment {id}", solution.name));
+    let summary = summary.filter(|summary| summary.id == id).ok_or_else(missing)?;
+    let steps = serde_json::from_str(&context.store.deployment_steps(id).await?).map_err(ApiError::internal)?;
+    Ok(PastDeployment { summary, steps })
+}
+
+/// The last deployment to the group that ran to its end.
+pub(super) async fn last_complete(engine: &Shared, target: &Target) -> Result<Option<(DeploymentSummary, Design)>> {
+    let past = engine.store.deployments(&target.key.solution, Some(&target.key.group), i64::MAX, MEMORY).await?;
+    let Some(last) = past.into_iter().find(|it| it.outcome.reached_the_end()) else { return Ok(None) };
+    let design = design_of(engine, target, last.revision).await?;
+    Ok(Some((last, design)))
+}
+
+/// For the planner's `tried` and `earlier`.
+pub(super) async fn designs(engine: &Shared, target: &Target) -> Result<(Vec<Design>, Vec<Design>)> {
+    let (mut tried, mut earlier, mut seen, mut is_settled) = (Vec::new(), Vec::new(), Vec::new(), false);
+    for past in engine.store.deployments(&target.key.solution, None, i64::MAX, MEMORY).await? {
+        let index = match seen.iter().position(|revision| *revision == past.revision) {
+            Some(index) => index,
+            None => {
+                seen.push(past.revision);
+                earlier.push(design_of(engine, target, past.revision).await?);
+                earlier.len() - 1
+            }
+        };
+        if past.group == target.key.group && !is_settled {
+            tried.push(earlier[index].clone());
+            is_settled = past.outcome == DeploymentOutcome::Done;
+        }
+    }
+    Ok((tried, earlier))
+}
+
+pub(super) async fn design_of(engine: &Shared, target: &Target, revision: i64) -> Result<Design> {
+    Ok(target.at(engine.revision(&target.key.solution, revision).await?).design())
+}

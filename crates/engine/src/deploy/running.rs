@@ -1,0 +1,53 @@
+//! What a group runs, whoever deployed it.
+
+use harebell_model::manifest::Design;
+use harebell_model::solution::Solution;
+
+use super::api::*;
+use super::{history, observing};
+use crate::dispatch::Context;
+use crate::error::Result;
+use crate::scope::{Scope, Target};
+
+pub(crate) async fn running(context: &Context, request: GetRunning) -> Result<Running> {
+    Ok(find(context, &context.target(&request.scope).await?).await?.0)
+}
+
+pub(crate) async fn compare(context: &Context, request: CompareGroups) -> Result<GroupComparison> {
+    let scope = |group| Scope { solution: request.solution.clone(), group: Some(group) };
+    let (from, to) = (context.target(&scope(request.from)).await?, context.target(&scope(request.to)).await?);
+    let ((from_run, before), (to_run, after)) = tokio::try_join!(find(context, &from), find(context, &to))?;
+    let nothing = || Solution::new(&to.key.solution, &to.group.name, to.group.settings.clone());
+    let [before, after] =
+        [before, after].map(|design| design.map_or_else(nothing, |design| design.in_group(&to.group)));
+    Ok(GroupComparison { from: from_run, to: to_run, changes: harebell_model::compare::compare(&before, &after) })
+}
+
+async fn find(context: &Context, target: &Target) -> Result<(Running, Option<Design>)> {
+    let manifest = context.inspect(&target.group, async |session| {
+        let queues: Vec<_> = session.management.queues().await?.into_iter().map(|listed| listed.queue).collect();
+        observing::manifest(&session, &target.names, &queues).await
+    });
+    let (manifest, last) = (manifest.await?, history::last_complete(context, target).await?);
+    let group = target.group.name.clone();
+    let (deployed_at, author, stated, design) = match (manifest, &last) {
+        (Some(entry), _) => (entry.deployed_at, entry.author, entry.revision, entry.design),
+        (None, Some((last, design))) => (last.started_at, last.author.clone(), last.revision, design.clone()),
+        (None, None) => {
+            return Ok((Running { group, deployed_at: None, author: None, revision: None, is_newest: false }, None));
+        }
+    };
+    // Another machine numbers its revisions differently, so the design itself must match.
+    let newest = target.revision.number;
+    let mut revision = None;
+    for candidate in [Some(stated).filter(|it| (1..=newest).contains(it)), last.map(|it| it.0.revision), Some(newest)]
+        .into_iter()
+        .flatten()
+    {
+        if revision.is_none() && history::design_of(context, target, candidate).await? == design {
+            revision = Some(candidate);
+        }
+    }
+    let is_newest = target.design() == design;
+    Ok((Running { group, deployed_at: Some(deployed_at), author: Some(author), revision, is_newest }, Some(design)))
+}

@@ -1,0 +1,89 @@
+//! The manifest: the design as one group runs it, kept on that group's broker. Other programs read this JSON, so
+//! its fields may be added to and never renamed.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::condition::{NamedCondition, When};
+use crate::group::{Group, GroupSettings};
+use crate::solution::{Party, Solution, Topic};
+use crate::transport::QueueType;
+
+/// One entry of the stream.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub format: u32,
+    pub solution: String,
+    pub group: String,
+    /// As numbered in the database that deployed it.
+    pub revision: i64,
+    pub author: String,
+    /// Unix milliseconds.
+    pub deployed_at: i64,
+    pub design: Design,
+}
+
+impl Manifest {
+    pub const FORMAT: u32 = 1;
+
+    /// None for anything that is no manifest. The error is the format of one that is too new to read.
+    pub fn parse(body: &[u8]) -> Result<Option<Self>, u32> {
+        #[derive(Deserialize)]
+        struct Envelope {
+            format: u32,
+        }
+        match serde_json::from_slice(body) {
+            Ok(Envelope { format }) if format > Self::FORMAT => Err(format),
+            _ => Ok(serde_json::from_slice(body).ok()),
+        }
+    }
+}
+
+/// What has an effect in one group, and nothing else: no description, no test, no address and no user name.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Design {
+    pub id: String,
+    /// Each states every transport property, so that a reader needs no defaults.
+    pub topics: Vec<Topic>,
+    pub conditions: Vec<NamedCondition>,
+    pub parties: Vec<Party>,
+    pub dead_letter_queue_type: QueueType,
+    pub dead_letter_quorum_size: u32,
+    pub policy_priority: i32,
+}
+
+impl Design {
+    pub fn resolve(solution: &Solution, group: &Group) -> Self {
+        let topics = solution.topics.iter();
+        let mut topics: Vec<_> = topics
+            .map(|it| Topic { description: None, transport: it.transport_in(Some(group)).stated(), ..it.clone() })
+            .collect();
+        let parties = solution.parties.iter().filter(|party| party.exists_in(group));
+        let mut parties: Vec<_> =
+            parties.map(|it| Party { description: None, groups: Vec::new(), ..it.clone() }).collect();
+        let used: HashSet<_> = (parties.iter().flat_map(|party| party.send.iter().chain(&party.receive)))
+            .filter_map(|it| if let Some(When::Named { name }) = &it.when { Some(name) } else { None })
+            .collect();
+        let mut conditions: Vec<_> = solution.conditions.iter().filter(|it| used.contains(&it.name)).cloned().collect();
+        topics.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        parties.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        conditions.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        let GroupSettings { dead_letter_queue_type, dead_letter_quorum_size, policy_priority, .. } = group.settings;
+        let id = solution.id.clone();
+        Self { id, topics, conditions, parties, dead_letter_queue_type, dead_letter_quorum_size, policy_priority }
+    }
+
+    /// As a solution whose one group has the name and the address of `group`.
+    pub fn in_group(&self, group: &Group) -> Solution {
+        let Self { id, topics, conditions, parties, dead_letter_queue_type, dead_letter_quorum_size, policy_priority } =
+            self.clone();
+        let settings = GroupSettings {
+            dead_letter_queue_type,
+            dead_letter_quorum_size,
+            policy_priority,
+            ..group.settings.clone()
+        };
+        Solution { topics, conditions, parties, ..Solution::new(&id, &group.name, settings) }
+    }
+}

@@ -1,0 +1,194 @@
+//! Replaces a queue whose fixed arguments must change, while senders go on.
+//!
+//! New arrivals are switched to `Q_Hold`, and the old messages moved to `Q_Backlog`. Then `Q` is made anew, and both
+//! come back in that order. The broker itself records how far that got: the bindings of `Q`, other people's too, stand
+//! on `Q_Hold` meanwhile, and one binding on `Q_Backlog` says that messages have started to come back.
+
+use super::moves::{drain, switch};
+use super::planner::Planner;
+use super::step::differences;
+use super::{Action, Effect, Goal, ObjectKind, Risk, Step};
+use crate::compile;
+use crate::names::{HOLDS_ARGUMENT, Names, OWNER_ARGUMENT, QueueOwner, RESTORING_KEY};
+use crate::republish::Handling;
+use crate::topology::{Arguments, Binding, Destination, Queue, argument};
+use crate::transport::QueueType;
+
+pub(super) struct Candidate<'a> {
+    pub found: &'a Queue,
+    pub wanted: &'a Queue,
+    pub owner: &'a QueueOwner,
+    pub obstacle: Option<String>,
+}
+
+/// The queues that differ from the design.
+pub(super) fn candidates<'a>(planner: &'a Planner) -> impl Iterator<Item = Candidate<'a>> {
+    planner.wanted_queues.values().filter_map(|(wanted, owner)| {
+        let found =
+            planner.state.queue(&wanted.name).filter(|found| differs(found, wanted) && !planner.is_frozen(owner))?;
+        Some(Candidate { found, wanted, owner, obstacle: obstacle(planner, found, wanted, owner) })
+    })
+}
+
+pub(super) fn replacements(planner: &Planner) -> Vec<Step> {
+    let held = planner.held_queues();
+    let steps = candidates(planner).filter(|it| !held.contains(&*it.found.name)).map(|it| {
+        let reason =
+            "A queue cannot change this, so it is made anew. Its messages wait in holding queues, and come back";
+        let step = Step::new(Action::Replace, ObjectKind::Queue, &it.found.name, reason)
+            .owner(it.owner)
+            .differences(differences(&fixed(it.found), &fixed(it.wanted)))
+            .affecting(planner.state.load(&it.found.name))
+            .risk(Risk::Disruptive);
+        match it.obstacle {
+            Some(why) => step.blocked(why),
+            None => {
+                let effects = Replacement::new(planner, it.found, it.owner, Some(it.wanted)).effects();
+                step.doing([Effect::RequireIdle(it.found.name.clone())].into_iter().chain(effects))
+            }
+        }
+    });
+    steps.collect()
+}
+
+/// Finishes what was interrupted. Where the queue can no longer be replaced, or need not be, its messages just go back.
+pub(super) fn resumptions(planner: &Planner) -> Vec<Step> {
+    let (names, state) = (planner.names, &planner.state);
+    let steps = planner.held_queues().into_iter().filter_map(|name| {
+        let holding = [Names::hold(name), Names::backlog(name)];
+        // Only a queue that the design has lost meanwhile is still missing by now.
+        let mut stand_in = Queue { name: name.into(), ..holding.iter().find_map(|it| state.holding(it))?.clone() };
+        stand_in.arguments.0.remove(HOLDS_ARGUMENT);
+        let queue = state.queue(name).unwrap_or(&stand_in);
+        let owner =
+            names.owner_of(queue).filter(|it| !planner.is_frozen(it) && !state.other_queues.contains_key(name))?;
+
+        let reason = "Its replacement was interrupted, and its messages wait in holding queues";
+        let step = Step::new(Action::Replace, ObjectKind::Queue, name, reason).owner(&owner).risk(Risk::Disruptive);
+        let step = step.affecting(holding.iter().map(String::as_str).chain([name]).filter_map(|it| state.load(it)));
+        if let Some(why) = holding.iter().find_map(|queue| planner.obstacle(queue)) {
+            return Some(step.blocked(why));
+        }
+        let wanted = planner.wanted_queues.get(name).map(|(wanted, _)| *wanted);
+        let wanted = wanted.filter(|it| differs(queue, it) && obstacle(planner, queue, it, &owner).is_none());
+        let declaration = state.queue(name).is_none().then(|| Effect::DeclareQueue(stand_in.clone()));
+        Some(step.doing(declaration.into_iter().chain(Replacement::new(planner, queue, &owner, wanted).effects())))
+    });
+    steps.collect()
+}
+
+fn obstacle(planner: &Planner, found: &Queue, wanted: &Queue, owner: &QueueOwner) -> Option<String> {
+    let unusable = |queue: Queue| {
+        let is_taken = planner.state.holding(&queue.name).is_none()
+            && (planner.state.other_queues.contains_key(&queue.name) || planner.state.queues.contains_key(&queue.name));
+        if is_taken {
+            return Some(format!("Name conflict: its messages would wait in {}, which is someone else's.", queue.name));
+        }
+        let (policy, key) = planner.rivals.endangering(&queue)?;
+        Some(format!(
+            "Its messages would wait in {}, where {policy} sets {key} and could drop them. Exclude that name from it.",
+            queue.name
+        ))
+    };
+    (planner.obstacle(&found.name))
+        .or_else(|| planner.obstacle(&planner.retry_queue_of(owner)?.name))
+        .or_else(|| holding_queues(planner.names, found, wanted).into_iter().find_map(unusable))
+}
+
+struct Replacement<'a> {
+    planner: &'a Planner<'a>,
+    queue: &'a Queue,
+    owner: &'a QueueOwner,
+    /// None leaves the queue as it is.
+    successor: Option<&'a Queue>,
+    backlog: Queue,
+    hold: Queue,
+}
+
+impl<'a> Replacement<'a> {
+    fn new(planner: &'a Planner, queue: &'a Queue, owner: &'a QueueOwner, successor: Option<&'a Queue>) -> Self {
+        let fresh = holding_queues(planner.names, queue, successor.unwrap_or(queue));
+        let [backlog, hold] = fresh.map(|fresh| planner.state.holding(&fresh.name).cloned().unwrap_or(fresh));
+        Self { planner, queue, owner, successor, backlog, hold }
+    }
+
+    /// `Q_Backlog` is declared first and deleted first, so `Q_Hold` alone means that the backlog is back.
+    fn effects(&self) -> Vec<Effect> {
+        let (state, name) = (&self.planner.state, &*self.queue.name);
+        let [has_backlog, has_hold] = [&self.backlog, &self.hold].map(|queue| state.holding(&queue.name).is_some());
+        let mut held: Vec<_> = state.bindings_to(&self.hold.name).cloned().collect();
+        let mut effects = Vec::new();
+        let is_restoring = state.has(&self.marker()) || (has_hold && !has_backlog);
+        if !is_restoring {
+            effects.extend((!has_backlog).then(|| Effect::DeclareQueue(self.backlog.clone())));
+            effects.extend((!has_hold).then(|| Effect::DeclareQueue(self.hold.clone())));
+            let own: Vec<_> = state.bindings_to(name).cloned().collect();
+            effects.extend(switch(self.planner, &own, &self.hold.name));
+            let moved = own.into_iter().map(|binding| Binding { destination: self.hold.name.clone(), ..binding });
+            held.extend(moved.filter(|binding| !state.has(binding)));
+            effects.extend(self.emptying());
+            effects.extend(Some(self.marker()).filter(|it| state.exchanges.contains_key(&it.source)).map(Effect::Bind));
+        }
+        if has_backlog || !is_restoring {
+            effects.push(drain(&self.backlog, name, Handling::Moved, Goal::Deleted));
+        }
+        if has_hold || !is_restoring {
+            effects.push(drain(&self.hold, name, Handling::Moved, Goal::CaughtUp));
+            effects.extend(switch(self.planner, &held, name));
+            effects.push(drain(&self.hold, name, Handling::Moved, Goal::Deleted));
+        }
+        effects
+    }
+
+    fn emptying(&self) -> Vec<Effect> {
+        let park = |goal| drain(self.queue, &self.backlog.name, Handling::Parked, goal);
+        let Some(successor) = self.successor else { return vec![park(Goal::NoneReady)] };
+        // A retry that came due as the queue was deleted would be lost with it. So all come due now.
+        let retries = self.planner.retry_queue_of(self.owner).into_iter().flat_map(|retries| {
+            [park(Goal::NoneReady), drain(retries, &self.backlog.name, Handling::Due, Goal::Empty)]
+        });
+        retries.chain([park(Goal::Deleted), Effect::DeclareQueue(successor.clone())]).collect()
+    }
+
+    fn marker(&self) -> Binding {
+        Binding {
+            source: self.planner.names.dead_letter_exchange(&self.owner.topic),
+            destination: self.backlog.name.clone(),
+            destination_type: Destination::Queue,
+            routing_key: RESTORING_KEY.into(),
+            arguments: Arguments::default(),
+        }
+    }
+}
+
+/// `Q_Backlog` and `Q_Hold`. They are replicated if either form of the queue is.
+fn holding_queues(names: &Names, found: &Queue, wanted: &Queue) -> [Queue; 2] {
+    let quorum = [wanted, found].into_iter().find(|queue| queue.is_quorum());
+    let size = quorum.map(|queue| queue.arguments.number(argument::QUORUM_SIZE).map_or(3, |size| size as u32));
+    let (queue_type, size) = size.map_or((QueueType::Classic, 0), |size| (QueueType::Quorum, size));
+    let route =
+        wanted.arguments.text(argument::DEAD_LETTER_EXCHANGE).zip(wanted.arguments.text(argument::DEAD_LETTER_KEY));
+    // An arrival may bring an expiration of its own, and must then fail as it would have in the queue.
+    let hold =
+        route.map_or(compile::typed(queue_type, size), |(to, key)| compile::dead_lettering(queue_type, size, to, key));
+    [(Names::backlog(&found.name), compile::typed(queue_type, size)), (Names::hold(&found.name), hold)].map(
+        |(name, arguments)| {
+            let arguments = (arguments.with(OWNER_ARGUMENT, names.owner()).with(HOLDS_ARGUMENT, &*found.name))
+                .with_some(argument::DELIVERY_LIMIT, quorum.map(|_| compile::NO_DELIVERY_LIMIT));
+            Queue { name, durable: true, auto_delete: false, arguments }
+        },
+    )
+}
+
+fn differs(found: &Queue, wanted: &Queue) -> bool {
+    found != wanted && fixed(found) != fixed(wanted)
+}
+
+/// What is fixed when a queue is declared. The number of replicas is only where a quorum queue starts.
+fn fixed(queue: &Queue) -> Arguments {
+    let mut arguments = queue.arguments.clone();
+    arguments.0.remove(argument::QUORUM_SIZE);
+    (arguments.with(argument::QUEUE_TYPE, queue.queue_type()))
+        .with("durable", queue.durable)
+        .with("auto-delete", queue.auto_delete)
+}

@@ -1,0 +1,62 @@
+//! Readies a message to be published again. It removes what would get the message lost, copied or refused, and
+//! touches nothing else.
+
+use crate::message::{Message, Properties, Value};
+use crate::names::{DEATH_HEADER, EXPIRATION_HEADER, TOPIC_HEADER, USER_HEADER};
+
+/// What a deployment does to a message as it takes it from one queue to another.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Handling {
+    /// Into a queue that has a dead-letter route if the last one had. Its expiration starts again.
+    Moved,
+    /// Into a holding queue where it must not expire.
+    Parked,
+    /// From a retry queue towards its party, ahead of its time.
+    Due,
+}
+
+pub fn for_move(message: &mut Message, handling: Handling, username: &str) {
+    let properties = &mut message.properties;
+    if let Some(deaths) = properties.headers.remove("x-death") {
+        properties.headers.insert(DEATH_HEADER.into(), deaths);
+    }
+    clean(properties, username);
+    match handling {
+        Handling::Moved => {
+            let parked = properties.headers.remove(EXPIRATION_HEADER);
+            let is_number = |text: &&str| text.parse::<u32>().is_ok();
+            let parked = parked.as_ref().and_then(Value::as_text).filter(is_number).map(String::from);
+            properties.expiration = properties.expiration.take().or(parked);
+        }
+        Handling::Parked => {
+            let expiration = properties.expiration.take();
+            properties.headers.extend(expiration.map(|it| (EXPIRATION_HEADER.into(), it.as_str().into())));
+        }
+        Handling::Due => {
+            properties.expiration = None;
+            let topic = properties.headers.get(TOPIC_HEADER).and_then(Value::as_text);
+            if let Some(topic) = topic.filter(|topic| topic.len() <= crate::limits::NAME_BYTES) {
+                message.routing_key = topic.into();
+            }
+        }
+    }
+}
+
+pub fn for_resubmit(properties: &mut Properties, username: &str) {
+    clean(properties, username);
+    properties.headers.remove(DEATH_HEADER);
+    // With a short expiration the broker confirms the message and then drops it.
+    properties.expiration = None;
+}
+
+fn clean(properties: &mut Properties, username: &str) {
+    // An old death makes RabbitMQ 3 drop the message as a cycle the next time it expires. CC and BCC route again.
+    properties.headers.retain(|name, _| {
+        !matches!(name.as_str(), "x-death" | "x-delivery-count" | "x-acquired-count" | "CC" | "BCC")
+            && !name.starts_with("x-first-death-")
+            && !name.starts_with("x-last-death-")
+    });
+    if let Some(user) = properties.user_id.take_if(|user| user != username) {
+        properties.headers.insert(USER_HEADER.into(), user.as_str().into());
+    }
+}

@@ -1,0 +1,107 @@
+//! A broker made of lists, with numbers for messages. It panics where RabbitMQ would refuse, or would drop a message.
+
+use std::collections::BTreeMap;
+
+use harebell_model::compile::compile;
+use harebell_model::pattern;
+use harebell_model::plan::{Effect, Goal, Options, Plan, plan};
+use harebell_model::solution::Solution;
+use harebell_model::topology::{Observed, Topology};
+use harebell_model::version::BrokerVersion;
+
+#[derive(Debug, Clone, Default)]
+pub struct Broker {
+    pub objects: Observed,
+    pub messages: BTreeMap<String, Vec<u32>>,
+}
+
+pub fn topology(solution: &Solution) -> Topology {
+    compile(solution, &solution.groups[0], BrokerVersion::new(4, 2))
+}
+
+impl Broker {
+    pub fn plan(&self, solution: &Solution, options: &Options) -> Plan {
+        let mut observed = self.objects.clone();
+        for (queue, messages) in &self.messages {
+            observed.loads.entry(queue.clone()).or_default().messages = Some(messages.len() as u64);
+        }
+        plan(&topology(solution), &observed, options)
+    }
+
+    pub fn deploy(&mut self, solution: &Solution) -> Plan {
+        let plan = self.plan(solution, &Options::default());
+        plan.effects().for_each(|effect| self.apply(effect));
+        plan
+    }
+
+    /// False when there is no such exchange, which a sender would be told.
+    pub fn publish(&mut self, exchange: &str, key: &str, id: u32) -> bool {
+        let bindings =
+            self.objects.bindings.iter().filter(|it| it.source == exchange && pattern::matches(&it.routing_key, key));
+        for queue in bindings.map(|binding| &binding.destination).collect::<std::collections::BTreeSet<_>>() {
+            self.messages.entry(queue.clone()).or_default().push(id);
+        }
+        self.objects.exchanges.iter().any(|it| it.name == exchange)
+    }
+
+    pub fn apply(&mut self, effect: &Effect) {
+        let objects = &mut self.objects;
+        let exists = |objects: &Observed, queue: &str| objects.queues.iter().any(|it| it.name == queue);
+        match effect.clone() {
+            Effect::DeclareExchange(exchange) => objects.exchanges.push(exchange),
+            Effect::DeclareQueue(queue) => {
+                assert!(!exists(objects, &queue.name), "{} exists", queue.name);
+                objects.queues.push(queue);
+            }
+            Effect::Bind(binding) => {
+                assert!(objects.exchanges.iter().any(|it| it.name == binding.source), "{binding:?}");
+                assert!(exists(objects, &binding.destination), "{binding:?}");
+                objects.bindings.retain(|it| *it != binding);
+                objects.bindings.push(binding);
+            }
+            Effect::Unbind(binding) => objects.bindings.retain(|it| *it != binding),
+            Effect::DeleteExchange { name, bindings } => {
+                objects.bindings.retain(|it| !bindings.contains(it));
+                assert!(objects.bindings.iter().all(|it| it.source != name), "{name} is in use");
+                objects.exchanges.retain(|it| it.name != name);
+            }
+            Effect::DeletePolicy(name) => objects.policies.retain(|it| it.name != name),
+            Effect::PutPolicy(policy) => {
+                objects.policies.retain(|it| it.name != policy.name);
+                objects.policies.push(policy);
+            }
+            Effect::RequireIdle(queue) => {
+                assert!(objects.loads.get(&queue).is_none_or(|load| load.consumers.is_empty()))
+            }
+            Effect::Collect(queue) => drop(self.messages.remove(&queue.name)),
+            Effect::AppendManifest(design) => objects.manifest = Some(*design),
+            Effect::DeleteManifest => {
+                objects.queues.retain(|it| !it.name.ends_with("_Manifest"));
+                objects.manifest = None;
+            }
+            Effect::Drain { from, to, goal } => {
+                assert!(objects.queues.contains(&from), "{from:?} is not there");
+                let taken = self.messages.remove(&from.name).unwrap_or_default();
+                match to {
+                    Some((to, _)) if exists(objects, &to) => self.messages.entry(to).or_default().extend(taken),
+                    _ => assert!(taken.is_empty() && to.is_none(), "{} would lose {taken:?}", from.name),
+                }
+                if goal == Goal::Deleted {
+                    objects.bindings.retain(|it| it.destination != from.name || it.routing_key != "_Restoring");
+                    assert!(objects.bindings.iter().all(|it| it.destination != from.name), "{} is bound", from.name);
+                    objects.queues.retain(|it| it.name != from.name);
+                }
+            }
+        }
+    }
+
+    /// Its objects as sorted lines, to compare two brokers by.
+    pub fn listing(&self) -> Vec<String> {
+        let Observed { exchanges, queues, bindings, policies, .. } = &self.objects;
+        let lists = serde_json::json!([exchanges, queues, bindings, policies]);
+        let mut lines: Vec<_> =
+            (0..4).flat_map(|list| lists[list].as_array().unwrap()).map(|it| it.to_string()).collect();
+        lines.sort();
+        lines
+    }
+}
