@@ -57,6 +57,8 @@ export function Outline({ actions, onAdd }: Props): ReactElement {
     overscan: 4,
     paddingStart: 6,
     paddingEnd: 6,
+    scrollPaddingStart: ROW_HEIGHT,
+    scrollPaddingEnd: ROW_HEIGHT,
   });
 
   function flip(id: string): void {
