@@ -18,6 +18,7 @@ export function Outcome({ deployment: { outcome, steps, error }, group, onDismis
       },
       failed: { tone: "bad", title: `The deployment failed after ${applied}` },
       cancelled: { tone: "warning", title: `The deployment was cancelled after ${applied}` },
+      unfinished: { tone: "warning", title: `The deployment stopped after ${applied}` },
     } as const
   )[outcome];
 

@@ -36,6 +36,7 @@ const ACTIONS: Record<Step["action"], { icon: LucideIcon; tone: Tone }> = {
   create: { icon: Plus, tone: "good" },
   update: { icon: Pencil, tone: "accent" },
   replace: { icon: Replace, tone: "warning" },
+  move: { icon: ArrowRight, tone: "warning" },
   remove: { icon: Minus, tone: "bad" },
 };
 
