@@ -1,5 +1,6 @@
 //! The speed targets, each a ratio to a peer that is measured in the same run. `cargo xtask bench [NAME]...` runs them.
 
+mod deploy;
 mod design;
 mod measure;
 
@@ -15,6 +16,12 @@ async fn main() -> ExitCode {
     }
     if wants("canvas") {
         design::frames();
+    }
+    if wants("plan") {
+        deploy::scaling(&mut report);
+    }
+    if wants("deploy") {
+        deploy::against_the_broker(&mut report).await;
     }
     if report.misses == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -1,12 +1,13 @@
+use futures::StreamExt;
 use lapin::message::Delivery;
 use lapin::options::{
-    BasicAckOptions, BasicGetOptions, BasicPublishOptions, BasicRejectOptions, ConfirmSelectOptions,
-    QueueDeclareOptions,
+    BasicAckOptions, BasicConsumeOptions, BasicGetOptions, BasicPublishOptions, BasicRejectOptions,
+    ConfirmSelectOptions, QueueDeclareOptions,
 };
 use lapin::types::FieldTable;
 use lapin::{BasicProperties, Channel, Connection, ConnectionProperties};
 
-use crate::poll::eventually;
+use crate::poll::{DEADLINE, eventually};
 
 /// An application that knows nothing of Harebell.
 pub struct Amqp {
@@ -44,11 +45,35 @@ impl Amqp {
         delivery
     }
 
+    /// Takes every message that is ready.
+    pub async fn take_all(&self, queue: &str) -> Vec<Delivery> {
+        let (count, options) =
+            (self.ready(queue).await as usize, BasicConsumeOptions { no_ack: true, ..Default::default() });
+        let consumer = self
+            .channel
+            .basic_consume(queue.into(), "".into(), options, FieldTable::default())
+            .await
+            .expect("a consumer");
+        let tag = consumer.tag();
+        let deliveries = consumer.take(count).map(|delivery| delivery.expect("a delivery")).collect();
+        let deliveries = tokio::time::timeout(DEADLINE, deliveries).await.expect("every message");
+        self.channel.basic_cancel(tag, Default::default()).await.expect("a cancellation");
+        deliveries
+    }
+
     /// How many messages are ready. Unlike the management API's figure, this one does not lag.
     pub async fn ready(&self, queue: &str) -> u32 {
+        self.look_at(queue).await.message_count()
+    }
+
+    pub async fn consumers(&self, queue: &str) -> u32 {
+        self.look_at(queue).await.consumer_count()
+    }
+
+    async fn look_at(&self, queue: &str) -> lapin::Queue {
         let passive = QueueDeclareOptions { passive: true, ..Default::default() };
         let declared = self.channel.queue_declare(queue.into(), passive, FieldTable::default()).await;
-        declared.unwrap_or_else(|error| panic!("{queue}: {error}")).message_count()
+        declared.unwrap_or_else(|error| panic!("{queue}: {error}"))
     }
 
     pub async fn wait_for_ready(&self, queue: &str, count: u32) {
@@ -56,7 +81,8 @@ impl Amqp {
             .await;
     }
 
-    async fn next(&self, queue: &str) -> Delivery {
+    /// Waits for the next message, and leaves it unacknowledged.
+    pub async fn next(&self, queue: &str) -> Delivery {
         eventually(&format!("a message in {queue}"), async || {
             let message = self.channel.basic_get(queue.into(), BasicGetOptions::default()).await;
             message.unwrap_or_else(|error| panic!("{queue}: {error}")).map(|message| message.delivery)

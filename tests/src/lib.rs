@@ -4,21 +4,27 @@
 
 mod amqp;
 mod cli;
+mod cluster;
 mod keeper;
 mod management;
 mod poll;
 mod ports;
 mod process;
+mod sender;
+mod tripwire;
 mod vhost;
 pub mod window;
 
 pub use amqp::Amqp;
 pub use cli::{Cli, Output};
+pub use cluster::Cluster;
 pub use harebell_broker::local::Ports;
 pub use keeper::scratch_folder;
 pub use management::{Management, segment};
 pub use poll::eventually;
 pub use ports::{ClosedPort, is_listening};
 pub use process::{Process, Signal, program};
+pub use sender::Sender;
+pub use tripwire::Tripwire;
 pub use vhost::{PASSWORD_ENV, Vhost};
 pub use window::Window;

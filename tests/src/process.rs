@@ -48,6 +48,14 @@ impl Process {
         self.signal_and_wait(signal, DEADLINE).unwrap_or_else(|| panic!("{} does not end on {signal:?}", self.name))
     }
 
+    pub(crate) fn close_input(&mut self) {
+        self.child.stdin = None;
+    }
+
+    pub(crate) fn wait(&mut self) {
+        self.child.wait().expect("a child of ours");
+    }
+
     pub(crate) fn stdin(&mut self) -> &mut ChildStdin {
         self.child.stdin.as_mut().expect("a piped standard input")
     }

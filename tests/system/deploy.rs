@@ -1,6 +1,6 @@
 //! What a deployment changes, and what it refuses to.
 
-use harebell_tests::{Cli, PASSWORD_ENV, Vhost, eventually};
+use harebell_tests::{Cli, PASSWORD_ENV, Vhost};
 use lapin::BasicProperties;
 use serde_json::json;
 
@@ -40,43 +40,6 @@ async fn changes_are_applied_in_place_and_drift_is_repaired() {
     assert_eq!(amqp.take(SORTER).await.data, b"waiting");
     assert_eq!(amqp.take(SORTER).await.data, b"now for the sorter");
     assert_eq!(amqp.ready(TRACKER).await, 2);
-}
-
-#[tokio::test]
-async fn removing_a_party_keeps_its_queue_whole() {
-    assert_blocked_and_kept(&["party", "remove", "Sorter"], "remove").await;
-}
-
-#[tokio::test]
-async fn removing_a_topic_keeps_its_queues_whole() {
-    assert_blocked_and_kept(&["topic", "remove", "Parcels"], "remove").await;
-}
-
-#[tokio::test]
-async fn changing_the_queue_type_keeps_the_queue_whole() {
-    assert_blocked_and_kept(&["topic", "set", "Parcels", "queue_type", "quorum"], "replace").await;
-}
-
-async fn assert_blocked_and_kept(edit: &[&str], action: &str) {
-    let depot = Depot::deployed("").await;
-    let Depot { vhost, cli, amqp } = &depot;
-    depot.send("Parcels.Arrived", "precious").await;
-    cli.ok(edit).await;
-
-    let deployment = cli.run(&["deploy", "--yes", "--json"]).await.exits(4).json();
-    let step = named(&deployment["steps"], SORTER);
-    assert_eq!((text(&step["action"]), text(&step["outcome"])), (action, "blocked"));
-    let left = cli.json(&["plan"]).await;
-    assert!(items(&left["steps"]).iter().all(|step| step["blocked"].is_string()), "{left:#}");
-
-    assert_eq!(vhost.management.policy(CLASSIC_POLICY).await.unwrap()["definition"]["message-ttl"], 86_400_000);
-    eventually("the queue's policy", async || {
-        let queue = vhost.management.queue(SORTER).await.expect("the queue is kept");
-        (queue["policy"] == CLASSIC_POLICY && queue["type"] == "classic").then_some(())
-    })
-    .await;
-    assert_eq!(amqp.reject(SORTER).await.data, b"precious");
-    assert_eq!(depot.collect(SORTER_DEAD, 1).await[0]["preview"], "precious");
 }
 
 #[tokio::test]

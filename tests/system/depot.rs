@@ -25,6 +25,7 @@ pub const SORTER: &str = "Harebell.Depot.Parcels.Sorter";
 pub const SORTER_DEAD: &str = "Harebell.Depot.Parcels.Sorter_DeadLetters";
 pub const TRACKER: &str = "Harebell.Depot.Parcels.Tracker";
 pub const UNDELIVERED: &str = "Harebell.Depot.Parcels_Undelivered";
+pub const MANIFEST: &str = "Harebell.Depot._Manifest";
 pub const CLASSIC_POLICY: &str = "Harebell.Depot.Parcels_ClassicPolicy";
 
 /// The design in a vhost of its own, as the group Test.

@@ -95,7 +95,7 @@ fn assert_is_the_depot(ours: &Value) {
     let dead_letters = "Harebell.Depot.Parcels_DeadLetterExchange";
     let tracker_dead = "Harebell.Depot.Parcels.Tracker_DeadLetters";
     assert_eq!(names(&ours["exchanges"]), [PARCELS, dead_letters]);
-    assert_eq!(names(&ours["queues"]), [SORTER, SORTER_DEAD, TRACKER, tracker_dead, UNDELIVERED]);
+    assert_eq!(names(&ours["queues"]), [SORTER, SORTER_DEAD, TRACKER, tracker_dead, UNDELIVERED, MANIFEST]);
     for object in items(&ours["exchanges"]).iter().chain(items(&ours["queues"])) {
         assert_eq!(object["arguments"]["x-harebell-owner"], "Depot/Depot", "{object}");
         assert_eq!(object["durable"], true, "{object}");

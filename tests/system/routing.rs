@@ -78,7 +78,10 @@ async fn the_objects_shown_for_a_topic_are_those_that_get_deployed() {
     let deployed = vhost.management.definitions().await;
     for (kind, list) in [("queue", "queues"), ("exchange", "exchanges"), ("policy", "policies")] {
         let of_kind = items(&shown).iter().filter(|object| object["kind"] == kind).cloned().collect();
-        assert_eq!(names(&of_kind), names(&deployed[list]));
+        assert_eq!(
+            names(&of_kind),
+            names(&deployed[list]).into_iter().filter(|name| *name != MANIFEST).collect::<Vec<_>>()
+        );
     }
     assert_eq!(names(&cli.json(&["party", "objects", "Dock"]).await["objects"]), [PARCELS]);
     assert_eq!(cli.json(&["patterns", "Parcels.*.Arrived"]).await["topics"], json!(["Parcels.EU.Arrived"]));

@@ -17,8 +17,8 @@ const USAGE: &str = "\
 Usage: cargo xtask TASK
 
   run [ARGS]       Install what is missing, build, and open the window with ARGS
-  test             Install what is missing, then run every check and every test
-  bench [NAME]...  Measure the speed targets in a release build: design, canvas
+  test [--full]    Install what is missing, then run every check and test. --full adds the long ones, and RabbitMQ 3.12
+  bench [NAME]...  Measure the speed targets in a release build: design, canvas, plan, deploy
   setup            Only install what is missing to build and run
   types            Regenerate ui/src/api/generated.ts from the command table";
 
@@ -28,6 +28,7 @@ fn main() -> ExitCode {
     let result = match (task, rest) {
         (Some("run"), _) => open_window(rest),
         (Some("test"), []) => test(),
+        (Some("test"), [flag]) if flag == "--full" => test().and_then(|()| test_at_length()),
         (Some("bench"), _) => bench(rest),
         (Some("setup"), []) => setup::prepare(Purpose::Run),
         (Some("types"), []) => write_types(),
@@ -73,10 +74,16 @@ fn test() -> Result<()> {
     run(npm(&["run", "test:browser"]).env("HAREBELL_BIN", binary("harebell")?))
 }
 
+fn test_at_length() -> Result<()> {
+    let system = |filter| cargo(&["test", "--locked", "--workspace", "--test", "system", "--", filter]);
+    run(&mut system("--ignored"))?;
+    run(system("--include-ignored").env("HAREBELL_RABBITMQ", setup::older_rabbitmq()?))
+}
+
 fn bench(names: &[OsString]) -> Result<()> {
     setup::prepare(Purpose::Test)?;
     run(&mut npm(&["run", "build"]))?;
-    run(&mut cargo(&["build", "--release", "--workspace", "--bin", "harebell"]))?;
+    run(&mut cargo(&["build", "--release", "--workspace", "--bin", "harebell", "--bin", "harebell-test-keeper"]))?;
     run(cargo(&["bench", "--workspace", "--bench", "bench", "--"]).args(names))
 }
 

@@ -10,6 +10,7 @@ use crate::shell::{ask, is_on_path, npm, run, ui};
 use crate::system::{self, Package};
 
 const CONDA_RABBITMQ: &str = "rabbitmq-server=4.2.5";
+const OLDER_RABBITMQ: &str = "rabbitmq-server=3.12.13";
 
 /// Where the private node looks for RabbitMQ, below the home folder. See `crates/broker/src/local/installation.rs`.
 const USER_PREFIX: &str = ".local/lib/harebell/rabbitmq";
@@ -59,12 +60,26 @@ fn has_own_rabbitmq() -> bool {
 /// False leaves RabbitMQ to the system's packages. conda-forge does not build it for every processor.
 fn install_conda_rabbitmq() -> bool {
     let Some(prefix) = user_prefix().filter(|_| is_on_path("micromamba")) else { return false };
-    eprintln!("Installing {CONDA_RABBITMQ} from conda-forge into {}", prefix.display());
-    let mut create = Command::new("micromamba");
-    create.args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"]);
-    run(create.arg(prefix).arg(CONDA_RABBITMQ))
+    install_from_conda(CONDA_RABBITMQ, &prefix)
         .inspect_err(|error| eprintln!("{error:#}. Using the system's RabbitMQ package instead"))
         .is_ok()
+}
+
+/// The prefix of a RabbitMQ 3, for the tests alone.
+pub fn older_rabbitmq() -> Result<PathBuf> {
+    let prefix = user_prefix().context("this user has no home folder")?.with_file_name("rabbitmq-3.12");
+    if !prefix.join("bin/rabbitmq-server").is_file() {
+        ensure!(is_on_path("micromamba"), "the full tests need micromamba, to install {OLDER_RABBITMQ}");
+        install_from_conda(OLDER_RABBITMQ, &prefix)?;
+    }
+    Ok(prefix)
+}
+
+fn install_from_conda(package: &str, prefix: &Path) -> Result<()> {
+    eprintln!("Installing {package} from conda-forge into {}", prefix.display());
+    let mut create = Command::new("micromamba");
+    create.args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"]);
+    run(create.arg(prefix).arg(package))
 }
 
 fn user_prefix() -> Option<PathBuf> {

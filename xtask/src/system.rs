@@ -30,7 +30,8 @@ pub static TO_BUILD: [Package; 4] = [
     linux(Sign::Library("dbus-1"), "libdbus-1-dev", "dbus-devel", "dbus"),
 ];
 
-pub static TO_TEST: [Package; 3] = [
+pub static TO_TEST: [Package; 4] = [
+    linux(Sign::Program("openssl"), "openssl", "openssl", "openssl"),
     linux(Sign::Program("chromium"), "chromium", "chromium", "chromium"),
     linux(Sign::Program("Xvfb"), "xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb"),
     linux(Sign::Program("WebKitWebDriver"), "webkit2gtk-driver", "webkitgtk6.0", "webkitgtk-6.0"),

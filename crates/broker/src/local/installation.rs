@@ -15,14 +15,14 @@ const SYSTEM_PREFIXES: [&str; 3] = ["/usr", "/opt/homebrew/opt/rabbitmq", "/usr/
 /// RabbitMQ's own script comes first: packages put wrappers in `bin` and `sbin` that insist on the service's account.
 const SCRIPT_FOLDERS: [&str; 4] = ["lib/rabbitmq/bin", "lib/rabbitmq/sbin", "sbin", "bin"];
 
-pub(super) struct Installation {
-    pub(super) server: PathBuf,
+pub struct Installation {
+    pub server: PathBuf,
     /// A `PATH` on which this installation's Erlang comes first.
-    pub(super) search_path: OsString,
+    pub search_path: OsString,
 }
 
 impl Installation {
-    pub(super) fn find() -> Result<Self, LocalError> {
+    pub fn find() -> Result<Self, LocalError> {
         if cfg!(not(unix)) {
             return Err(LocalError::Unsupported);
         }

@@ -16,6 +16,7 @@ use std::time::Duration;
 use self::daemon::Daemon;
 use self::error::At;
 pub use self::error::LocalError;
+pub use self::installation::Installation;
 use self::ports::Listeners;
 pub use self::ports::Ports;
 

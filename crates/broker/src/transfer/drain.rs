@@ -35,6 +35,9 @@ const STATISTICS_POLL: Duration = Duration::from_secs(1);
 const PATIENCE: Duration = Duration::from_secs(20);
 const TAG: &str = "harebell-deployment";
 
+/// Fused, because a consumer that is asked again after its end waits for ever.
+type Deliveries = futures::stream::Fuse<Consumer>;
+
 pub(crate) struct Drain<'a> {
     /// Of its own: closing it hands back whatever has not been acknowledged.
     pub channel: Channel,
@@ -65,7 +68,7 @@ impl Drain<'_> {
         request("set the prefetch", self.channel.basic_qos(window, Default::default())).await?;
         let name = short(&self.from.name)?;
         let consuming = self.channel.basic_consume(name.clone(), TAG.into(), Default::default(), Default::default());
-        let mut deliveries = request(&self.action(), consuming).await?;
+        let mut deliveries = request(&self.action(), consuming).await?.fuse();
 
         self.catch_up(&mut deliveries, ready).await?;
         if goal >= Goal::NoneReady {
@@ -101,7 +104,7 @@ impl Drain<'_> {
     }
 
     /// Goes over the queue again for as long as each pass leaves less than the last.
-    async fn catch_up(&mut self, deliveries: &mut Consumer, mut ready: u32) -> Result<(), BrokerError> {
+    async fn catch_up(&mut self, deliveries: &mut Deliveries, mut ready: u32) -> Result<(), BrokerError> {
         while ready > 0 {
             let mut left = ready as usize;
             while left > 0 {
@@ -113,7 +116,7 @@ impl Drain<'_> {
         Ok(())
     }
 
-    async fn wait_for_calm(&mut self, deliveries: &mut Consumer, goal: Goal) -> Result<(), BrokerError> {
+    async fn wait_for_calm(&mut self, deliveries: &mut Deliveries, goal: Goal) -> Result<(), BrokerError> {
         let needed = match goal {
             Goal::CaughtUp | Goal::NoneReady => Duration::ZERO,
             _ if self.from.keeps_dead_letters() => STATISTICS_LAG,
@@ -178,7 +181,7 @@ impl Drain<'_> {
     }
 
     /// How many were passed on. None came if the queue was quiet for a moment.
-    async fn next_batch(&mut self, deliveries: &mut Consumer) -> Result<usize, BrokerError> {
+    async fn next_batch(&mut self, deliveries: &mut Deliveries) -> Result<usize, BrokerError> {
         (self.may_go_on)()?;
         match tokio::time::timeout(QUIET, deliveries.next()).await {
             Ok(Some(first)) => self.pass_on(first, deliveries).await,
@@ -189,7 +192,7 @@ impl Drain<'_> {
         }
     }
 
-    async fn pass_on(&mut self, first: lapin::Result<Delivery>, rest: &mut Consumer) -> Result<usize, BrokerError> {
+    async fn pass_on(&mut self, first: lapin::Result<Delivery>, rest: &mut Deliveries) -> Result<usize, BrokerError> {
         let batch = std::iter::once(first).chain(std::iter::from_fn(|| rest.next().now_or_never().flatten()));
         let batch: Vec<_> =
             batch.collect::<Result<_, _>>().map_err(|error| BrokerError::amqp(&self.action(), &error))?;

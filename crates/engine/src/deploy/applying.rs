@@ -232,6 +232,7 @@ impl<'a> Run<'a> {
         if let Some(deployer) = slot.take() {
             deployer.unlock().await;
         }
+        tracing::info!(group = self.intent.target.group.name, "lost the server, and will lock and plan again");
         let deadline = Instant::now() + FAILOVER_PATIENCE;
         loop {
             self.job.progress("Lost the server, and trying the group's servers again", 0, None);

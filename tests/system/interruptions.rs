@@ -1,0 +1,138 @@
+//! A deployment that is killed, cancelled or not alone.
+
+use futures::StreamExt;
+use harebell_tests::{Cli, Process, Signal, Tripwire, Vhost, eventually};
+
+use crate::depot::*;
+use crate::traffic::*;
+
+struct Change {
+    before: &'static str,
+    after: [&'static str; 3],
+}
+
+const QUORUM: &str = "queue_type = 'quorum', max_length = 100000";
+const CLASSIC: &str = "max_length = 100000";
+const TO_QUORUM: Change = Change { before: CLASSIC, after: ["Logs", "Saw", QUORUM] };
+const TO_CLASSIC: Change = Change { before: QUORUM, after: ["Logs", "Saw", CLASSIC] };
+const RENAME: Change = Change { before: CLASSIC, after: ["Timber", "Plane", CLASSIC] };
+
+/// Starts a deployment of the design that goes no further than `changes`. None if it ends before that.
+async fn halted(vhost: &Vhost, design: &str, changes: usize) -> Option<(Cli, Process, Tripwire)> {
+    let tripwire = Tripwire::after(changes, vhost.ports.amqp).await;
+    let cli = machine(vhost, design).await;
+    cli.ok(&["group", "set", "Test", "--server", &format!("127.0.0.1:{}:{}", tripwire.port, vhost.ports.management)])
+        .await;
+    let mut process = cli.spawn(&["deploy", "--yes"]);
+    let ended = eventually("the deployment to end", async || (!process.is_running()).then_some(()));
+    tokio::select! {
+        () = tripwire.tripped() => {}
+        () = ended => return None,
+    }
+    Some((cli, process, tripwire))
+}
+
+async fn wait_for_the_lock(vhost: &Vhost) {
+    eventually("the lock to go", async || {
+        vhost.management.queue("Harebell.Mill._DeploymentLock").await.is_none().then_some(())
+    })
+    .await;
+}
+
+/// False if the deployment has fewer changes than that.
+async fn kill_and_finish(change: &Change, changes: usize) -> bool {
+    let (vhost, [topic, party, transport]) = (Vhost::create().await, change.after);
+    machine(&vhost, &mill("Logs", "Saw", change.before)).await.ok(&["deploy", "--yes"]).await;
+    let (design, traffic) = (mill(topic, party, transport), Traffic::start(vhost.amqp().await, 250).await);
+    let killed = halted(&vhost, &design, changes).await.map(|(_, mut process, _tripwire)| process.stop(Signal::KILL));
+    wait_for_the_lock(&vhost).await;
+
+    let other = machine(&vhost, &design).await;
+    let output = other.run(&["deploy", "--yes"]).await;
+    assert_eq!(output.code, 0, "after {changes} changes:\n{}{}", output.stdout, output.stderr);
+    other.ok(&["plan", "--check"]).await;
+    traffic.account(&vhost.amqp().await, &format!("Harebell.Mill.{topic}.{party}")).await;
+    assert_eq!(names(&vhost.management.definitions().await["queues"]).len(), 4);
+    vhost.management.delete("vhosts/{vhost}").await;
+    killed.is_some()
+}
+
+async fn kill_at_every(stride: usize, change: &Change) {
+    let points = futures::stream::iter((stride - 1..).step_by(stride));
+    let trials = points.map(|changes| kill_and_finish(change, changes)).buffered(8);
+    let kills = trials.take_while(|was_killed| std::future::ready(*was_killed)).count().await;
+    println!("killed at {kills} points");
+    assert!(kills * stride >= 24, "only {kills} points were tried");
+}
+
+#[tokio::test]
+async fn killed_here_and_there_another_machine_finishes() {
+    tokio::join!(kill_at_every(6, &TO_QUORUM), kill_at_every(7, &TO_CLASSIC), kill_at_every(8, &RENAME));
+}
+
+#[tokio::test]
+#[ignore = "long: `cargo xtask test --full` runs it"]
+async fn killed_after_each_change_in_turn_another_machine_finishes() {
+    for change in [TO_QUORUM, TO_CLASSIC, RENAME] {
+        kill_at_every(1, &change).await;
+    }
+}
+
+#[tokio::test]
+async fn a_second_deployment_and_a_resubmit_wait_for_the_first() {
+    let (vhost, design) = (Vhost::create().await, mill("Logs", "Saw", ""));
+    let (other, amqp) = (machine(&vhost, &design).await, vhost.amqp().await);
+    other.ok(&["deploy", "--yes"]).await;
+    amqp.publish(EXCHANGE, "Logs.Oak", b"knotty", Default::default()).await;
+    amqp.reject(QUEUE).await;
+    amqp.wait_for_ready(&format!("{QUEUE}_DeadLetters"), 1).await;
+    other.ok(&["failed", "collect", "--until-empty"]).await;
+
+    let (first, mut process, tripwire) = halted(&vhost, &mill("Logs", "Saw", QUORUM), 3).await.unwrap();
+    let before = vhost.management.definitions().await;
+    assert_eq!(other.error(&["deploy", "--yes"]).await["code"], "locked");
+    assert!(
+        other.run(&["failed", "resubmit", "--all", "--json"]).await.exits(4).stdout.contains("deployment is under way")
+    );
+    assert_eq!(vhost.management.definitions().await, before);
+
+    process.stop(Signal::KILL);
+    drop(tripwire);
+    assert_eq!(first.json(&["deployments"]).await["deployments"][0]["outcome"], "unfinished");
+    wait_for_the_lock(&vhost).await;
+    other.ok(&["deploy", "--yes"]).await;
+    other.ok(&["failed", "resubmit", "--all"]).await;
+}
+
+#[tokio::test]
+async fn of_deployments_started_together_one_applies_the_plan() {
+    let vhost = Vhost::create().await;
+    let machines =
+        futures::future::join_all((0..3).map(async |_| machine(&vhost, &mill("Logs", "Saw", "")).await)).await;
+    let outputs = futures::future::join_all(machines.iter().map(|cli| cli.run(&["deploy", "--yes", "--json"]))).await;
+    let (applied, others): (Vec<_>, Vec<_>) = outputs.iter().map(|it| it.json()).partition(|it| it["id"].is_number());
+    assert_eq!(applied.iter().map(|it| &it["outcome"]).collect::<Vec<_>>(), ["done"]);
+    for other in others {
+        assert!(
+            other["outcome"] == "done" || ["locked", "stale_plan"].contains(&text(&other["error"]["code"])),
+            "{other}"
+        );
+    }
+    machines[0].ok(&["plan", "--check"]).await;
+}
+
+#[tokio::test]
+async fn a_cancelled_replacement_is_finished_later() {
+    let vhost = Vhost::create().await;
+    let (cli, amqp) = (machine(&vhost, &mill("Logs", "Saw", QUORUM)).await, vhost.amqp().await);
+    cli.ok(&["deploy", "--yes"]).await;
+    let traffic = Traffic::start(vhost.amqp().await, 100).await;
+    cli.ok(&["topic", "set", "Logs", "queue_type", "classic"]).await;
+    let mut deploying = cli.spawn(&["deploy", "--yes"]);
+    eventually("the holding queue", async || vhost.management.queue(&format!("{QUEUE}_Hold")).await).await;
+    assert_eq!(deploying.stop(Signal::INT).code(), Some(1));
+    assert_eq!(cli.json(&["deployments"]).await["deployments"][0]["outcome"], "cancelled");
+
+    assert!(cli.ok(&["deploy", "--yes", "--revision", "1"]).await.contains("was interrupted"));
+    traffic.account(&amqp, QUEUE).await;
+}
