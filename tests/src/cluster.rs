@@ -1,4 +1,4 @@
-//! Three RabbitMQ nodes on loopback.
+//! Three RabbitMQ nodes on loopback. Give a stream only one replica here: a second would listen on every interface.
 
 use std::fs;
 use std::net::TcpListener;
@@ -31,7 +31,7 @@ impl Cluster {
             command.args(["-c", WHILE_INPUT_IS_OPEN, "node"]).arg(program).current_dir(home).env_clear();
             command.env("PATH", &installation.search_path).env("HOME", home).env("LANG", "C.UTF-8");
             command.env("ERL_EPMD_ADDRESS", "127.0.0.1").env("ERL_EPMD_PORT", ports[9].to_string());
-            command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+            command.stdin(Stdio::piped()).stdout(Stdio::null());
             command
         };
         let port_mapper = Process::spawn(&mut run("epmd".as_ref(), &folder));
@@ -56,9 +56,7 @@ impl Cluster {
                 fs::set_permissions(home.join(name), fs::Permissions::from_mode(0o600)).expect("a private file");
             }
             let mut command = run(&installation.server, &home);
-            // The last option keeps the listeners of stream replicas on loopback too.
-            let flags = "-start_epmd false -kernel inet_dist_use_interface {127,0,0,1} \
-                         -kernel inet_default_listen_options [{ip,{127,0,0,1}}]";
+            let flags = "-start_epmd false -kernel inet_dist_use_interface {127,0,0,1}";
             command.env("ERL_AFLAGS", flags).env("RABBITMQ_NODENAME", format!("n{index}@localhost"));
             command.env("RABBITMQ_DIST_PORT", ports[2].to_string()).env("RABBITMQ_SCHEDULER_BIND_TYPE", "u");
             let files = [
@@ -76,17 +74,13 @@ impl Cluster {
         }
         cluster.processes.push(port_mapper);
         for node in &cluster.nodes {
-            eventually("a node of the cluster", async || {
-                (is_listening(node.amqp) && is_listening(node.management)).then_some(())
+            let management = Management::new(node.management, "/");
+            eventually("the cluster to form", async || {
+                let nodes = management.try_get("nodes?columns=running").await?;
+                (nodes.as_array()?.iter().filter(|node| node["running"] == true).count() == 3).then_some(())
             })
             .await;
         }
-        let management = Management::new(cluster.nodes[0].management, "/");
-        eventually("the cluster to form", async || {
-            let nodes = management.get("nodes?columns=running").await?;
-            (nodes.as_array()?.iter().filter(|node| node["running"] == true).count() == 3).then_some(())
-        })
-        .await;
         cluster
     }
 

@@ -22,6 +22,11 @@ impl Management {
         self.send(Method::GET, path, None).await
     }
 
+    /// `None` for any failure, as from a node that is still booting.
+    pub(crate) async fn try_get(&self, path: &str) -> Option<Value> {
+        self.request(Method::GET, path).send().await.ok()?.error_for_status().ok()?.json().await.ok()
+    }
+
     pub async fn put(&self, path: &str, body: Value) {
         self.send(Method::PUT, path, Some(body)).await.unwrap_or_else(|| panic!("PUT {path}: not found"));
     }
@@ -58,9 +63,13 @@ impl Management {
         definitions
     }
 
-    async fn send(&self, method: Method, path: &str, body: Option<Value>) -> Option<Value> {
+    fn request(&self, method: Method, path: &str) -> reqwest::RequestBuilder {
         let url = format!("http://127.0.0.1:{}/api/{}", self.port, path.replace("{vhost}", &self.vhost));
-        let mut request = self.client.request(method.clone(), url).basic_auth("guest", Some("guest"));
+        self.client.request(method, url).basic_auth("guest", Some("guest"))
+    }
+
+    async fn send(&self, method: Method, path: &str, body: Option<Value>) -> Option<Value> {
+        let mut request = self.request(method.clone(), path);
         if let Some(body) = body {
             request = request.json(&body);
         }

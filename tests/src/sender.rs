@@ -32,7 +32,7 @@ impl Sender {
                 if sent.await.expect("a publish").await.expect("a confirm").is_ack() {
                     confirmed.push(id);
                 }
-                tokio::time::sleep(Duration::from_millis(10)).await;
+                tokio::time::sleep(Duration::from_millis(25)).await;
             }
             confirmed
         });

@@ -1,6 +1,7 @@
 //! A deployment on three nodes, of which the one that it uses stops half-way.
 
 use harebell_tests::{Amqp, Cli, Cluster, Management, eventually};
+use serde_json::json;
 
 use crate::depot::*;
 use crate::traffic::*;
@@ -19,6 +20,9 @@ async fn a_deployment_outlives_its_first_server() {
     let last = cluster.nodes[2];
     let (url, management) =
         (format!("amqp://guest:guest@127.0.0.1:{}/%2F", last.amqp), Management::new(last.management, "/"));
+    // Only the last node has the manifest, so the others refuse its readers.
+    let stream = json!({ "x-queue-type": "stream", "x-initial-cluster-size": 1, "x-harebell-owner": "Mill/Mill" });
+    management.put("queues/{vhost}/Harebell.Mill._Manifest", json!({ "durable": true, "arguments": stream })).await;
     let cli = Cli::fresh();
     cli.import(&format!("{}{group}", mill("Logs", "Saw", "queue_type = 'quorum'"))).await;
     assert_eq!(cli.json(&["plan"]).await["nodes"], 3);

@@ -1,5 +1,7 @@
 //! A deployment that is killed, cancelled or not alone.
 
+use std::process::Stdio;
+
 use futures::StreamExt;
 use harebell_tests::{Cli, Process, Signal, Tripwire, Vhost, eventually};
 
@@ -23,7 +25,7 @@ async fn halted(vhost: &Vhost, design: &str, changes: usize) -> Option<(Cli, Pro
     let cli = machine(vhost, design).await;
     cli.ok(&["group", "set", "Test", "--server", &format!("127.0.0.1:{}:{}", tripwire.port, vhost.ports.management)])
         .await;
-    let mut process = cli.spawn(&["deploy", "--yes"]);
+    let mut process = Process::spawn(cli.command(&["deploy", "--yes"]).stdout(Stdio::null()).stderr(Stdio::null()));
     let ended = eventually("the deployment to end", async || (!process.is_running()).then_some(()));
     tokio::select! {
         () = tripwire.tripped() => {}
@@ -59,7 +61,7 @@ async fn kill_and_finish(change: &Change, changes: usize) -> bool {
 
 async fn kill_at_every(stride: usize, change: &Change) {
     let points = futures::stream::iter((stride - 1..).step_by(stride));
-    let trials = points.map(|changes| kill_and_finish(change, changes)).buffered(8);
+    let trials = points.map(|changes| kill_and_finish(change, changes)).buffered(6);
     let kills = trials.take_while(|was_killed| std::future::ready(*was_killed)).count().await;
     println!("killed at {kills} points");
     assert!(kills * stride >= 24, "only {kills} points were tried");
@@ -67,7 +69,9 @@ async fn kill_at_every(stride: usize, change: &Change) {
 
 #[tokio::test]
 async fn killed_here_and_there_another_machine_finishes() {
-    tokio::join!(kill_at_every(6, &TO_QUORUM), kill_at_every(7, &TO_CLASSIC), kill_at_every(8, &RENAME));
+    for (stride, change) in [(6, TO_QUORUM), (7, TO_CLASSIC), (8, RENAME)] {
+        kill_at_every(stride, &change).await;
+    }
 }
 
 #[tokio::test]

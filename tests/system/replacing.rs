@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::depot::*;
 use crate::traffic::*;
 
-/// A switch takes a few milliseconds, and the sender pauses for ten.
+/// A switch takes a few milliseconds, and the sender pauses for 25.
 const FEW: usize = 20;
 
 #[tokio::test]

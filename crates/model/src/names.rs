@@ -36,6 +36,8 @@ pub const HOLDS_ARGUMENT: &str = "x-harebell-holds";
 pub const RESTORING_KEY: &str = "_Restoring";
 /// Starts the tag of each consumer that collects failed messages.
 pub const COLLECTOR_TAG: &str = "harebell-collector-";
+/// The tag of the consumers through which a deployment empties queues.
+pub const DEPLOYMENT_TAG: &str = "harebell-deployment";
 /// Routes a refused or unanswered send to the Undelivered queue.
 pub const UNDELIVERED_KEY: &str = "_Undelivered";
 

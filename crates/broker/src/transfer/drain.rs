@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use futures::{FutureExt, StreamExt};
 use harebell_model::message::Message;
-use harebell_model::names::RESTORING_KEY;
+use harebell_model::names::{DEPLOYMENT_TAG, RESTORING_KEY};
 use harebell_model::plan::Goal;
 use harebell_model::republish::{self, Handling};
 use harebell_model::topology::{Binding, Queue};
@@ -33,7 +33,6 @@ const STATISTICS_LAG: Duration = Duration::from_secs(11);
 const STATISTICS_POLL: Duration = Duration::from_secs(1);
 /// How long a queue may stay in doubt, past the time that it must be calm for.
 const PATIENCE: Duration = Duration::from_secs(20);
-const TAG: &str = "harebell-deployment";
 
 /// Fused, because a consumer that is asked again after its end waits for ever.
 type Deliveries = futures::stream::Fuse<Consumer>;
@@ -67,7 +66,8 @@ impl Drain<'_> {
         let window = if self.from.is_quorum() { QUORUM_WINDOW } else { CLASSIC_WINDOW };
         request("set the prefetch", self.channel.basic_qos(window, Default::default())).await?;
         let name = short(&self.from.name)?;
-        let consuming = self.channel.basic_consume(name.clone(), TAG.into(), Default::default(), Default::default());
+        let consuming =
+            self.channel.basic_consume(name.clone(), DEPLOYMENT_TAG.into(), Default::default(), Default::default());
         let mut deliveries = request(&self.action(), consuming).await?.fuse();
 
         self.catch_up(&mut deliveries, ready).await?;
@@ -87,7 +87,7 @@ impl Drain<'_> {
             }
             return self.send(late).await;
         }
-        request("stop moving messages", self.channel.basic_cancel(TAG.into(), Default::default())).await?;
+        request("stop moving messages", self.channel.basic_cancel(DEPLOYMENT_TAG.into(), Default::default())).await?;
         while let Some(first) = deliveries.next().await {
             self.pass_on(first, &mut deliveries).await?;
         }

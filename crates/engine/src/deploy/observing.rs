@@ -1,6 +1,7 @@
 //! Reads what a plan needs to know of a broker.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::time::{Duration, Instant};
 
 use futures::{StreamExt, TryStreamExt};
 use harebell_broker::BrokerError;
@@ -12,7 +13,9 @@ use harebell_model::topology::{Load, Observed, Queue};
 use crate::connections::Session;
 use crate::error::{ApiError, ErrorCode, Result};
 
-const AT_ONCE: usize = 16;
+const AT_ONCE: usize = 64;
+/// A quorum queue takes a moment to forget a consumer whose process has died.
+const DEPARTURE: Duration = Duration::from_secs(2);
 
 /// None also when the stream is empty, or is someone else's.
 pub(super) async fn manifest(session: &Session, names: &Names, queues: &[Queue]) -> Result<Option<Manifest>> {
@@ -26,37 +29,50 @@ pub(super) async fn manifest(session: &Session, names: &Names, queues: &[Queue])
 
 /// Adds the consumers, and live counts for the queues that a first plan would empty. Listings lag by seconds.
 pub(super) async fn look_closer(session: &Session, names: &Names, first: &Plan, observed: &mut Observed) -> Result<()> {
-    for (consumer, description) in
-        session.management.consumers().await?.into_iter().filter(|(it, _)| !it.is_collector())
-    {
-        observed.loads.entry(consumer.queue().into()).or_default().consumers.push(description);
+    let mut leaving: HashMap<String, u32> = HashMap::new();
+    for (consumer, description) in session.management.consumers().await? {
+        match consumer.will_leave() {
+            true => *leaving.entry(consumer.queue().into()).or_default() += 1,
+            false => observed.loads.entry(consumer.queue().into()).or_default().consumers.push(description),
+        }
     }
     let steps = first.steps.iter().filter(|step| step.kind == ObjectKind::Queue && step.action != Action::Create);
-    let mut at_stake: HashSet<_> = steps.map(|step| step.from.clone().unwrap_or_else(|| step.name.clone())).collect();
-    at_stake.extend(observed.queues.iter().filter(|it| names.held_by(it).is_some()).map(|it| it.name.clone()));
-
-    let queues = observed.queues.iter().filter(|queue| at_stake.contains(&queue.name));
-    let looks: Vec<_> =
-        queues.map(|queue| live_load(session, names, queue, observed.loads.get(&queue.name).cloned())).collect();
-    let loads: Vec<_> = futures::stream::iter(looks).buffer_unordered(AT_ONCE).try_collect().await?;
+    let at_stake: HashSet<_> = steps.map(|step| step.from.as_ref().unwrap_or(&step.name)).collect();
+    let queues =
+        observed.queues.iter().filter(|queue| at_stake.contains(&queue.name) || names.held_by(queue).is_some());
+    let looks = queues.map(|queue| {
+        // On a queue of failures, one that is not listed yet is most likely a collector.
+        let is_collected =
+            names.owner_of(queue).is_some_and(|it| matches!(it.role, QueueRole::DeadLetters | QueueRole::Undelivered));
+        let leaving = if is_collected { u32::MAX } else { leaving.get(&queue.name).copied().unwrap_or(0) };
+        live_load(session, queue, observed.loads.get(&queue.name).cloned().unwrap_or_default(), leaving)
+    });
+    let loads: Vec<_> =
+        futures::stream::iter(looks.collect::<Vec<_>>()).buffer_unordered(AT_ONCE).try_collect().await?;
     observed.loads.extend(loads);
     Ok(())
 }
 
-async fn live_load(session: &Session, names: &Names, queue: &Queue, listed: Option<Load>) -> Result<(String, Load)> {
-    let mut load = listed.unwrap_or_default();
-    let counts = match session.amqp.counts(&queue.name).await {
-        // A user who may only look still gets a plan. So does one whose queue is down, and learns that from the step.
-        Err(BrokerError::AccessRefused { .. } | BrokerError::NotFound { .. }) => return Ok((queue.name.clone(), load)),
-        counts => counts?,
+async fn live_load(session: &Session, queue: &Queue, mut load: Load, leaving: u32) -> Result<(String, Load)> {
+    let deadline = Instant::now() + DEPARTURE;
+    let (counts, unlisted) = loop {
+        let counts = match session.amqp.counts(&queue.name).await {
+            // A user who may only look still gets a plan. So does one whose queue is down, and learns that from the step.
+            Err(BrokerError::AccessRefused { .. } | BrokerError::NotFound { .. }) => {
+                return Ok((queue.name.clone(), load));
+            }
+            counts => counts?,
+        };
+        let unlisted = (counts.consumers.saturating_sub(leaving) as usize).saturating_sub(load.consumers.len());
+        if unlisted == 0 || Instant::now() > deadline {
+            break (counts, unlisted);
+        }
+        tokio::time::sleep(DEPARTURE / 10).await;
     };
     load.consumers.truncate(counts.consumers as usize);
-    // On a queue of failures, one that is not listed is most likely a collector, which will step aside.
-    if !names.owner_of(queue).is_some_and(|it| matches!(it.role, QueueRole::DeadLetters | QueueRole::Undelivered)) {
-        let unlisted =
-            if queue.is_quorum() { "one that is new or holds an unacknowledged message" } else { "one that is new" };
-        load.consumers.resize(counts.consumers as usize, unlisted.into());
-    }
+    let stranger =
+        if queue.is_quorum() { "one that is new or holds an unacknowledged message" } else { "one that is new" };
+    load.consumers.extend(std::iter::repeat_n(stranger.to_string(), unlisted));
     if queue.is_quorum() {
         let measured = session.management.queue_totals(queue).await?;
         let held = measured.messages_unacknowledged.filter(|_| counts.consumers > 0);
