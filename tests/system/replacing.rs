@@ -92,6 +92,28 @@ async fn other_peoples_bindings_survive_whatever_their_names() {
 }
 
 #[tokio::test]
+async fn a_binding_that_the_user_could_not_restore_blocks_the_step() {
+    let depot = Depot::deployed("").await;
+    let Depot { vhost, cli, amqp } = &depot;
+    vhost.management.post(&format!("bindings/{{vhost}}/e/amq.fanout/q/{SORTER}"), json!({})).await;
+    let own_only = json!({ "configure": "^Harebell", "write": "^Harebell", "read": "^Harebell" });
+    vhost.management.put(&format!("permissions/{{vhost}}/{}", vhost.username), own_only).await;
+    cli.ok(&["party", "remove", "Tracker"]).await;
+    cli.ok(&["topic", "set", "Parcels", "queue_type", "quorum"]).await;
+
+    assert!(
+        cli.run(&["deploy", "--yes"])
+            .await
+            .exits(4)
+            .stdout
+            .contains("bound to amq.fanout, which this user may not read")
+    );
+    assert_eq!(names(&vhost.management.definitions().await["queues"]), [SORTER, SORTER_DEAD, UNDELIVERED, MANIFEST]);
+    amqp.publish("amq.fanout", "", b"theirs", BasicProperties::default()).await;
+    assert_eq!(amqp.ready(SORTER).await, 1);
+}
+
+#[tokio::test]
 async fn a_consumer_blocks_its_queue_and_is_named() {
     let depot = Depot::deployed("").await;
     let Depot { vhost, cli, amqp } = &depot;

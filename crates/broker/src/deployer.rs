@@ -93,18 +93,18 @@ impl Deployer {
         self.moved.load(Relaxed)
     }
 
-    /// To be asked before each effect.
+    /// To be asked before each step. Within one, only the moving of messages heeds a cancellation: to stop between
+    /// two bindings would leave every message going to both queues.
     pub fn may_go_on(&self) -> Result<(), BrokerError> {
-        if self.stop.is_cancelled() {
-            Err(BrokerError::Stopped)
-        } else if self.is_locked() {
-            Ok(())
-        } else {
-            Err(BrokerError::Disconnected {
-                action: "deploy".into(),
-                reason: "the deployment lock went with it".into(),
-            })
-        }
+        if self.stop.is_cancelled() { Err(BrokerError::Stopped) } else { self.require_lock() }
+    }
+
+    /// To be asked before each effect.
+    pub fn require_lock(&self) -> Result<(), BrokerError> {
+        let reason = "the deployment lock went with it";
+        self.is_locked()
+            .then_some(())
+            .ok_or_else(|| BrokerError::Disconnected { action: "deploy".into(), reason: reason.into() })
     }
 
     pub async fn declare_exchange(&self, exchange: &Exchange) -> Result<(), BrokerError> {

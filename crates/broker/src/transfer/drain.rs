@@ -106,10 +106,14 @@ impl Drain<'_> {
     /// Goes over the queue again for as long as each pass leaves less than the last.
     async fn catch_up(&mut self, deliveries: &mut Deliveries, mut ready: u32) -> Result<(), BrokerError> {
         while ready > 0 {
-            let mut left = ready as usize;
-            while left > 0 {
-                let moved = self.next_batch(deliveries).await?;
-                left = if moved == 0 { 0 } else { left.saturating_sub(moved) };
+            let (mut left, mut last_batch) = (ready as usize, Instant::now());
+            while left > 0 && last_batch.elapsed() < PATIENCE {
+                match self.next_batch(deliveries).await? {
+                    // Messages can also expire, or go to another consumer.
+                    0 if self.counts().await?.ready == 0 => break,
+                    0 => {}
+                    moved => (left, last_batch) = (left.saturating_sub(moved), Instant::now()),
+                }
             }
             ready = Some(self.counts().await?.ready).filter(|now| *now < ready).unwrap_or(0);
         }

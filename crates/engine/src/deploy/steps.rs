@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use futures::StreamExt;
 use harebell_broker::{BrokerError, Deployer};
 use harebell_model::manifest::Manifest;
-use harebell_model::plan::{Action, Effect, Step};
+use harebell_model::plan::{Action, Effect, ObjectKind, Step};
 
 use crate::dispatch::Context;
 use crate::error::ApiError;
@@ -56,9 +56,20 @@ impl Worker<'_> {
     }
 
     async fn step(&self, step: &Step) -> Result<(), Setback> {
+        self.deployer.may_go_on()?;
         for effect in &step.effects {
-            self.deployer.may_go_on()?;
-            self.effect(effect).await?;
+            self.deployer.require_lock()?;
+            match (self.effect(effect).await, effect) {
+                // Someone else's binding cannot go along, so the next round gives the queue up and puts all back.
+                (Err(Setback::Broker(BrokerError::AccessRefused { .. })), Effect::Bind(binding))
+                    if step.kind == ObjectKind::Queue =>
+                {
+                    let queue = step.from.as_ref().unwrap_or(&step.name).clone();
+                    let reason = format!("is bound to {}, which this user may not read", binding.source);
+                    return Err(BrokerError::Occupied { queue, reason }.into());
+                }
+                (outcome, _) => outcome?,
+            }
         }
         if let (Action::Move, Some(from)) = (step.action, &step.from) {
             let following = self.context.store.follow_queue(&self.target.key, from, &step.name, step.party.as_deref());

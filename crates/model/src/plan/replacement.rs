@@ -118,7 +118,8 @@ impl<'a> Replacement<'a> {
         let [has_backlog, has_hold] = [&self.backlog, &self.hold].map(|queue| state.holding(&queue.name).is_some());
         let mut held: Vec<_> = state.bindings_to(&self.hold.name).cloned().collect();
         let mut effects = Vec::new();
-        let is_restoring = state.has(&self.marker()) || (has_hold && !has_backlog);
+        let is_needless = self.successor.is_none() && state.messages(&self.backlog.name) == 0;
+        let is_restoring = state.has(&self.marker()) || (has_hold && !has_backlog) || is_needless;
         if !is_restoring {
             effects.extend((!has_backlog).then(|| Effect::DeclareQueue(self.backlog.clone())));
             effects.extend((!has_hold).then(|| Effect::DeclareQueue(self.hold.clone())));
