@@ -105,6 +105,10 @@ fn order(value: &Value, literal: &Literal) -> Option<Ordering> {
 fn regex(text: &str) -> Result<Regex, String> {
     check_expression(text)?;
     RegexBuilder::new(text).size_limit(limits::REGEX_PROGRAM_BYTES).build().map_err(|error| {
+        if matches!(error, regex::Error::CompiledTooBig(_)) {
+            let advice = r"Use + for a large count, or [A-Za-z0-9_] for \w, which covers every script";
+            return format!("{text:?} compiles to more than {} MiB. {advice}", limits::REGEX_PROGRAM_BYTES >> 20);
+        }
         let error = error.to_string();
         let reason = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
         format!("{text:?} is not a usable regular expression: {reason}")

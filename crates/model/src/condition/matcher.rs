@@ -175,7 +175,7 @@ impl Verdict {
 }
 
 fn test(leaf: &Leaf) -> Node {
-    let compiled = Reader::new(&leaf.operand).and_then(|reader| Ok((reader, Comparison::new(leaf)?)));
+    let compiled = Reader::new(leaf).and_then(|reader| Ok((reader, Comparison::new(leaf)?)));
     compiled.map_or_else(Node::Invalid, |test| Node::Test(Box::new(test)))
 }
 

@@ -4,6 +4,7 @@ mod comparison;
 mod matcher;
 mod operand;
 mod text;
+mod xpath;
 
 use std::collections::BTreeMap;
 

@@ -2,16 +2,13 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
-use regex::Regex;
 use serde_json::Value;
 use serde_json_path::JsonPath;
-use uppsala::xpath::{XPathEvaluator, XPathValue};
 use uppsala::{Document, Parser};
 
-use super::{MessageProperty, Operand, Undecided};
+use super::xpath::Xpath;
+use super::{Leaf, MessageProperty, Operand, Undecided};
 use crate::limits;
 use crate::message::{self, Properties};
 
@@ -69,22 +66,22 @@ pub(super) enum Reader {
     Header(String),
     Property(MessageProperty),
     Json(JsonPath),
-    Xpath(String, XPathEvaluator),
+    Xpath(Xpath),
     Body,
 }
 
 impl Reader {
-    pub fn new(operand: &Operand) -> Result<Self, String> {
-        Ok(match operand {
+    pub fn new(leaf: &Leaf) -> Result<Self, String> {
+        Ok(match &leaf.operand {
             Operand::Header { name } if name.is_empty() => return Err("a header has no name".into()),
             Operand::Header { name } => Self::Header(name.clone()),
             Operand::Property { name } => Self::Property(*name),
             Operand::Json { path } => {
                 check_expression(path)?;
-                let invalid = |error| format!("{path:?} is not a JSONPath such as $.total: {error}");
-                Self::Json(JsonPath::parse(path).map_err(invalid)?)
+                let invalid = |error| format!("{path:?} is not a JSONPath such as $.total or $['order-id']: {error}");
+                Self::Json(JsonPath::parse(path.trim()).map_err(invalid)?)
             }
-            Operand::Xpath { path, namespaces } => Self::Xpath(path.clone(), xpath(path, namespaces)?),
+            Operand::Xpath { path, namespaces } => Self::Xpath(Xpath::new(path, namespaces, leaf.op)?),
             Operand::Body => Self::Body,
         })
     }
@@ -99,18 +96,9 @@ impl Reader {
             Self::Json(path) => {
                 path.query(subject.json().map_err(Undecided::Unreadable)?).into_iter().map(Cow::Borrowed).collect()
             }
-            Self::Xpath(path, evaluator) => {
-                let document = subject.xml().map_err(Undecided::Unreadable)?;
-                let text = |value: XPathValue| Value::from(value.to_string_value(document));
-                let found = evaluator.evaluate(document, document.root(), path);
-                match found.map_err(|error| Undecided::Unreadable(format!("{path:?} fails on this body: {error}")))? {
-                    XPathValue::NodeSet(nodes) => {
-                        nodes.into_iter().map(|node| Cow::Owned(text(XPathValue::NodeSet(vec![node])))).collect()
-                    }
-                    XPathValue::Boolean(holds) => owned(Some(holds.into())),
-                    XPathValue::Number(number) if number.is_nan() => Vec::new(),
-                    other => owned(Some(text(other))),
-                }
+            Self::Xpath(path) => {
+                let found = subject.xml().and_then(|document| path.find(document));
+                found.map_err(Undecided::Unreadable)?.into_iter().map(Cow::Owned).collect()
             }
         })
     }
@@ -124,24 +112,6 @@ fn header(value: &message::Value) -> Value {
         message::Value::Table(table) => table.iter().map(|(key, value)| (key.clone(), header(value))).collect(),
         other => other.as_integer().map_or_else(|| other.to_string().into(), Value::from),
     }
-}
-
-fn xpath(path: &str, namespaces: &BTreeMap<String, String>) -> Result<XPathEvaluator, String> {
-    /// Strings and axes are matched too, only so that they are passed over.
-    static PREFIX: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#""[^"]*"|'[^']*'|[\w.-]+::|([\w.-]+):"#).expect("the expression is fixed"));
-    check_expression(path)?;
-    // The library lets a prefix that nobody declared match nothing, which would filter every message out.
-    let mut prefixes = PREFIX.captures_iter(path).filter_map(|found| Some(found.get(1)?.as_str()));
-    if let Some(prefix) = prefixes.find(|prefix| *prefix != "xml" && !namespaces.contains_key(*prefix)) {
-        return Err(format!("{path:?} uses the prefix {prefix:?}, which has no namespace"));
-    }
-    let mut evaluator = XPathEvaluator::new().with_max_node_visits(limits::XPATH_STEPS);
-    namespaces.iter().for_each(|(prefix, uri)| evaluator.add_namespace(prefix, uri));
-    let empty = Document::new();
-    (evaluator.evaluate(&empty, empty.root(), path))
-        .map_err(|error| format!("{path:?} is not an XPath such as /order/total: {error}"))?;
-    Ok(evaluator)
 }
 
 /// Parsers recurse on brackets, so their depth is bounded as well as the length.

@@ -37,6 +37,7 @@ fn every_operator_on_json() {
     let cases = r#"
         + json = '$.total' | = 1000.0
         + json = '$.total' | = '1000'
+        + json = ' $.total ' | = 1000
         - json = '$.total' | != 1000
         + json = '$.total' | >= 1000
         - json = '$.total' | > 1000
@@ -102,6 +103,37 @@ fn xpath_with_namespaces() {
         - xpath = '/order' | exists
     ";
     assert_cases(cases, XML);
+}
+
+#[test]
+fn xpath_reads_names_in_any_script() {
+    let cases = r#"
+        + xpath = '/注文/größe[2]' | = 'L'
+        + xpath = '/注文/@番号' | = 7
+        + xpath = '/注文[größe = "M" and boolean(@番号 > 5 or x)]/s:名', namespaces.s = 'urn:shop' | = '日本'
+        + xpath = '/注文[@番号 and größe]/child::größe' | in ['M']
+        + xpath = 'count(//größe) * (1 + 1)' | = 4
+        + xpath = '//*[. = "日本"]' | exists
+        - xpath = '/注文/名' | exists
+        + xpath = '//*[name()="größe"]' | exists
+    "#;
+    assert_cases(cases, r#"<注文 番号="7"><größe>M</größe><größe>L</größe><名 xmlns="urn:shop">日本</名></注文>"#);
+}
+
+#[test]
+fn a_row_that_could_never_work_is_invalid_before_any_message() {
+    let cases = [
+        (r#"xpath = '/a[ends-with(b, "x")]', op = 'exists'"#, "uses ends-with(), which XPath 1.0 does not have"),
+        ("xpath = '/a/b > 5', op = 'exists'", "compare it with true"),
+        ("xpath = '/a[b and (c or d)]', op = 'exists'", "write and boolean(…)"),
+        ("xpath = '/a/s:*', op = 'exists'", "has no namespace"),
+        ("json = '$.order-id', op = 'exists'", "$['order-id']"),
+        (r"body = true, op = 'matches', value = '\w{1,64}@\w{1,64}'", "[A-Za-z0-9_]"),
+    ];
+    for (row, reason) in cases {
+        let problems = Matcher::new(&parse_condition(&format!("{{ {row} }}")).unwrap()).problems().join("\n");
+        assert!(problems.contains(reason), "{row}: {problems}");
+    }
 }
 
 #[test]
