@@ -102,9 +102,11 @@ pub(super) fn rename(solution: &mut Solution, element: &Element, to: &str, deplo
     if *element == element.renamed(to) && *element != Element::Solution {
         return Ok(summary);
     }
-    let is_deployed = deployed.is_some_and(|deployed| deployed.contains(element));
+    let is_deployed = |name: &str| deployed.is_some_and(|deployed| deployed.contains(&element.renamed(name)));
     let former = |name: &String, was: &Option<String>| {
-        Some(was.as_ref().filter(|_| !is_deployed).unwrap_or(name).clone()).filter(|former| former != to)
+        // If both names are deployed, the present one is that of another element, removed since.
+        let pending = was.as_ref().filter(|was| is_deployed(was) || !is_deployed(name));
+        Some(pending.unwrap_or(name).clone()).filter(|former| former != to)
     };
     match element {
         Element::Solution => {

@@ -2,7 +2,8 @@
 
 use super::below;
 use crate::condition::{Leaf, Literal, MessageProperty, Operand, Operator, When};
-use crate::solution::{Party, Solution};
+use crate::solution::{Direction, Party, Solution, Subscription};
+use crate::{Keyword, pattern};
 
 impl Solution {
     /// Points everything that starts with the levels `from` at the levels `to`.
@@ -56,6 +57,22 @@ impl Party {
             .iter_mut()
             .chain(&mut self.receive)
             .for_each(|subscription| follow(&mut subscription.topic, from, to));
+    }
+
+    /// A pattern such as `Orders.#.Created` covers other topics too, and so cannot follow one of them to its new name.
+    /// That name gets a subscription of its own.
+    pub(super) fn keep_covering(&mut self, before: &Party, moved: &[(String, String)]) {
+        for &direction in Direction::ALL {
+            let subscriptions = self.subscriptions_mut(direction);
+            for old in before.subscriptions(direction) {
+                for (_, to) in moved.iter().filter(|(from, _)| pattern::matches(&old.topic, from)) {
+                    let is_as_wide = |it: &&Subscription| it.when.is_none() || it.when == old.when;
+                    if !subscriptions.iter().filter(is_as_wide).any(|it| pattern::matches(&it.topic, to)) {
+                        subscriptions.push(Subscription { topic: to.clone(), when: old.when.clone() });
+                    }
+                }
+            }
+        }
     }
 }
 

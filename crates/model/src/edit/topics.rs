@@ -22,12 +22,16 @@ pub(super) fn rename_subtopic(solution: &mut Solution, topic: &str, name: &str, 
     if subtopics.iter().any(|subtopic| below(subtopic, to).is_some() && below(subtopic, name).is_none()) {
         return Err(Refusal(format!("There is already a topic {topic}.{to}")));
     }
+    let mut moved = Vec::new();
     for subtopic in subtopics {
         if let Some(rest) = below(subtopic, name) {
+            moved.push((format!("{topic}.{subtopic}"), format!("{topic}.{to}{rest}")));
             *subtopic = format!("{to}{rest}");
         }
     }
+    let before = solution.parties.clone();
     solution.repoint(&format!("{topic}.{name}"), &format!("{topic}.{to}"));
+    solution.parties.iter_mut().zip(&before).for_each(|(party, before)| party.keep_covering(before, &moved));
     Ok(format!("Rename subtopic {topic}.{name} to {topic}.{to}"))
 }
 

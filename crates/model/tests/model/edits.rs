@@ -62,6 +62,28 @@ fn was_names_what_the_broker_knows() {
 }
 
 #[test]
+fn was_survives_passing_through_the_name_of_a_removed_topic() {
+    let once = after([remove("topic", "OrdersOld"), rename("topic", "Orders", "OrdersOld")]);
+    let twice = try_edit(&once, rename("topic", "OrdersOld", "Sales"), Some(&solution(START))).unwrap();
+    assert_eq!(twice.topics[0].was.as_deref(), Some("Orders"));
+}
+
+#[test]
+fn a_renamed_subtopic_keeps_the_parties_that_a_wildcard_gave_it() {
+    let subscription = json!({ "topic": "Orders.#.New", "when": { "kind": "named", "name": "Big" } });
+    let edited = after([
+        json!({ "type": "add_party", "name": "Audit" }),
+        json!({ "type": "add_subscription", "party": "Audit", "direction": "receive", "subscription": subscription }),
+        json!({ "type": "rename_subtopic", "topic": "Orders", "name": "New", "to": "Placed" }),
+    ]);
+    let receives = |party| edited.party(party).unwrap().receive.iter().map(|it| &*it.topic).collect::<Vec<_>>();
+    assert_eq!(receives("Audit"), ["Orders.#.New", "Orders.Placed"]);
+    assert_eq!(edited.parties[2].receive[1].when, edited.parties[2].receive[0].when);
+    assert_eq!(receives("Books"), ["Orders.EU.*", "Orders.Placed"]);
+    assert_eq!(edited.parties[0], solution(START).parties[0]);
+}
+
+#[test]
 fn removals_take_their_references_along() {
     let edited = after([json!({ "type": "remove_subtopic", "topic": "Orders", "name": "EU" })]);
     assert_eq!(edited.topics[0].subtopics, ["New"]);
