@@ -4,6 +4,7 @@ import { call } from "../../api/client";
 import { FormDialog } from "../../components/Dialog";
 import { TextField } from "../../components/Field";
 import { bytes } from "../../components/format";
+import { readSolutionFile } from "./readSolutionFile";
 import type { WayProps } from "./StartDialog";
 
 export function ImportDialog({ onOpened, onClose }: WayProps): ReactElement {
@@ -13,7 +14,7 @@ export function ImportDialog({ onOpened, onClose }: WayProps): ReactElement {
   async function importFile(): Promise<void> {
     if (!file) return;
     const { solution } = await call("solution.import", {
-      text: await file.text(),
+      text: await readSolutionFile(file),
       name: name.trim() || undefined,
     });
     await onOpened({ solution: solution.id, view: solution.topics.length > 0 ? "design" : "monitor" });
