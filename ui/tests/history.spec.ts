@@ -52,6 +52,17 @@ test("a change from elsewhere is announced, and undo cannot wipe it out", async 
   ]);
 });
 
+test("the notice does not count this window's edits as someone else's", async ({ page, harebell }) => {
+  await harebell.open(POST);
+  await card(page, "Letters").waitFor();
+  const notice = page.locator(".notice", { hasText: "Changed elsewhere" }).locator("p");
+  await harebell.cli("topic", "add", "Returns");
+  await expect(notice).toHaveText("Added topic Returns.");
+  await addTopic(page, "Stamps");
+  await harebell.cli("topic", "add", "Cards");
+  await expect(notice).toHaveText("Added topic Cards.");
+});
+
 test("an edit made before the news arrives is refused, and can be made again", async ({ page, harebell }) => {
   await harebell.open(POST);
   await card(page, "Letters").dblclick();

@@ -21,7 +21,9 @@ export function useDesign({ id: solution, revision: listed }: SolutionSummary): 
     const before = lastShown.get(solution) ?? shown;
     lastShown.set(solution, shown);
     if (shown <= before || isOwn(solution, shown)) return;
-    useNews.setState((news) => ({ [solution]: { from: news[solution]?.from ?? before, to: shown } }));
+    // Earlier news is kept only if no edit of this window lies between, which would pass for someone else's.
+    const earlier = useNews.getState()[solution];
+    useNews.setState({ [solution]: { from: earlier?.to === before ? earlier.from : before, to: shown } });
   }, [solution, shown]);
 
   // With no poll of its own, a reading that failed would stay out of date.
