@@ -1,6 +1,7 @@
 //! The real window on a real broker, worked by pointer and keyboard. Results are checked on the broker.
 
 mod canvas;
+mod deploy;
 mod first_start;
 mod main_job;
 mod screen;

@@ -94,11 +94,12 @@ async fn design_is_kept(window: &Window) {
 async fn deploy(window: &Window, vhost: &Vhost) {
     window.wait_for_text(".top-bar[data-protected]", "changes not deployed").await;
     show(window, "Deploy").await;
-    window.wait_for_text(".plan", BILLING_DEAD_LETTERS).await;
+    window.wait_for_text(".steps", BILLING_DEAD_LETTERS).await;
     assert_eq!(vhost.management.exchange(ORDERS).await, None, "planning changes nothing");
 
     window.click(&button("", "Deploy to Live")).await;
     confirm(window).await;
+    window.click(&button("", "Done")).await;
     window.wait_for_text("main", "Live is up to date").await;
 
     let queue = vhost.management.queue(BILLING).await.expect("Billing's queue");

@@ -1,15 +1,50 @@
 // The readings of a group that more than one view shows, so that they share a request and a pace.
 
+import { useMemo } from "react";
 import type { Response, Target } from "./client";
-import type { BrokerStatus, FailedSummary, PlanView, QueueRow } from "./generated";
+import type { BrokerStatus, FailedSummary, MakePlan, PlanView, QueueRow, Step } from "./generated";
+import { useIsRunning } from "./jobs";
 import { type Reading, refresh, useReading } from "./readings";
 
 export function useStatus(target: Target | null): Reading<BrokerStatus> {
   return useReading("group.status", target, { every: 5000 });
 }
 
-export function usePlan(target: Target | null, revision: number): Reading<PlanView> {
-  return useReading("deploy.plan", target, { every: 15_000, version: revision, keep: true });
+/** With neither, the plan is for the newest revision and keeps every queue that holds messages. */
+export type PlanChoice = Pick<MakePlan, "revision" | "collect">;
+
+/** `newest` is the design's revision. A deployment under way is not disturbed with plans of its half-done work. */
+export function usePlan(target: Target | null, newest: number, choice?: PlanChoice): Reading<PlanView> {
+  const every = useIsDeploying(target) ? undefined : 15_000;
+  return useReading("deploy.plan", target && { ...target, ...choice }, {
+    every,
+    version: newest,
+    keep: true,
+  });
+}
+
+export type Pending = { deploying: boolean; changes: Step[]; drift: Step[] };
+
+/** What stands between the broker and the newest design, by its cause. */
+export function usePending(target: Target | null, newest: number): Pending {
+  const { data, error } = usePlan(target, newest);
+  const deploying = useIsDeploying(target);
+  return useMemo(() => {
+    const steps = error || deploying ? [] : (data?.steps ?? []);
+    const drift = steps.filter((step) => step.drift);
+    // Mending drift is recorded in the manifest too, which is no change of the design.
+    const isRecord = (step: Step): boolean =>
+      drift.length > 0 && step.kind === "manifest" && step.differences.length === 0;
+    return { deploying, drift, changes: steps.filter((step) => !step.drift && !isRecord(step)) };
+  }, [data, error, deploying]);
+}
+
+export function deploymentSlot({ solution, group }: Target): string {
+  return `deploy ${solution}/${group}`;
+}
+
+export function useIsDeploying(target: Target | null): boolean {
+  return useIsRunning(target && deploymentSlot(target));
 }
 
 export function useQueues(target: Target | null): Reading<Response<"queues.list">> {
@@ -46,6 +81,10 @@ export function holdsFailures({ owner }: QueueRow): boolean {
   return owner?.role === "dead_letters" || owner?.role === "undelivered";
 }
 
+export function isStream({ queue_type }: QueueRow): boolean {
+  return queue_type === "stream";
+}
+
 /** A sum with an unknown term is unknown. */
 export function sumKnown(values: Array<number | null>): number | null {
   return values.reduce<number | null>(
@@ -55,5 +94,12 @@ export function sumKnown(values: Array<number | null>): number | null {
 }
 
 export function refreshBroker(): Promise<void> {
-  return refresh("group.status", "deploy.plan", "queues.list", "failed.summary");
+  return refresh(
+    "group.status",
+    "deploy.plan",
+    "deploy.running",
+    "deploy.compare",
+    "queues.list",
+    "failed.summary",
+  );
 }

@@ -2,7 +2,14 @@ import { create } from "zustand";
 import { asApiError, call, onEvent } from "./client";
 import type { ApiError } from "./generated";
 
-export type Progress = { label: string; done: number; total: number | null; startedAt: number };
+export type Progress = {
+  label: string;
+  done: number;
+  total: number | null;
+  startedAt: number;
+  /** A cancel has been asked for, and the work has yet to reach a place where it can stop. */
+  stopping?: boolean;
+};
 
 export type Job<T> = JobState<T> & {
   /** `work` passes the id to its command. Resolves to undefined when the work failed. */
@@ -20,14 +27,18 @@ export function useJob<T>(slot: string): Job<T> {
   const state = useJobs((jobs) => jobs[slot]) as JobState<T> | undefined;
   const set = (next: JobState<T>): void => useJobs.setState({ [slot]: next });
 
+  function advance(id: string, change: Partial<Progress>): void {
+    const now = useJobs.getState()[slot];
+    if (now?.id === id && now.progress) set({ id, progress: { ...now.progress, ...change } });
+  }
+
   return {
     ...state,
     async start(label, work) {
       const id = crypto.randomUUID();
-      const startedAt = Date.now();
-      set({ id, progress: { label, done: 0, total: null, startedAt } });
+      set({ id, progress: { label, done: 0, total: null, startedAt: Date.now() } });
       const stopListening = onEvent((event) => {
-        if (event.type === "progress" && event.job === id) set({ id, progress: { ...event, startedAt } });
+        if (event.type === "progress" && event.job === id) advance(id, event);
       });
       try {
         const result = await work(id);
@@ -41,8 +52,27 @@ export function useJob<T>(slot: string): Job<T> {
         stopListening();
       }
     },
-    // The job may have ended meanwhile, and its own call reports how.
-    cancel: () => void (state?.id && call("job.cancel", { job: state.id }).catch(() => undefined)),
-    dismiss: () => set({}),
+    cancel() {
+      const id = state?.id;
+      if (!id) return;
+      call("job.cancel", { job: id }).then(
+        () => advance(id, { stopping: true }),
+        // The job may have ended meanwhile, and its own call reports how.
+        () => undefined,
+      );
+    },
+    dismiss: () => void dismissJob(slot),
   };
+}
+
+/** Forgets how the last job ended. False if it is still running. */
+export function dismissJob(slot: string): boolean {
+  if (useJobs.getState()[slot]?.progress) return false;
+  useJobs.setState({ [slot]: {} });
+  return true;
+}
+
+/** For a view that need not follow the progress. */
+export function useIsRunning(slot: string | null): boolean {
+  return useJobs((jobs) => slot !== null && jobs[slot]?.progress !== undefined);
 }

@@ -1,33 +1,34 @@
-import { CircleDashed, KeyRound, Unplug } from "lucide-react";
+import { KeyRound, Unplug } from "lucide-react";
 import { type ReactElement, useEffect } from "react";
-import { refreshBroker, usePlan, useStatus } from "../api/broker";
+import { refreshBroker, useStatus } from "../api/broker";
 import { needsPassword, type Target } from "../api/client";
 import type { ErrorCode } from "../api/generated";
 import { Spinner } from "../components/Button";
 import { counted, sentence } from "../components/format";
 import { askPassword } from "../components/PasswordDialog";
+import { DeployState } from "./DeployState";
 import { showView } from "./workspace";
 
 type Props = { target: Target; local: boolean; revision: number };
 
 export function BrokerState({ target, local, revision }: Props): ReactElement {
   const { data: status, error } = useStatus(target);
-  const plan = usePlan(target, revision);
-  const changes = plan.error ? 0 : (plan.data?.steps.length ?? 0);
   const refusal = needsPassword(error) ? error?.message : undefined;
 
   useEffect(() => {
     if (refusal) askPassword(target, refusal);
   }, [target, refusal]);
 
+  function remedy(): void {
+    if (refusal) askPassword(target, refusal);
+    else void refreshBroker();
+    // Trying again cannot mend these, and the Deploy view says what can.
+    if (error?.code === "vhost_missing" || error?.code === "tls") showView("deploy");
+  }
+
   if (error) {
     return (
-      <button
-        type="button"
-        className="badge tone-bad"
-        title={sentence(error)}
-        onClick={() => (refusal ? askPassword(target, refusal) : refreshBroker())}
-      >
+      <button type="button" className="badge tone-bad" title={sentence(error)} onClick={remedy}>
         {refusal ? <KeyRound /> : <Unplug />}
         {TROUBLES[error.code] ?? "Offline"}
       </button>
@@ -50,12 +51,7 @@ export function BrokerState({ target, local, revision }: Props): ReactElement {
         RabbitMQ {version}
         {running !== null && total !== null && ` · ${running}/${counted(total, "node")}`}
       </span>
-      {changes > 0 && (
-        <button type="button" className="badge tone-accent" onClick={() => showView("deploy")}>
-          <CircleDashed />
-          {counted(changes, "change")} not deployed
-        </button>
-      )}
+      <DeployState target={target} revision={revision} />
     </>
   );
 }
@@ -66,5 +62,6 @@ const TROUBLES: Partial<Record<ErrorCode, string>> = {
   vhost_missing: "No such virtual host",
   access_refused: "Access refused",
   management_unavailable: "No management API",
+  tls: "TLS failed",
   local_node: "The local broker did not start",
 };

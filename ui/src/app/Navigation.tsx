@@ -1,6 +1,6 @@
 import { Activity, type LucideIcon, MailWarning, Rocket, Workflow } from "lucide-react";
 import type { ReactElement } from "react";
-import { useFailures, usePlan } from "../api/broker";
+import { useFailures, usePending } from "../api/broker";
 import type { Target } from "../api/client";
 import { Badge, type Tone } from "../components/Badge";
 import { useCommands } from "../components/commands";
@@ -9,13 +9,19 @@ import { MODIFIER } from "../components/shortcuts";
 import { showView, useWorkspace, type View } from "./workspace";
 
 export function Navigation({ target, revision }: { target: Target | null; revision: number }): ReactElement {
-  const plan = usePlan(target, revision);
+  const { changes, drift } = usePending(target, revision);
   const failures = useFailures(target);
-  const changes = plan.error ? 0 : plan.data?.steps.length;
   return (
     <nav className="navigation" aria-label="Views">
       <Link view="design" label="Design" icon={Workflow} digit="1" />
-      <Link view="deploy" label="Deploy" icon={Rocket} digit="2" badge={changes} tone="accent" />
+      <Link
+        view="deploy"
+        label="Deploy"
+        icon={Rocket}
+        digit="2"
+        badge={changes.length + drift.length}
+        tone={drift.length > 0 ? "warning" : "accent"}
+      />
       <Link view="monitor" label="Monitor" icon={Activity} digit="3" />
       <Link view="failed" label="Failed" icon={MailWarning} digit="4" badge={failures.total} tone="bad" />
     </nav>

@@ -6,8 +6,10 @@ import { Button } from "../components/Button";
 import { type Command, useCommands } from "../components/commands";
 import { EmptyState, ErrorState, LoadingState } from "../components/State";
 import { DeployPage } from "../features/deploy/DeployPage";
+import { showDrift } from "../features/deploy/desk";
 import { useDesign } from "../features/design/current";
 import { DesignPage } from "../features/design/DesignPage";
+import { ShowDrift } from "../features/design/diagram/drift";
 import { places } from "../features/design/places";
 import { select } from "../features/design/selection";
 import { FailedPage } from "../features/failed/FailedPage";
@@ -99,7 +101,18 @@ function CurrentView({ design, target, guard, onShowElement }: ViewProps): React
     showView("failed");
   }
 
-  if (view === "design") return <DesignPage design={design} target={target} onShowFailed={showFailed} />;
+  function openDrift(name?: string): void {
+    if (target) showDrift(target, name);
+    showView("deploy");
+  }
+
+  if (view === "design") {
+    return (
+      <ShowDrift value={openDrift}>
+        <DesignPage design={design} target={target} onShowFailed={showFailed} />
+      </ShowDrift>
+    );
+  }
   if (!target) {
     const add = <Button onClick={() => onShowElement({ kind: "solution" })}>Add one in Design</Button>;
     return (
@@ -116,10 +129,11 @@ function CurrentView({ design, target, guard, onShowElement }: ViewProps): React
           target={target}
           onShowElement={onShowElement}
           onShowMonitor={() => showView("monitor")}
+          onShowFailed={() => showView("failed")}
         />
       );
     case "monitor":
-      return <MonitorPage target={target} guard={guard} />;
+      return <MonitorPage target={target} guard={guard} onShowDeploy={() => showView("deploy")} />;
     case "failed":
       return (
         <FailedPage

@@ -7,7 +7,7 @@ import { useNow } from "./time";
 type Props = { progress: Progress; showRate?: boolean; onCancel: () => void };
 
 export function JobProgress({ progress, showRate, onCancel }: Props): ReactElement {
-  const { label, done, total, startedAt } = progress;
+  const { label, done, total, startedAt, stopping } = progress;
   const seconds = (useNow() - startedAt) / 1000;
   return (
     <div className="job" role="status">
@@ -22,7 +22,9 @@ export function JobProgress({ progress, showRate, onCancel }: Props): ReactEleme
         </div>
         {total !== null && <progress aria-label={label} value={done} max={total} />}
       </div>
-      <Button onClick={onCancel}>Cancel</Button>
+      <Button disabled={stopping} onClick={onCancel}>
+        {stopping ? "Stopping…" : "Cancel"}
+      </Button>
     </div>
   );
 }

@@ -1,12 +1,13 @@
 // What a view shows when it has nothing else to: empty, loading, failed or offline.
 
-import { CircleAlert, KeyRound, type LucideIcon, RefreshCw, Unplug } from "lucide-react";
+import { CircleAlert, KeyRound, type LucideIcon, RefreshCw, ShieldX, Unplug } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
 import { needsPassword, type Target } from "../api/client";
-import type { ApiError } from "../api/generated";
+import type { ApiError, ErrorCode } from "../api/generated";
 import type { Tone } from "./Badge";
 import { Button, Spinner } from "./Button";
 import { askPassword } from "./PasswordDialog";
+import { VhostRemedy } from "./VhostRemedy";
 
 type Props = { icon: LucideIcon; tone?: Tone; title: string; actions?: ReactNode; children?: ReactNode };
 
@@ -34,9 +35,11 @@ export function LoadingState({ children }: { children: ReactNode }): ReactElemen
 
 type ErrorProps = { error: ApiError; target?: Target; onRetry: () => void };
 
+const ERROR_ICONS: Partial<Record<ErrorCode, LucideIcon>> = { broker_unreachable: Unplug, tls: ShieldX };
+
 export function ErrorState(props: ErrorProps): ReactElement {
   const { error } = props;
-  const icon = needsPassword(error) ? KeyRound : error.code === "broker_unreachable" ? Unplug : CircleAlert;
+  const icon = needsPassword(error) ? KeyRound : (ERROR_ICONS[error.code] ?? CircleAlert);
   return (
     <EmptyState icon={icon} tone="bad" title={error.message} actions={<Remedy {...props} />}>
       {error.hint}
@@ -51,8 +54,11 @@ export function Remedy({ error, target, onRetry }: ErrorProps): ReactElement {
       Enter password
     </Button>
   ) : (
-    <Button icon={RefreshCw} onClick={onRetry}>
-      Try again
-    </Button>
+    <>
+      {target && error.code === "vhost_missing" && <VhostRemedy target={target} />}
+      <Button icon={RefreshCw} onClick={onRetry}>
+        Try again
+      </Button>
+    </>
   );
 }

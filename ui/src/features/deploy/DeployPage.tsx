@@ -1,21 +1,19 @@
-import { CircleAlert, CircleCheck, RefreshCw, Rocket } from "lucide-react";
+import { GitCompareArrows, History, ListChecks, RefreshCw, Rocket, Undo2 } from "lucide-react";
 import { type ReactElement, useEffect, useEffectEvent, useState } from "react";
-import { refreshBroker, usePlan } from "../../api/broker";
-import { call, type Target } from "../../api/client";
-import type { Deployment, DesignView, Element, PlanView } from "../../api/generated";
-import { useJob } from "../../api/jobs";
-import { type Reading, refresh } from "../../api/readings";
-import { Button, IconButton } from "../../components/Button";
-import { Diagnostics } from "../../components/Diagnostics";
-import { counted } from "../../components/format";
+import { refreshBroker } from "../../api/broker";
+import type { Target } from "../../api/client";
+import type { DesignView, Element } from "../../api/generated";
+import { refresh, useReading } from "../../api/readings";
+import { type Question, useCommands } from "../../components/commands";
 import { JobProgress } from "../../components/JobProgress";
-import { ErrorNotice, Notice } from "../../components/Notice";
 import { Page } from "../../components/Page";
-import { EmptyState, ErrorState, LoadingState } from "../../components/State";
-import { ApplyDialog } from "./ApplyDialog";
-import { Outcome } from "./Outcome";
-import { StepList } from "./StepList";
-import { applicable, summarise } from "./steps";
+import { Segmented } from "../../components/Segmented";
+import { useDeployment } from "./deployment";
+import { arrange, showPlan, type Tab, useDesk } from "./desk";
+import { GroupsTab } from "./groups/GroupsTab";
+import { HistoryTab } from "./history/HistoryTab";
+import { PlanTab } from "./plan/PlanTab";
+import { ToolsContext } from "./Tools";
 import "./deploy.css";
 
 type Props = {
@@ -23,120 +21,101 @@ type Props = {
   target: Target;
   onShowElement: (element: Element) => void;
   onShowMonitor: () => void;
+  onShowFailed: () => void;
 };
 
 export function DeployPage(props: Props): ReactElement {
   const { design, target } = props;
-  const plan = usePlan(target, design.revision);
-  const job = useJob<Deployment>(`deploy ${target.solution}/${target.group}`);
-  // The plan goes on being polled, so the dialog holds the very one that it describes.
-  const [confirming, setConfirming] = useState<PlanView | null>(null);
-  const current = plan.error ? undefined : plan.data;
-  const steps = applicable(current?.steps ?? []);
+  const { tab, choice, source } = useDesk(target);
+  const job = useDeployment(target);
+  const [toolsPlace, setToolsPlace] = useState<HTMLElement | null>(null);
+  const history = useReading("design.history", { solution: target.solution }, { version: design.revision });
+  const revisions = history.data?.revisions ?? [];
+  const others = design.solution.groups.filter(({ name }) => name !== target.group);
+  const show = (next: Tab): void => arrange(target, { tab: next, other: null });
 
-  // On the next visit, an old success would stand above a plan that it has nothing to do with.
-  const leave = useEffectEvent(() => job.result?.outcome === "done" && job.dismiss());
+  // The next visit must not find an old success, or a rollback that was only looked at. Unfinished work stays.
+  const leave = useEffectEvent(() => {
+    arrange(target, { confirming: null, other: null });
+    if (!job.result || job.result.outcome === "done") showPlan(target);
+  });
   useEffect(() => {
     void refresh("deploy.plan");
-    return () => void leave();
+    return leave;
   }, []);
 
-  function apply({ fingerprint }: PlanView, confirm?: string): undefined {
-    void job.start(`Deploying to ${target.group}`, (id) =>
-      call("deploy.apply", { ...target, job: id, fingerprint, confirm }).finally(refreshBroker),
-    );
+  const section = "Deploy";
+  const askRevision = (): Question => ({
+    prompt: `Plan which revision for ${target.group}?`,
+    choices: revisions.slice(1).map(({ number, summary }) => ({
+      section: "Revisions",
+      title: `Revision ${number}: ${summary}`,
+      icon: Undo2,
+      run: () => showPlan(target, { choice: { revision: number } }),
+    })),
+  });
+  const askGroup = (): Question => ({
+    prompt: "Connect to which group, and compare?",
+    choices: others.map(({ name, settings }) => ({
+      section: "Deployment groups",
+      title: name,
+      note: settings.protected ? "Protected group" : undefined,
+      icon: GitCompareArrows,
+      run: () => arrange(target, { tab: "groups", other: name }),
+    })),
+  });
+  function planAgain(): Promise<void> {
+    showPlan(target, { choice, source });
+    return refreshBroker();
   }
-
-  function ask(shown: PlanView): void {
-    if (shown.protected || steps.some(({ risk }) => risk !== "safe")) setConfirming(shown);
-    else apply(shown);
-  }
+  const busy = job.progress !== undefined;
+  useCommands([
+    { section, title: "Plan again", icon: RefreshCw, keys: ["r"], disabled: busy, run: planAgain },
+    {
+      section,
+      title: "Plan the newest design",
+      icon: ListChecks,
+      disabled: busy,
+      run: () => showPlan(target),
+    },
+    {
+      section,
+      title: "Roll back to an earlier revision…",
+      icon: Undo2,
+      disabled: busy || revisions.length < 2,
+      ask: askRevision,
+    },
+    { section, title: "Show past deployments", icon: History, keys: ["h"], run: () => show("history") },
+    {
+      section,
+      title: "Compare with another group…",
+      icon: GitCompareArrows,
+      disabled: others.length === 0,
+      ask: askGroup,
+    },
+    { section, title: "Cancel the deployment", icon: Rocket, disabled: !busy, run: job.cancel },
+  ]);
 
   const tools = (
     <>
-      <span className="grow truncate muted">{current && summarise(current.steps)}</span>
-      <IconButton icon={RefreshCw} label="Plan again" onClick={plan.retry} />
-      <Button
-        tone="primary"
-        icon={Rocket}
-        disabled={steps.length === 0 || plan.outdated || job.progress !== undefined}
-        onClick={() => current && ask(current)}
-      >
-        Deploy to {target.group}
-      </Button>
+      <Segmented label="Part of Deploy" value={tab} options={TABS} onChange={show} />
+      <div className="row grow deploy-tools" ref={setToolsPlace} />
     </>
   );
-
   return (
     <Page title="Deploy" tools={tools}>
       {job.progress && <JobProgress progress={job.progress} onCancel={job.cancel} />}
-      {job.error && (
-        <ErrorNotice error={job.error} actions={<Button onClick={job.dismiss}>Dismiss</Button>} />
-      )}
-      {job.result && <Outcome deployment={job.result} group={target.group} onDismiss={job.dismiss} />}
-      {current?.warnings.map((warning) => (
-        <Notice key={warning} tone="warning" title={warning} />
-      ))}
-      <PlanBody plan={plan} {...props} />
-      {confirming && (
-        <ApplyDialog
-          plan={confirming}
-          onConfirm={(confirm) => apply(confirming, confirm)}
-          onClose={() => setConfirming(null)}
-        />
-      )}
+      <ToolsContext value={toolsPlace}>
+        {tab === "plan" && <PlanTab {...props} revisions={revisions} onPlanAgain={planAgain} />}
+        {tab === "history" && <HistoryTab design={design} target={target} />}
+        {tab === "groups" && <GroupsTab {...props} />}
+      </ToolsContext>
     </Page>
   );
 }
 
-function PlanBody({
-  plan,
-  design,
-  target,
-  onShowElement,
-  onShowMonitor,
-}: Props & { plan: Reading<PlanView> }): ReactElement {
-  const { data, error } = plan;
-  if (error?.code === "invalid_solution") {
-    return (
-      <div className="plan invalid">
-        <EmptyState icon={CircleAlert} tone="bad" title="The design cannot be deployed yet">
-          Choose a problem to go to it.
-        </EmptyState>
-        <Diagnostics diagnostics={error.diagnostics} onOpen={({ element }) => onShowElement(element)} />
-      </div>
-    );
-  }
-  if (error) return <ErrorState error={error} target={target} onRetry={refreshBroker} />;
-  if (!data || (plan.outdated && data.steps.length === 0)) {
-    return <LoadingState>Comparing the design with {target.group}</LoadingState>;
-  }
-  if (data.steps.length > 0) {
-    return (
-      <div className="plan">
-        <StepList steps={data.steps} />
-      </div>
-    );
-  }
-
-  const { topics, parties } = design.solution;
-  return topics.length === 0 ? (
-    <EmptyState
-      icon={Rocket}
-      title="Nothing to deploy"
-      actions={<Button onClick={() => onShowElement({ kind: "solution" })}>Open Design</Button>}
-    >
-      This solution has no topics yet. What is already on the broker is left as it is.
-    </EmptyState>
-  ) : (
-    <EmptyState
-      icon={CircleCheck}
-      tone="good"
-      title={`${target.group} is up to date`}
-      actions={<Button onClick={onShowMonitor}>Watch the queues</Button>}
-    >
-      RabbitMQ {data.broker_version} has everything that {counted(topics.length, "topic")} and{" "}
-      {counted(parties.length, "party", "parties")} need.
-    </EmptyState>
-  );
-}
+const TABS: Array<{ value: Tab; label: string }> = [
+  { value: "plan", label: "Plan" },
+  { value: "history", label: "History" },
+  { value: "groups", label: "Groups" },
+];

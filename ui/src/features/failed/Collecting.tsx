@@ -1,6 +1,6 @@
 import { Download } from "lucide-react";
 import { type ReactElement, useId, useState } from "react";
-import { type Failures, useQueues } from "../../api/broker";
+import { type Failures, isStream, useQueues } from "../../api/broker";
 import { call, type Response, type Target } from "../../api/client";
 import { useJob } from "../../api/jobs";
 import { refresh } from "../../api/readings";
@@ -95,18 +95,32 @@ type DialogProps = { target: Target; onCollect: (queue: string) => undefined; on
 
 function OtherQueueDialog({ target, onCollect, onClose }: DialogProps): ReactElement {
   const [queue, setQueue] = useState("");
-  const ready = useQueues(target).data?.queues.find(({ name }) => name === queue)?.ready;
+  const found = useQueues(target).data?.queues.find(({ name }) => name === queue);
+  const error =
+    found && isStream(found) ? "This is a stream, and messages cannot be moved out of one." : undefined;
+  const warning =
+    found?.owner?.role === "holding"
+      ? "These messages have not failed. The next deployment would put them back in their own queue."
+      : undefined;
+  const ready = error ? undefined : found?.ready;
   return (
     <FormDialog
       wide
       title="Collect from another queue"
       description="For a dead-letter or error queue that is not part of this design. Every message in it is moved off the broker, into Harebell's database on this computer."
       action={ready ? `Move ${counted(ready, "message")}` : "Move its messages"}
-      ready={queue !== ""}
+      ready={queue !== "" && !error}
       onSubmit={() => onCollect(queue)}
       onClose={onClose}
     >
-      <QueueField target={target} label="Queue" value={queue} onChange={setQueue} />
+      <QueueField
+        target={target}
+        label="Queue"
+        error={error}
+        warning={warning}
+        value={queue}
+        onChange={setQueue}
+      />
     </FormDialog>
   );
 }

@@ -6,17 +6,19 @@ import { reasonText } from "./columns";
 
 export function Origin({ message }: { message: FailedMessage }): ReactElement {
   const error = [message.exception_type, message.error].filter(Boolean).join(": ");
+  const isRemoved = message.reason === "removed";
   return (
     <div className="message-origin">
       <Facts
         facts={[
           ["Error", error || null],
+          ["Why", isRemoved ? "It had not failed. A deployment moved it here, and removed its queue." : null],
           ["Party", message.party],
           [
-            "Failed in",
+            isRemoved ? "Waited in" : "Failed in",
             message.origin_queue ?? (message.reason === "unroutable" ? "No queue took it" : "Not recorded"),
           ],
-          ["Failed at", moment(message.failed_at)],
+          [isRemoved ? "Moved at" : "Failed at", moment(message.failed_at)],
           ["Resolved at", message.resolved_at === null ? null : moment(message.resolved_at)],
           ["Last attempt", message.resubmit_error],
         ]}

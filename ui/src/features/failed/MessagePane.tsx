@@ -80,7 +80,7 @@ function Message({ message, busy, onResubmit, onClose }: Props & { message: Fail
             Resolved
           </Badge>
         ) : (
-          <Badge tone="bad">{reasonText(message.reason)}</Badge>
+          <Badge tone={message.reason === "removed" ? "neutral" : "bad"}>{reasonText(message.reason)}</Badge>
         )}
         <Marks row={message} />
         <span className="grow" />

@@ -48,7 +48,8 @@ export function useResubmit(target: Target, guard: string | null, onAllSent: () 
     busy: job.progress !== undefined,
     some(rows) {
       const plain =
-        rows.length === 1 && rows.every((row) => row.status === "unresolved" && !lacksOrigin(row));
+        rows.length === 1 &&
+        rows.every((row) => row.status === "unresolved" && row.reason !== "removed" && !lacksOrigin(row));
       if (plain) void send({ rows }, {});
       else setAsking({ rows });
     },

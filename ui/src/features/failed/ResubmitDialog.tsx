@@ -1,4 +1,5 @@
 import { type ReactElement, useState } from "react";
+import { useQueues } from "../../api/broker";
 import type { Target } from "../../api/client";
 import type { FailedFilter, FailedRow } from "../../api/generated";
 import { ConfirmDialog } from "../../components/ConfirmDialog";
@@ -21,14 +22,20 @@ export function ResubmitDialog({ target, guard, batch, onSend, onClose }: Props)
   const [queue, setQueue] = useState("");
   const rows = "rows" in batch ? batch.rows : [];
   const total = "rows" in batch ? rows.length : batch.total;
-  const lost = rows.filter(lacksOrigin).length;
+  const queues = useQueues(target).data?.queues;
+  const names = new Set(queues?.map(({ name }) => name));
+  // A rollback may have brought a removed queue back.
+  const isGone = (row: FailedRow): boolean =>
+    row.reason === "removed" && queues !== undefined && !names.has(row.origin_queue ?? "");
+  const isLost = (row: FailedRow): boolean => lacksOrigin(row) || isGone(row);
+  const lost = rows.filter(isLost).length;
   // A named queue takes the whole batch, so it is asked for only when no message has a place of its own.
   const asksQueue = lost > 0 && lost === total;
   const doubtful = rows.filter(({ status }) => status === "unknown").length;
   const unsaved = rows.filter(hasDraft).length;
 
   const destinations = new Map<string, number>();
-  for (const row of rows.filter((row) => !lacksOrigin(row))) {
+  for (const row of rows.filter((row) => !isLost(row))) {
     const place = row.origin_queue ?? "Routed again by topic";
     destinations.set(place, (destinations.get(place) ?? 0) + 1);
   }
@@ -39,7 +46,9 @@ export function ResubmitDialog({ target, guard, batch, onSend, onClose }: Props)
       title={`Resubmit ${counted(total, "message")} in ${target.group}?`}
       description={
         asksQueue
-          ? "There is no record of where this failed, so a queue has to be named."
+          ? rows.some(isGone)
+            ? "The queue where this waited was removed, so another has to be named."
+            : "There is no record of where this failed, so a queue has to be named."
           : "Each goes back to the queue where it failed, with its saved edits."
       }
       action="Resubmit"

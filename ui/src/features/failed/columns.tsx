@@ -85,6 +85,7 @@ const REASONS = new Map([
   ["maxlen", "Queue was full"],
   ["delivery_limit", "Delivered too often"],
   ["unroutable", "Reached nobody"],
+  ["removed", "Queue was removed"],
   ["unknown", "Reason unknown"],
 ]);
 

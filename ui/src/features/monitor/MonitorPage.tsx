@@ -1,6 +1,6 @@
 import { Copy, Eraser, Inbox, SearchX } from "lucide-react";
 import { type ReactElement, useMemo, useState } from "react";
-import { refreshBroker, sumKnown, useQueues } from "../../api/broker";
+import { isStream, refreshBroker, sumKnown, useQueues } from "../../api/broker";
 import type { Target } from "../../api/client";
 import type { ApiError, QueueRow } from "../../api/generated";
 import { Button } from "../../components/Button";
@@ -15,14 +15,16 @@ import { Segmented } from "../../components/Segmented";
 import { EmptyState, ErrorState, LoadingState, Remedy } from "../../components/State";
 import { useNow } from "../../components/time";
 import { COLUMNS } from "./columns";
+import { Holding } from "./Holding";
 import { PurgeDialog } from "./PurgeDialog";
+import { isManifest } from "./roles";
 import "./monitor.css";
 
-type Props = { target: Target; guard: string | null };
+type Props = { target: Target; guard: string | null; onShowDeploy: () => void };
 
 const queueName = (queue: QueueRow): string => queue.name;
 
-export function MonitorPage({ target, guard }: Props): ReactElement {
+export function MonitorPage({ target, guard, onShowDeploy }: Props): ReactElement {
   const { data, error } = useQueues(target);
   const [filter, setFilter] = useState("");
   const [whose, setWhose] = useState<"all" | "ours">("all");
@@ -31,7 +33,8 @@ export function MonitorPage({ target, guard }: Props): ReactElement {
   const [purging, setPurging] = useState<QueueRow[] | null>(null);
 
   const queues = data?.queues;
-  const mixed = queues?.some(({ owner }) => owner !== null) && queues.some(({ owner }) => owner === null);
+  const mixed =
+    queues?.some(({ owner }) => owner !== null) && queues.some((it) => it.owner === null && !isManifest(it));
   const oursOnly = mixed && whose === "ours";
   const rows = useMemo(() => {
     const sought = filter.trim().toLowerCase();
@@ -42,6 +45,7 @@ export function MonitorPage({ target, guard }: Props): ReactElement {
   }, [queues, filter, oursOnly, sort]);
   // A selected row that a filter hides is not acted on.
   const selected = rows.filter(({ name }) => selection.keys.has(name));
+  const onlyStreams = selected.length > 0 && selected.every(isStream);
 
   const tools = (
     <>
@@ -63,7 +67,8 @@ export function MonitorPage({ target, guard }: Props): ReactElement {
       </Button>
       <Button
         icon={Eraser}
-        disabled={selected.length === 0 || error !== undefined}
+        disabled={selected.length === 0 || onlyStreams || error !== undefined}
+        title={onlyStreams ? "A stream cannot be purged" : undefined}
         onClick={() => setPurging(selected)}
       >
         Purge…
@@ -112,6 +117,7 @@ export function MonitorPage({ target, guard }: Props): ReactElement {
   return (
     <Page title="Monitor" tools={tools}>
       {data && error && <Stale error={error} target={target} since={data.observed_at} />}
+      {queues && !error && <Holding target={target} queues={queues} onShowDeploy={onShowDeploy} />}
       {body()}
       {data && (
         <footer className="grid-footer">
@@ -119,7 +125,9 @@ export function MonitorPage({ target, guard }: Props): ReactElement {
             {rows.length < data.queues.length && `${count(rows.length)} of `}
             {counted(data.queues.length, "queue")}
           </span>
-          <span>{count(sumKnown(rows.map(({ total }) => total)))} messages</span>
+          <span>
+            {count(sumKnown(rows.filter((it) => !isManifest(it)).map(({ total }) => total)))} messages
+          </span>
           {selected.length > 0 && <span>{count(selected.length)} selected</span>}
           <span className="grow" />
           <Freshness observedAt={data.observed_at} failing={error !== undefined} />

@@ -1,18 +1,21 @@
 import { type ReactElement, useState } from "react";
-import { sumKnown } from "../../api/broker";
+import { isStream, sumKnown } from "../../api/broker";
 import { call, type Target } from "../../api/client";
 import type { QueueRow } from "../../api/generated";
 import { refresh } from "../../api/readings";
 import { ConfirmDialog } from "../../components/ConfirmDialog";
 import { count, counted } from "../../components/format";
+import { Notice } from "../../components/Notice";
 import { toast } from "../../components/Toasts";
+import { isHolding } from "./roles";
 
 type Props = { target: Target; guard: string | null; queues: QueueRow[]; onClose: () => void };
 
 export function PurgeDialog({ target, guard, queues, onClose }: Props): ReactElement {
   // After an error part-way, trying again must not purge what has since arrived in the queues that were done.
   const [purged, setPurged] = useState<ReadonlyMap<string, number>>(new Map());
-  const left = queues.filter(({ name }) => !purged.has(name));
+  const purgeable = queues.filter((queue) => !isStream(queue));
+  const left = purgeable.filter(({ name }) => !purged.has(name));
   const ready = sumKnown(left.map((queue) => queue.ready));
 
   async function purge(confirm: string | undefined): Promise<void> {
@@ -29,7 +32,7 @@ export function PurgeDialog({ target, guard, queues, onClose }: Props): ReactEle
     <ConfirmDialog
       danger
       wide
-      title={`Purge ${counted(queues.length, "queue")} in ${target.group}?`}
+      title={`Purge ${counted(purgeable.length, "queue")} in ${target.group}?`}
       description="Every message that is ready at that moment is deleted for good. Those that a consumer holds stay."
       action={ready ? `Purge ${counted(ready, "message")}` : "Purge"}
       guard={guard}
@@ -40,10 +43,19 @@ export function PurgeDialog({ target, guard, queues, onClose }: Props): ReactEle
         {queues.map((queue) => (
           <li key={queue.name}>
             <span>{queue.name}</span>
-            <strong>{purged.has(queue.name) ? "purged" : `${count(queue.ready)} ready`}</strong>
+            {isStream(queue) ? (
+              <span className="muted">left out: a stream cannot be purged</span>
+            ) : (
+              <strong>{purged.has(queue.name) ? "purged" : `${count(queue.ready)} ready`}</strong>
+            )}
           </li>
         ))}
       </ul>
+      {queues.some(isHolding) && (
+        <Notice tone="warning" title="A holding queue keeps messages that have not been handled yet">
+          <p>The next deployment would put them back in their own queue. Purged, they are lost.</p>
+        </Notice>
+      )}
     </ConfirmDialog>
   );
 }

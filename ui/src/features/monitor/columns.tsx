@@ -5,6 +5,7 @@ import type { QueueRow } from "../../api/generated";
 import { Badge } from "../../components/Badge";
 import { bytes, count, rate, UNKNOWN } from "../../components/format";
 import type { Column } from "../../components/grid/columns";
+import { isHolding, isManifest } from "./roles";
 
 export const COLUMNS: Column<QueueRow>[] = [
   {
@@ -17,6 +18,19 @@ export const COLUMNS: Column<QueueRow>[] = [
         <QueueName name={queue.name} />
         {holdsFailures(queue) && Boolean(queue.ready) && (
           <CircleAlert className="text-bad" role="img" aria-label="Holds failed messages" />
+        )}
+        {isHolding(queue) && (
+          <Badge
+            tone="warning"
+            title="Keeps messages while their queue is replaced. A deployment puts them back."
+          >
+            Holding
+          </Badge>
+        )}
+        {isManifest(queue) && (
+          <Badge title="A stream of the designs deployed here, which parties read. It cannot be purged or collected.">
+            Manifest
+          </Badge>
         )}
         {queue.state !== null && !["running", "idle"].includes(queue.state) && (
           <Badge tone="warning">{queue.state}</Badge>

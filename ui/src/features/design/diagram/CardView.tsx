@@ -5,6 +5,7 @@ import { Badge } from "../../../components/Badge";
 import { count, counted } from "../../../components/format";
 import { useEditor } from "../editor";
 import { ELEMENT_ICONS } from "../icons";
+import { DriftBadge } from "./drift";
 import { elementOf } from "./layout";
 import { LiveContext } from "./live";
 import type { Mark } from "./look";
@@ -15,7 +16,8 @@ type Props = { card: Card; chosen: boolean; dim: boolean; aimedAt: boolean; mark
 export const CardView = memo(function CardView({ card, chosen, dim, aimedAt, mark }: Props): ReactElement {
   const { id, x, y, width, height, name, lines, problem, distant } = card;
   const { select } = useEditor();
-  const undeployed = useContext(LiveContext).undeployed.has(id);
+  const live = useContext(LiveContext);
+  const [undeployed, drift] = [live.undeployed.has(id), live.drift.get(id)];
   const element = elementOf(card);
   const Icon = ELEMENT_ICONS[element.kind];
 
@@ -28,6 +30,7 @@ export const CardView = memo(function CardView({ card, chosen, dim, aimedAt, mar
       data-dim={dim || undefined}
       data-aimed-at={aimedAt || undefined}
       data-mark={mark?.tone}
+      data-drift={drift ? true : undefined}
       data-undeployed={undeployed || undefined}
     >
       <button
@@ -73,7 +76,8 @@ export const CardView = memo(function CardView({ card, chosen, dim, aimedAt, mar
           {mark.label}
         </Badge>
       )}
-      {!mark && undeployed && (
+      {!mark && drift && <DriftBadge name={name} steps={drift} />}
+      {!mark && !drift && undeployed && (
         <Badge tone="accent" icon={CircleDashed}>
           Not deployed
         </Badge>

@@ -11,6 +11,7 @@ import { useNow } from "../../../components/time";
 import { useDesk } from "../desk";
 import type { Named } from "../selection";
 import { type Camera, toFrame } from "./camera";
+import { DriftNote } from "./drift";
 import type { Gesture } from "./gestures";
 import { LiveContext } from "./live";
 import { linkBetween } from "./picture";
@@ -94,7 +95,7 @@ export function CameraButtons({ camera, onFit, children }: ButtonsProps): ReactE
 export const ZOOM_STEP = 1.4;
 
 export function Notes({ focus }: { focus: Named | null }): ReactElement {
-  const { staleSince } = useContext(LiveContext);
+  const { staleSince, drift } = useContext(LiveContext);
   return (
     <div className="canvas-notes">
       {focus && (
@@ -106,6 +107,7 @@ export function Notes({ focus }: { focus: Named | null }): ReactElement {
           <IconButton icon={X} label="Show everything" onClick={() => useDesk.setState({ focus: null })} />
         </div>
       )}
+      <DriftNote steps={[...drift.values()].flat()} />
       {staleSince !== null && <StaleMark since={staleSince} />}
     </div>
   );
