@@ -14,6 +14,7 @@ mod generated;
 mod interruptions;
 mod local_node;
 mod main_job;
+mod odd_messages;
 mod protection;
 mod removing;
 mod replacing;

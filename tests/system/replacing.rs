@@ -114,6 +114,15 @@ async fn a_binding_that_the_user_could_not_restore_blocks_the_step() {
 }
 
 #[tokio::test]
+async fn a_user_who_could_not_make_a_retry_queue_changes_nothing() {
+    let Depot { vhost, cli, .. } = Depot::imported("[groups.Test.topics.Parcels]\npoison = 'non-blocking'\n").await;
+    let own_only = json!({ "configure": "^Harebell", "write": "^Harebell", "read": "^Harebell" });
+    vhost.management.put(&format!("permissions/{{vhost}}/{}", vhost.username), own_only).await;
+    assert!(text(&cli.error(&["deploy", "--yes"]).await["message"]).contains("amq.default"));
+    assert_eq!(vhost.management.definitions().await["exchanges"], json!([]));
+}
+
+#[tokio::test]
 async fn a_consumer_blocks_its_queue_and_is_named() {
     let depot = Depot::deployed("").await;
     let Depot { vhost, cli, amqp } = &depot;

@@ -1,9 +1,11 @@
 //! An AMQP connection whose every request has a deadline and a named purpose.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 use harebell_model::group::Server;
+use harebell_model::message::Properties;
 use lapin::options::{QueueDeclareOptions, QueuePurgeOptions};
 use lapin::tcp::AsyncTcpStream;
 use lapin::types::{FieldTable, ShortString};
@@ -11,7 +13,8 @@ use lapin::uri::{AMQPAuthority, AMQPQueryString, AMQPUri, AMQPUserInfo};
 use lapin::{Channel, Connection, ConnectionProperties, ErrorKind};
 use secrecy::{ExposeSecret, SecretString};
 
-use crate::{BrokerError, tls};
+use crate::socket::{self, Socket};
+use crate::{BrokerError, frames, tls, wire};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
@@ -46,6 +49,7 @@ pub struct Counts {
 pub struct Amqp {
     connection: Connection,
     server: Server,
+    frame_max: u32,
 }
 
 impl Amqp {
@@ -54,7 +58,7 @@ impl Amqp {
         let (mut reasons, mut handshake) = (Vec::new(), None);
         for server in &login.servers {
             match connect_to(server, login, purpose).await {
-                Ok(connection) => return Ok(Self { connection, server: server.clone() }),
+                Ok(amqp) => return Ok(amqp),
                 Err(BrokerError::Unreachable { reason }) => reasons.push(reason),
                 Err(error @ BrokerError::Tls { .. }) => drop(handshake.get_or_insert(error)),
                 Err(refusal) => return Err(refusal),
@@ -69,6 +73,14 @@ impl Amqp {
 
     pub fn is_connected(&self) -> bool {
         self.connection.status().connected()
+    }
+
+    /// Why the broker would close the connection on a message with these properties.
+    pub fn objection_to(&self, properties: &Properties) -> Option<String> {
+        // The class, the weight and the body's size share their frame.
+        let room = (self.frame_max as usize).checked_sub(frames::OVERHEAD + 12)?;
+        let size = wire::encode(properties).map_or(usize::MAX, |encoded| encoded.len());
+        (size > room).then(|| format!("headers of {size} bytes, where the broker takes {room}"))
     }
 
     /// Tries the rights to configure, write and read under a name. That leaves an exclusive queue of the name, which
@@ -106,7 +118,7 @@ impl Amqp {
     }
 }
 
-async fn connect_to(server: &Server, login: &Login, purpose: &str) -> Result<Connection, BrokerError> {
+async fn connect_to(server: &Server, login: &Login, purpose: &str) -> Result<Amqp, BrokerError> {
     let userinfo = AMQPUserInfo { username: login.username.clone(), password: login.password.expose_secret().into() };
     let uri = AMQPUri {
         authority: AMQPAuthority { userinfo, host: server.host.clone(), port: server.port },
@@ -117,24 +129,21 @@ async fn connect_to(server: &Server, login: &Login, purpose: &str) -> Result<Con
     let properties = ConnectionProperties::default().with_connection_name(format!("Harebell {purpose}").into());
     let address = server.address(server.port);
     let unreachable = |reason: String| BrokerError::Unreachable { reason: format!("{address}: {reason}") };
-    let runtime = lapin::runtime::default_runtime().map_err(|error| unreachable(error.to_string()))?;
-    let config = login.tls.clone();
-    // lapin's own TLS settings have no minimum version, and would add the system's authorities to a private one.
+    let (config, frame_max) = (login.tls.clone(), Arc::<AtomicU32>::default());
+    let reported = frame_max.clone();
     let connecting = Connection::connector(
         uri,
-        runtime,
-        async move |uri: AMQPUri, runtime| {
+        socket::runtime(),
+        async move |uri: AMQPUri, _| {
             let AMQPAuthority { host, port, .. } = uri.authority;
-            let stream = AsyncTcpStream::connect(&runtime, runtime.to_socket_addrs((host.clone(), port))).await?;
-            Ok(match config.clone() {
-                Some(config) => stream.into_rustls(&config.into(), &host).await?,
-                None => stream,
-            })
+            Ok(AsyncTcpStream::Plain(Socket::connect(host, port, config.clone(), reported.clone()).await?))
         },
         properties,
     );
     let error = match tokio::time::timeout(CONNECT_TIMEOUT, connecting).await {
-        Ok(Ok(connection)) => return Ok(connection),
+        Ok(Ok(connection)) => {
+            return Ok(Amqp { connection, server: server.clone(), frame_max: frame_max.load(Relaxed) });
+        }
         Ok(Err(error)) => error,
         Err(_) => return Err(unreachable(format!("no answer in {} s", CONNECT_TIMEOUT.as_secs()))),
     };

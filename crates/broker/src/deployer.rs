@@ -8,7 +8,7 @@ use harebell_model::message::{Message, Properties};
 use harebell_model::names::Names;
 use harebell_model::plan::Goal;
 use harebell_model::republish::Handling;
-use harebell_model::topology::{Binding, Destination, Exchange, Policy, Queue};
+use harebell_model::topology::{Arguments, Binding, Destination, Exchange, Policy, Queue, argument};
 use lapin::options::{ExchangeDeclareOptions, ExchangeDeleteOptions, QueueDeclareOptions};
 use lapin::{Channel, ExchangeKind};
 use tokio::sync::OnceCell;
@@ -82,6 +82,18 @@ impl Deployer {
             tracing::debug!(%error, "the lock ends with its connection instead");
         }
         self.lock.close().await;
+    }
+
+    /// A retry queue dead-letters through the default exchange, which takes a right of its own.
+    pub async fn check_retry_rights(&self) -> Result<(), BrokerError> {
+        let (channel, name) = (self.lock.channel().await?, short(&self.names.probe("retries"))?);
+        let options = QueueDeclareOptions { exclusive: true, ..Default::default() };
+        let arguments = arguments_table(&Arguments::default().with(argument::DEAD_LETTER_EXCHANGE, ""));
+        let probe = async {
+            channel.queue_declare(name.clone(), options, arguments).await?;
+            channel.queue_delete(name.clone(), Default::default()).await
+        };
+        request("create retry queues", probe).await.map(drop)
     }
 
     pub fn is_locked(&self) -> bool {

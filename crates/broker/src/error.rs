@@ -72,7 +72,7 @@ impl BrokerError {
             Self::Locked { .. } => "Wait until the other has finished, and try again.",
             Self::Failed { .. } => "The broker's log may say more.",
             Self::Tls { hint, .. } => hint,
-            Self::Occupied { .. } => "Stop what still uses the queue, and deploy again.",
+            Self::Occupied { .. } => "Clear that, and deploy again.",
             Self::Changed { .. } | Self::Stopped => "Deploy again to go on from here.",
         }
     }

@@ -3,9 +3,11 @@
 mod amqp;
 mod deployer;
 mod error;
+mod frames;
 pub mod local;
 pub mod management;
 pub mod manifest;
+mod socket;
 pub mod tls;
 pub mod transfer;
 pub mod wire;

@@ -51,6 +51,7 @@ const QUORUM_POLICY: &str = "_QuorumPolicy";
 const BACKLOG: &str = "_Backlog";
 const HOLD: &str = "_Hold";
 const MOVE_EXCHANGE: &str = "_Move.";
+const RESUBMIT_EXCHANGE: &str = "_Resubmit.";
 /// What may follow the name of a party's queue, now or while one of its queues is replaced.
 pub(crate) const PARTY_SUFFIXES: [&str; 8] =
     [DEAD_LETTERS, RETRY, BACKLOG, HOLD, "_DeadLetters_Backlog", "_DeadLetters_Hold", "_Retry_Backlog", "_Retry_Hold"];
@@ -157,7 +158,11 @@ impl Names {
 
     /// The temporary exchange through which one job resubmits.
     pub fn resubmit_exchange(&self, job: &str) -> String {
-        format!("{}_Resubmit.{job}", self.base)
+        format!("{}{RESUBMIT_EXCHANGE}{job}", self.base)
+    }
+
+    pub fn is_resubmit_exchange(&self, name: &str) -> bool {
+        name.strip_prefix(&self.base).is_some_and(|name| name.starts_with(RESUBMIT_EXCHANGE))
     }
 
     /// The part of an object's name after the instance, if the object is ours.

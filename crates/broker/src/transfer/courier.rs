@@ -75,6 +75,11 @@ impl<'a> Courier<'a> {
         self.key.is_some()
     }
 
+    /// Why a message cannot be sent at all.
+    pub fn objection_to(&self, message: &Message) -> Option<String> {
+        self.amqp.objection_to(&message.properties)
+    }
+
     /// Sends in order, and gives an outcome for each. After one that is unknown, the rest are not tried.
     pub async fn send(&mut self, messages: &[Message]) -> Vec<Outcome> {
         let mut outcomes: Vec<Outcome> = Vec::with_capacity(messages.len());
@@ -84,7 +89,12 @@ impl<'a> Courier<'a> {
                 outcomes.resize(messages.len(), Outcome::Refused("Not sent, as an earlier one got no answer".into()));
                 break;
             }
-            let small = rest.iter().take_while(|message| message.body.len() < TRAVELS_ALONE_BYTES).count();
+            if let Some(objection) = self.objection_to(&rest[0]) {
+                outcomes.push(Outcome::Refused(format!("It has {objection}")));
+                continue;
+            }
+            let is_small = |it: &&Message| it.body.len() < TRAVELS_ALONE_BYTES && self.objection_to(it).is_none();
+            let small = rest.iter().take_while(is_small).count();
             let flight = &rest[..if self.proven.is_some() { small.max(1) } else { 1 }];
             match self.channel().await {
                 Ok(channel) => {

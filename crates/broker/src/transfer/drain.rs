@@ -83,9 +83,9 @@ impl Drain<'_> {
             request(&format!("delete the queue {name}"), deletion).await?;
             let mut late = Vec::new();
             while let Some(Some(Ok(delivery))) = deliveries.next().now_or_never() {
-                late.push(wire::message(delivery));
+                late.push(self.readied(delivery));
             }
-            return self.send(late).await;
+            return self.send(&late).await;
         }
         request("stop moving messages", self.channel.basic_cancel(DEPLOYMENT_TAG.into(), Default::default())).await?;
         while let Some(first) = deliveries.next().await {
@@ -200,18 +200,32 @@ impl Drain<'_> {
         let batch = std::iter::once(first).chain(std::iter::from_fn(|| rest.next().now_or_never().flatten()));
         let batch: Vec<_> =
             batch.collect::<Result<_, _>>().map_err(|error| BrokerError::amqp(&self.action(), &error))?;
-        let (count, last) = (batch.len(), batch.last().map_or(0, |delivery| delivery.delivery_tag));
-        self.send(batch.into_iter().map(wire::message).collect()).await?;
-        request("acknowledge moved messages", self.channel.basic_ack(last, BasicAckOptions { multiple: true })).await?;
-        Ok(count)
+        let (tags, messages): (Vec<_>, Vec<_>) =
+            batch.into_iter().map(|it| (it.delivery_tag, self.readied(it))).unzip();
+        let objection = |(index, message)| Some((index, self.to.as_ref()?.0.objection_to(message)?));
+        let stuck = messages.iter().enumerate().find_map(objection);
+        let count = stuck.as_ref().map_or(messages.len(), |(index, _)| *index);
+        self.send(&messages[..count]).await?;
+        if let Some(last) = tags[..count].last() {
+            let acknowledging = self.channel.basic_ack(*last, BasicAckOptions { multiple: true });
+            request("acknowledge moved messages", acknowledging).await?;
+        }
+        stuck.map_or(Ok(count), |(_, objection)| Err(self.occupied(&format!("holds a message with {objection}"))))
     }
 
-    async fn send(&mut self, mut messages: Vec<Message>) -> Result<(), BrokerError> {
-        let Some((courier, handling)) = &mut self.to else {
+    fn readied(&self, delivery: Delivery) -> Message {
+        let mut message = wire::message(delivery);
+        if let Some((_, handling)) = self.to {
+            republish::for_move(&mut message, handling, self.username);
+        }
+        message
+    }
+
+    async fn send(&mut self, messages: &[Message]) -> Result<(), BrokerError> {
+        let Some((courier, _)) = &mut self.to else {
             return if messages.is_empty() { Ok(()) } else { Err(self.occupied("is not empty")) };
         };
-        messages.iter_mut().for_each(|message| republish::for_move(message, *handling, self.username));
-        for outcome in courier.send(&messages).await {
+        for outcome in courier.send(messages).await {
             if let Outcome::Refused(reason) | Outcome::Unknown(reason) = outcome {
                 let action = format!("take a message from {}, where it remains", self.from.name);
                 return Err(BrokerError::Failed { action, reason });

@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 
 use futures::StreamExt;
 use harebell_broker::{BrokerError, Deployer};
-use harebell_model::plan::{ObjectKind, Plan, Step};
+use harebell_model::plan::{Effect, ObjectKind, Plan, Step};
+use harebell_model::topology::argument;
 use harebell_store::deployments::{DeploymentOutcome, Record};
 
 use super::api::*;
@@ -54,6 +55,10 @@ pub(crate) async fn deploy(
         }
         if let Some(error) = planned.missing_right().await? {
             return Err(error.into());
+        }
+        let is_retry_queue = |effect: &Effect| matches!(effect, Effect::DeclareQueue(it) if it.arguments.text(argument::DEAD_LETTER_EXCHANGE) == Some(""));
+        if let Some(deployer) = deployer.as_ref().filter(|_| planned.plan.effects().any(is_retry_queue)) {
+            deployer.check_retry_rights().await?;
         }
         Run::begin(context, intent, job, planned.plan).await?.complete(&mut deployer).await
     };
@@ -119,11 +124,12 @@ impl<'a> Run<'a> {
     }
 
     async fn rounds(&mut self, slot: &mut Option<Deployer>) -> Result<()> {
-        let mut clean_rounds = 0;
+        let (mut clean_rounds, mut last_setback) = (0, None);
         for _ in 0..ROUNDS {
             let Some(deployer) = slot.as_ref() else { break };
             let setback = self.round(deployer).await?;
             clean_rounds += usize::from(setback.is_none());
+            last_setback.clone_from(&setback);
             self.job.progress("Reading the result back", 0, None);
             let planned = match setback {
                 Some(Setback::Broker(BrokerError::Stopped)) => return Err(ApiError::cancelled()),
@@ -147,6 +153,9 @@ impl<'a> Run<'a> {
             } else if clean_rounds > 1 {
                 break;
             }
+        }
+        if let Some(setback) = last_setback {
+            return Err(setback.into());
         }
         // A declaration also succeeds on someone else's object of the same name, so only a fresh plan shows what was done.
         let step = self.plan.steps.iter().find(|step| step.blocked.is_none());

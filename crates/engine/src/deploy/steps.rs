@@ -68,6 +68,9 @@ impl Worker<'_> {
                     let reason = format!("is bound to {}, which this user may not read", binding.source);
                     return Err(BrokerError::Occupied { queue, reason }.into());
                 }
+                // Its exchange has gone meanwhile, and has taken the binding with it.
+                (Err(Setback::Broker(BrokerError::NotFound { reason, .. })), Effect::Bind(_))
+                    if step.kind == ObjectKind::Queue && reason.contains("no exchange") => {}
                 (outcome, _) => outcome?,
             }
         }

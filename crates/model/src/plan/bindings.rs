@@ -60,7 +60,10 @@ pub(super) fn removals(planner: &Planner) -> Vec<Step> {
     let mut steps = Vec::new();
     for (name, (_, owner)) in state.queues.iter().filter(|(name, _)| !staying.contains(name.as_str())) {
         let is_wanted = planner.wanted_queues.contains_key(name.as_str());
-        for binding in state.bindings_to(name).filter(|it| !wanted.contains(it) && planner.is_ours(it)) {
+        // A resubmit that died leaves its route behind.
+        let is_ours =
+            |it: &Binding| planner.is_ours(it) || !is_wanted && planner.names.is_resubmit_exchange(&it.source);
+        for binding in state.bindings_to(name).filter(|it| !wanted.contains(it) && is_ours(it)) {
             let is_kept = match is_wanted {
                 // It goes with its exchange.
                 true => !planner.wants_exchange(&binding.source),

@@ -17,8 +17,17 @@ pub(super) fn leftovers(planner: &Planner) -> Vec<Step> {
     steps.collect()
 }
 
-pub(super) fn additions(planner: &Planner) -> Vec<Step> {
-    let steps = planner.desired.exchanges.iter().filter_map(|wanted| {
+pub(super) fn dead_letter_additions(planner: &Planner) -> Vec<Step> {
+    additions(planner, |exchange| exchange.alternate().is_none())
+}
+
+/// As late as can be: until it has its bindings, an exchange confirms messages and passes them to no party.
+pub(super) fn topic_additions(planner: &Planner) -> Vec<Step> {
+    additions(planner, |exchange| exchange.alternate().is_some())
+}
+
+fn additions(planner: &Planner, is_due: fn(&Exchange) -> bool) -> Vec<Step> {
+    let steps = planner.desired.exchanges.iter().filter(|wanted| is_due(wanted)).filter_map(|wanted| {
         let topic = planner.names.topic_of_exchange(wanted).filter(|topic| !planner.is_topic_frozen(topic))?;
         let step = |action, reason: String| Step::new(action, ObjectKind::Exchange, &wanted.name, reason).topic(topic);
         let Some(found) = planner.state.exchanges.get(&wanted.name) else {

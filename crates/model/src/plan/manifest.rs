@@ -26,25 +26,39 @@ pub(super) fn stream(planner: &Planner) -> Option<Step> {
 /// It comes once all that it names exists, and before anything that the last entry names is removed.
 pub(super) fn entry(planner: &Planner) -> Vec<Step> {
     let (design, deployed) = (&planner.desired.design, planner.observed.manifest.as_ref());
-    let stream = planner.desired.manifest.as_ref().and_then(|it| planner.state.other_queues.get(&it.name));
-    let Some(stream) = stream.filter(|stream| planner.names.is_manifest(stream)) else { return Vec::new() };
-    // A party that read it would use someone else's queue, or leave its messages behind under the old name.
-    let is_early = planner.has_conflicts() || moves::pending(planner).any(|it| it.owner.party.is_some());
-    let is_same = deployed == Some(design);
-    if is_same && (is_early || planner.steps.iter().all(|step| step.effects.is_empty())) {
-        return Vec::new();
-    }
+    let Some(stream) = own_stream(planner).filter(|_| deployed != Some(design)) else { return Vec::new() };
     let (action, reason) = match deployed {
         None => (Action::Create, "Tells parties and other machines what this group runs"),
-        Some(_) if is_same => (Action::Update, "Records this deployment"),
         Some(_) => (Action::Update, "Tells parties and other machines that the design has changed"),
     };
-    let step = Step::new(action, ObjectKind::Manifest, &stream.name, reason);
+    let step = Step::new(action, ObjectKind::Manifest, stream, reason);
     let step = step.differences(deployed.map(|deployed| changes(deployed, design)).unwrap_or_default());
-    vec![match is_early {
+    vec![match is_early(planner) {
         true => step.blocked("It waits for the name conflicts and renames above."),
         false => step.doing([Effect::AppendManifest(Box::new(design.clone()))]),
     }]
+}
+
+/// A deployment that leaves the design as it was gets its entry last.
+pub(super) fn record(planner: &Planner) -> Vec<Step> {
+    let design = &planner.desired.design;
+    let has_work = planner.steps.iter().any(|step| !step.effects.is_empty());
+    let is_due = has_work && planner.observed.manifest.as_ref() == Some(design) && !is_early(planner);
+    let step = |stream| {
+        Step::new(Action::Update, ObjectKind::Manifest, stream, "Records this deployment")
+            .doing([Effect::AppendManifest(Box::new(design.clone()))])
+    };
+    own_stream(planner).filter(|_| is_due).map(step).into_iter().collect()
+}
+
+fn own_stream<'a>(planner: &'a Planner) -> Option<&'a str> {
+    let stream = planner.state.other_queues.get(&planner.desired.manifest.as_ref()?.name)?;
+    planner.names.is_manifest(stream).then_some(&stream.name)
+}
+
+/// A party that read the design now would use someone else's queue, or leave its messages behind under the old name.
+fn is_early(planner: &Planner) -> bool {
+    planner.has_conflicts() || moves::pending(planner).any(|it| it.owner.party.is_some())
 }
 
 pub(super) fn removal(planner: &Planner) -> Vec<Step> {

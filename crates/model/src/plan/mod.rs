@@ -33,10 +33,11 @@ pub fn plan(desired: &Topology, observed: &Observed, options: &Options) -> Plan 
     let mut planner = Planner::new(desired, observed, options);
     let phases: &[fn(&Planner) -> Vec<Step>] = &[
         exchanges::leftovers,
-        exchanges::additions,
+        exchanges::dead_letter_additions,
         policies::for_the_work,
         queues::additions,
         bindings::ways_out,
+        exchanges::topic_additions,
         bindings::ways_in,
         replacement::resumptions,
         replacement::replacements,
@@ -55,6 +56,7 @@ pub fn plan(desired: &Topology, observed: &Observed, options: &Options) -> Plan 
         policies::for_good,
         exchanges::dead_letter_removals,
         manifest::removal,
+        manifest::record,
     ];
     for phase in phases {
         planner.add_phase(phase(&planner));

@@ -26,7 +26,8 @@ pub(super) fn pending<'a>(planner: &'a Planner) -> impl Iterator<Item = Move<'a>
         let roles: &[_] = if owner.party.is_some() { &[QueueRole::Party, QueueRole::Retry] } else { &[] };
         let obstacle = roles.iter().chain([&owner.role]).find_map(|role| planner.obstacle(&named(owner, *role)));
         let conflict = || planner.is_frozen(new_owner).then(|| "The new name has a conflict.".to_string());
-        Some(Move { from, owner, to: &to.name, new_owner, obstacle: obstacle.or_else(conflict) })
+        let obstacle = obstacle.or_else(conflict).or_else(|| planner.objection_to_filling(&from.name, to, new_owner));
+        Some(Move { from, owner, to: &to.name, new_owner, obstacle })
     })
 }
 

@@ -6,7 +6,7 @@ use super::conflicts::Conflicts;
 use super::renames::Renames;
 use super::rivals::Rivals;
 use super::state::State;
-use super::{Options, Step};
+use super::{Options, Step, moves, replacement};
 use crate::names::{Names, QueueOwner, QueueRole};
 use crate::topology::{Binding, Observed, Queue, Topology};
 
@@ -93,7 +93,7 @@ impl<'a> Planner<'a> {
 
     /// The queues that keep their bindings and are not removed, because their replacement or their move is blocked.
     pub fn staying_queues(&self) -> HashSet<&str> {
-        super::moves::pending(self).map(|it| &*it.from.name).chain(self.held_queues()).collect()
+        moves::pending(self).map(|it| &*it.from.name).chain(self.held_queues()).collect()
     }
 
     /// The queue that returns its messages to this one by name, past any binding.
@@ -112,13 +112,23 @@ impl<'a> Planner<'a> {
         (!consumers.is_empty()).then(attached).or(load.obstacle.clone())
     }
 
+    /// Why the messages of `from` cannot go to a wanted queue. Only a party's queue has a policy of ours to shield it.
+    pub fn objection_to_filling(&self, from: &str, to: &Queue, owner: &QueueOwner) -> Option<String> {
+        (owner.role != QueueRole::Party && self.state.messages(from) > 0).then(|| self.rivals.objection(to))?
+    }
+
     /// The topics whose party queues are about to take in a backlog.
-    pub fn busy_topics(&self) -> HashSet<&str> {
-        let replaced =
-            super::replacement::candidates(self).filter(|it| it.obstacle.is_none()).map(|it| &*it.wanted.name);
-        let moved = super::moves::pending(self).filter(|it| it.obstacle.is_none()).map(|it| it.to);
-        let queues = replaced.chain(moved).chain(self.held_queues());
-        let owners = queues.filter_map(|queue| self.wanted_queues.get(queue)).map(|(_, owner)| owner);
-        owners.filter(|owner| owner.role == QueueRole::Party).map(|owner| &*owner.topic).collect()
+    pub fn busy_topics(&self) -> HashSet<String> {
+        let replaced = replacement::candidates(self).filter(|it| it.obstacle.is_none()).map(|it| it.owner);
+        let moved = moves::pending(self).filter(|it| it.obstacle.is_none()).map(|it| it.new_owner);
+        let owners = replaced.chain(moved).filter(|owner| owner.role == QueueRole::Party);
+        owners.map(|owner| owner.topic.clone()).chain(self.held_topics()).collect()
+    }
+
+    /// The topics, under their old names and their new, of the party queues whose replacement is not finished.
+    pub fn held_topics(&self) -> HashSet<String> {
+        let owners = replacement::interrupted(self).into_iter().map(|(_, owner)| owner);
+        let owners = owners.filter(|owner| owner.role == QueueRole::Party);
+        owners.flat_map(|owner| [self.renames.follow(&owner), Some(owner)]).flatten().map(|it| it.topic).collect()
     }
 }

@@ -1,5 +1,6 @@
 //! Steps for policies: one for each topic and queue type, matching exactly its party queues.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use regex::Regex;
@@ -31,16 +32,14 @@ pub(super) fn for_good(planner: &Planner) -> Vec<Step> {
         Some(step.topic(topic).doing([Effect::DeletePolicy(name.clone())]))
     });
     // Only a replacement that is blocked half-way is still held.
-    let held = planner.held_queues().into_iter().filter_map(|queue| planner.wanted_queues.get(queue));
-    let lifted = held.filter(|(_, owner)| owner.role == QueueRole::Party).map(|(_, owner)| &*owner.topic).collect();
-    writes(planner, &needed, &lifted).into_iter().chain(removals).collect()
+    writes(planner, &needed, &planner.held_topics()).into_iter().chain(removals).collect()
 }
 
 struct Need<'a> {
     topic: &'a str,
     parties: BTreeSet<&'a str>,
     priority: i64,
-    definition: &'a Arguments,
+    definition: Cow<'a, Arguments>,
 }
 
 fn needed<'a>(planner: &'a Planner, replaced: &HashSet<&str>) -> BTreeMap<String, Need<'a>> {
@@ -56,7 +55,7 @@ fn needed<'a>(planner: &'a Planner, replaced: &HashSet<&str>) -> BTreeMap<String
             }
         });
         let parties = parties.map(String::as_str).collect();
-        let need = Need { topic, parties, priority: policy.priority, definition: &policy.definition };
+        let need = Need { topic, parties, priority: policy.priority, definition: Cow::Borrowed(&policy.definition) };
         needed.insert(names.policy(topic, policy.queue_type), need);
     }
     // A queue that the design does not have, or has with another type, keeps its policy for as long as it is there.
@@ -74,14 +73,26 @@ fn needed<'a>(planner: &'a Planner, replaced: &HashSet<&str>) -> BTreeMap<String
             continue;
         }
         let (topic, parties) = (&*owner.topic, BTreeSet::new());
-        let kept = Need { topic, parties, priority: found.priority, definition: &found.definition };
-        needed.entry(name).or_insert(kept).parties.insert(party);
+        let kept = || Need { topic, parties, priority: found.priority, definition: bounded(planner, topic, found) };
+        needed.entry(name).or_insert_with(kept).parties.insert(party);
     }
     needed.retain(|_, need| !need.parties.is_empty());
     needed
 }
 
-fn writes(planner: &Planner, needed: &BTreeMap<String, Need>, lifted: &HashSet<&str>) -> Vec<Step> {
+/// The settings of a policy that is kept. Bounds that an earlier deployment lifted come back from the design.
+fn bounded<'a>(planner: &Planner, topic: &str, kept: &Policy) -> Cow<'a, Arguments> {
+    let before = planner.observed.policies.iter().find(|it| it.name == kept.name).unwrap_or(kept);
+    let mut definition = before.definition.clone();
+    let designed = planner.desired.policies.iter().find(|it| it.topic == topic);
+    if let Some(designed) = designed.filter(|_| BOUNDS.iter().all(|key| definition.number(key).is_none())) {
+        let bounds = designed.definition.0.iter().filter(|(key, _)| BOUNDS.contains(&key.as_str()));
+        definition.0.extend(bounds.map(|(key, value)| (key.clone(), value.clone())));
+    }
+    Cow::Owned(definition)
+}
+
+fn writes(planner: &Planner, needed: &BTreeMap<String, Need>, lifted: &HashSet<String>) -> Vec<Step> {
     let free = needed.iter().filter(|(_, need)| !planner.is_topic_frozen(need.topic));
     free.filter_map(|(name, need)| write(planner, name, need, lifted.contains(need.topic))).collect()
 }
@@ -94,7 +105,7 @@ fn write(planner: &Planner, name: &str, need: &Need, is_lifted: bool) -> Option<
         pattern: format!("^{}({})$", regex::escape(&names.queue(topic, "")), parties.join("|")),
         apply_to: "queues".into(),
         priority: need.priority,
-        definition: need.definition.clone(),
+        definition: (*need.definition).clone(),
     };
     if is_lifted {
         // For a moment the policies of both types match one name, and drop-head would cost a quorum queue its safety.
@@ -116,10 +127,9 @@ fn write(planner: &Planner, name: &str, need: &Need, is_lifted: bool) -> Option<
         // The size of the backlog in bytes is not known, so any message may be one too many.
         let exceeds = [|depth, limit| depth > limit, |depth, _| depth > 0] as [fn(u64, u64) -> bool; 2];
         depth > 0
-            && BOUNDS
-                .iter()
-                .zip(exceeds)
-                .any(|(key, exceeds)| lowered(planner, topic, &policy, key).is_some_and(|limit| exceeds(depth, limit)))
+            && BOUNDS.iter().zip(exceeds).any(|(key, exceeds)| {
+                tightened(planner, topic, found, &policy, key).is_some_and(|limit| exceeds(depth, limit))
+            })
     });
     if let Some((party, _)) = overfull {
         reason += &format!(". The queue of {party} may be over the new bound, and would then fail or refuse messages");
@@ -132,9 +142,13 @@ fn write(planner: &Planner, name: &str, need: &Need, is_lifted: bool) -> Option<
     Some(step.doing([Effect::PutPolicy(policy)]))
 }
 
-/// The new value of a bound that was higher, or absent, before this deployment.
-fn lowered(planner: &Planner, topic: &str, after: &Policy, key: &str) -> Option<u64> {
+/// The value of a bound that was higher or absent before this deployment, or that now starts to drop the oldest.
+fn tightened(planner: &Planner, topic: &str, found: Option<&Policy>, after: &Policy, key: &str) -> Option<u64> {
     let new = after.definition.number(key)?;
+    let drops = |policy: &Policy| policy.definition.text(argument::POLICY_OVERFLOW) == Some("drop-head");
+    if drops(after) && !found.is_some_and(drops) {
+        return Some(new);
+    }
     let before = planner.observed.policies.iter().filter(|it| planner.names.topic_of_policy(&it.name) == Some(topic));
     before.filter_map(|policy| policy.definition.number(key)).max().is_none_or(|old| new < old).then_some(new)
 }

@@ -12,8 +12,21 @@ pub(super) fn additions(planner: &Planner) -> Vec<Step> {
         let step = Step::new(Action::Create, ObjectKind::Queue, &wanted.name, purpose(owner));
         Some(step.owner(owner).doing([Effect::DeclareQueue(wanted.clone())]))
     });
+    let lost = super::replacement::interrupted(planner).into_iter().filter(|(queue, _)| {
+        planner.state.queue(&queue.name).is_none() && !planner.wanted_queues.contains_key(&*queue.name)
+    });
+    let stand_ins = lost.map(|(queue, owner)| {
+        Step::new(
+            Action::Create,
+            ObjectKind::Queue,
+            &queue.name,
+            "Takes back the messages of an interrupted replacement",
+        )
+        .owner(&owner)
+        .doing([Effect::DeclareQueue(queue)])
+    });
     // A stream takes longest to start, so it goes first.
-    super::manifest::stream(planner).into_iter().chain(steps).collect()
+    super::manifest::stream(planner).into_iter().chain(steps).chain(stand_ins).collect()
 }
 
 pub(super) fn removals(planner: &Planner, roles: &[QueueRole]) -> Vec<Step> {

@@ -93,11 +93,17 @@ fn links(listing: Listing, design: &Design, deployed: &[&Design], earlier: &[Des
         }
         names
     };
+    // A group that is deployed late may have missed a rename which the design has since forgotten.
+    let seen: Vec<_> = deployed.iter().map(|design| listing(design)).chain(earlier.iter().cloned()).collect();
+    let recalled = |name: &str| {
+        let was = earlier.iter().find_map(|design| *design.get(name)?)?;
+        (!seen.iter().any(|design| design.contains_key(name) && design.contains_key(was))).then_some(was)
+    };
     let mut links = HashMap::new();
-    let mut renamed: Vec<_> = wanted.iter().filter(|(_, was)| was.is_some()).collect();
+    let mut renamed: Vec<_> = wanted.iter().filter_map(|(name, was)| Some((name, was.or(recalled(name))?))).collect();
     renamed.sort();
     for (name, was) in renamed {
-        let gone = former_names(*was).into_iter().take_while(|former| !wanted.contains_key(&**former));
+        let gone = former_names(Some(was)).into_iter().take_while(|former| !wanted.contains_key(&**former));
         links.extend(gone.map(|former| (former, name.to_string())));
     }
     for (name, was) in deployed.iter().flat_map(|design| listing(design)).filter(|(name, _)| !wanted.contains_key(name))

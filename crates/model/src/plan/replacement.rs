@@ -51,28 +51,35 @@ pub(super) fn replacements(planner: &Planner) -> Vec<Step> {
     steps.collect()
 }
 
+/// The queues whose replacement has begun. For one that has been deleted, a stand-in like its holding queue.
+pub(super) fn interrupted(planner: &Planner) -> Vec<(Queue, QueueOwner)> {
+    let state = &planner.state;
+    let queues = planner.held_queues().into_iter().filter(|name| !state.other_queues.contains_key(*name));
+    let placed = queues.filter_map(|name| {
+        let holding = [Names::hold(name), Names::backlog(name)].iter().find_map(|it| state.holding(it))?;
+        let mut stand_in = Queue { name: name.into(), ..holding.clone() };
+        stand_in.arguments.0.remove(HOLDS_ARGUMENT);
+        let queue = state.queue(name).cloned().unwrap_or(stand_in);
+        let owner = planner.names.owner_of(&queue).filter(|owner| !planner.is_frozen(owner))?;
+        Some((queue, owner))
+    });
+    placed.collect()
+}
+
 /// Finishes what was interrupted. Where the queue can no longer be replaced, or need not be, its messages just go back.
 pub(super) fn resumptions(planner: &Planner) -> Vec<Step> {
-    let (names, state) = (planner.names, &planner.state);
-    let steps = planner.held_queues().into_iter().filter_map(|name| {
+    let steps = interrupted(planner).into_iter().map(|(queue, owner)| {
+        let (name, state) = (&*queue.name, &planner.state);
         let holding = [Names::hold(name), Names::backlog(name)];
-        // Only a queue that the design has lost meanwhile is still missing by now.
-        let mut stand_in = Queue { name: name.into(), ..holding.iter().find_map(|it| state.holding(it))?.clone() };
-        stand_in.arguments.0.remove(HOLDS_ARGUMENT);
-        let queue = state.queue(name).unwrap_or(&stand_in);
-        let owner =
-            names.owner_of(queue).filter(|it| !planner.is_frozen(it) && !state.other_queues.contains_key(name))?;
-
         let reason = "Its replacement was interrupted, and its messages wait in holding queues";
         let step = Step::new(Action::Replace, ObjectKind::Queue, name, reason).owner(&owner).risk(Risk::Disruptive);
         let step = step.affecting(holding.iter().map(String::as_str).chain([name]).filter_map(|it| state.load(it)));
         if let Some(why) = holding.iter().find_map(|queue| planner.obstacle(queue)) {
-            return Some(step.blocked(why));
+            return step.blocked(why);
         }
         let wanted = planner.wanted_queues.get(name).map(|(wanted, _)| *wanted);
-        let wanted = wanted.filter(|it| differs(queue, it) && obstacle(planner, queue, it, &owner).is_none());
-        let declaration = state.queue(name).is_none().then(|| Effect::DeclareQueue(stand_in.clone()));
-        Some(step.doing(declaration.into_iter().chain(Replacement::new(planner, queue, &owner, wanted).effects())))
+        let wanted = wanted.filter(|it| differs(&queue, it) && obstacle(planner, &queue, it, &owner).is_none());
+        step.doing(Replacement::new(planner, &queue, &owner, wanted).effects())
     });
     steps.collect()
 }
@@ -81,18 +88,13 @@ fn obstacle(planner: &Planner, found: &Queue, wanted: &Queue, owner: &QueueOwner
     let unusable = |queue: Queue| {
         let is_taken = planner.state.holding(&queue.name).is_none()
             && (planner.state.other_queues.contains_key(&queue.name) || planner.state.queues.contains_key(&queue.name));
-        if is_taken {
-            return Some(format!("Name conflict: its messages would wait in {}, which is someone else's.", queue.name));
-        }
-        let (policy, key) = planner.rivals.endangering(&queue)?;
-        Some(format!(
-            "Its messages would wait in {}, where {policy} sets {key} and could drop them. Exclude that name from it.",
-            queue.name
-        ))
+        let conflict = || format!("Name conflict: its messages would wait in {}, which is someone else's.", queue.name);
+        is_taken.then(conflict).or_else(|| planner.rivals.objection(&queue))
     };
     (planner.obstacle(&found.name))
         .or_else(|| planner.obstacle(&planner.retry_queue_of(owner)?.name))
         .or_else(|| holding_queues(planner.names, found, wanted).into_iter().find_map(unusable))
+        .or_else(|| planner.objection_to_filling(&found.name, wanted, owner))
 }
 
 struct Replacement<'a> {
@@ -143,7 +145,11 @@ impl<'a> Replacement<'a> {
 
     fn emptying(&self) -> Vec<Effect> {
         let park = |goal| drain(self.queue, &self.backlog.name, Handling::Parked, goal);
-        let Some(successor) = self.successor else { return vec![park(Goal::NoneReady)] };
+        let Some(successor) = self.successor else {
+            // The rest goes round too, to keep its place in the order, unless that is what has just failed.
+            let has_refused = self.planner.state.load(&self.queue.name).is_some_and(|load| load.obstacle.is_some());
+            return if has_refused { Vec::new() } else { vec![park(Goal::NoneReady)] };
+        };
         // A retry that came due as the queue was deleted would be lost with it. So all come due now.
         let retries = self.planner.retry_queue_of(self.owner).into_iter().flat_map(|retries| {
             [park(Goal::NoneReady), drain(retries, &self.backlog.name, Handling::Due, Goal::Empty)]

@@ -32,32 +32,43 @@ impl<'a> Rivals<'a> {
         }
     }
 
-    /// A policy, and the key of it, that could drop messages from a queue for which we have no policy.
+    /// A policy, and the key of it, that could drop messages from a queue for which we have no policy. Any that
+    /// matches counts: the broker passes over the highest for reasons that vary with its version.
     pub fn endangering(&self, queue: &Queue) -> Option<(String, &'static str)> {
         const DROPPING: [&str; 5] =
             ["message-ttl", "expires", argument::POLICY_MAX_LENGTH, argument::POLICY_MAX_BYTES, "delivery-limit"];
         let kinds = [("the policy", &self.policies), ("the operator policy", &self.operator_policies)];
         kinds.into_iter().find_map(|(kind, policies)| {
-            let policy = winner(policies, queue)?;
-            let key = DROPPING.into_iter().find(|key| policy.definition.number(key).is_some())?;
-            Some((format!("{kind} {}", policy.name), key))
+            matching(policies, queue).find_map(|policy| {
+                let key = DROPPING.into_iter().find(|key| policy.definition.number(key).is_some())?;
+                Some((format!("{kind} {}", policy.name), key))
+            })
         })
+    }
+
+    /// Why no messages may be moved into such a queue.
+    pub fn objection(&self, queue: &Queue) -> Option<String> {
+        let (policy, key) = self.endangering(queue)?;
+        Some(format!(
+            "Its messages would wait in {}, where {policy} sets {key} and could drop them. Exclude that name from it.",
+            queue.name
+        ))
     }
 }
 
-fn winner<'a>(policies: &[(&'a Policy, Regex)], queue: &Queue) -> Option<&'a Policy> {
+fn matching<'a>(policies: &[(&'a Policy, Regex)], queue: &Queue) -> impl Iterator<Item = &'a Policy> {
     // One key that the queue's type does not have makes the broker pass over the whole policy.
     let unsupported: &[&str] = match queue.queue_type() {
         "quorum" => &["queue-mode", "ha-mode", "max-age"],
         _ => &["delivery-limit", "dead-letter-strategy", "max-age"],
     };
-    let applies = |(policy, pattern): &&(&Policy, Regex)| {
+    let applies = move |(policy, pattern): &&(&Policy, Regex)| {
         (matches!(&*policy.apply_to, "all" | "queues")
             || policy.apply_to.strip_suffix("_queues") == Some(queue.queue_type()))
             && !unsupported.iter().any(|key| policy.definition.0.contains_key(*key))
             && pattern.is_match(&queue.name).unwrap_or(true)
     };
-    policies.iter().find(applies).map(|(policy, _)| *policy)
+    policies.iter().filter(applies).map(|(policy, _)| *policy)
 }
 
 /// A blocked step for each policy that keeps ours from applying, and a warning for each lesser clash.
@@ -73,7 +84,7 @@ pub(super) fn report(planner: &Planner) -> (Vec<Step>, Vec<String>) {
             }
             continue;
         };
-        match winner(&rivals.policies, queue) {
+        match matching(&rivals.policies, queue).next() {
             Some(theirs) if theirs.priority >= own.priority => {
                 let policy = planner.names.policy(&own.topic, own.queue_type);
                 outranked.entry((policy, &*own.topic, &theirs.name, theirs.priority)).or_default().push(name);
@@ -83,7 +94,7 @@ pub(super) fn report(planner: &Planner) -> (Vec<Step>, Vec<String>) {
             }
             None => {}
         }
-        if let Some(operator) = winner(&rivals.operator_policies, queue) {
+        if let Some(operator) = matching(&rivals.operator_policies, queue).next() {
             let keys = overridden(&own.definition, &operator.definition);
             if !keys.is_empty() {
                 clash(format!("The operator policy {} overrides ours with {} on", operator.name, keys.join(", ")), "");

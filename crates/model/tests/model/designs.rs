@@ -39,13 +39,18 @@ pub fn successor() -> impl Strategy<Value = Solution> {
     deployable().prop_flat_map(renamed)
 }
 
-/// A design, and the same with other transports and some other names.
-pub fn kindred() -> impl Strategy<Value = (Solution, Solution)> {
-    (deployable(), vec(transport(), TOPICS.len()), deployable()).prop_flat_map(|(old, transports, other)| {
+/// A design, and the same with other transports.
+pub fn retyped() -> impl Strategy<Value = (Solution, Solution)> {
+    (deployable(), vec(transport(), TOPICS.len()), deployable()).prop_map(|(old, transports, other)| {
         let mut new = Solution { groups: other.groups, ..old.clone() };
         new.topics.iter_mut().zip(transports).for_each(|(topic, transport)| topic.transport = transport);
-        (Just(old), renamed(new))
+        (old, new)
     })
+}
+
+/// A design, and the same with other transports and some other names.
+pub fn kindred() -> impl Strategy<Value = (Solution, Solution)> {
+    retyped().prop_flat_map(|(old, new)| (Just(old), renamed(new)))
 }
 
 fn renamed(solution: Solution) -> impl Strategy<Value = Solution> {

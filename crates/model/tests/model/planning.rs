@@ -137,6 +137,23 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(600))]
 
+    #[test]
+    fn an_interrupted_replacement_survives_another_design(
+        (old, new) in designs::retyped(),
+        cut in any::<prop::sample::Index>(),
+        last in designs::successor(),
+    ) {
+        let mut broker = deployed(&old);
+        Senders { topics: old.topics.iter().map(|it| it.name.clone()).collect(), taken: Vec::new() }.send(&mut broker);
+        let count = |broker: &Broker| broker.messages.values().map(Vec::len).sum::<usize>();
+        let (before, first) = (count(&broker), broker.plan(&new, &Options::default()));
+        first.effects().take(cut.index(first.effects().count() + 1)).for_each(|effect| broker.apply(effect));
+        broker.deploy(&last);
+        prop_assert_eq!(broker.deploy(&last).effects().next().cloned(), None);
+        prop_assert!(broker.objects.queues.iter().all(|queue| !queue.name.ends_with("_Hold") && !queue.name.ends_with("_Backlog")));
+        prop_assert_eq!(count(&broker), before);
+    }
+
     /// The deployment stops anywhere, and the next one either finishes it or rolls it back.
     #[test]
     fn no_message_is_lost_and_a_backlog_keeps_its_order(

@@ -180,6 +180,63 @@ fn a_bound_below_the_backlog_is_destructive() {
 }
 
 #[test]
+fn starting_to_drop_the_oldest_of_an_overfull_queue_is_destructive() {
+    let dropping = with("max_length = 1, overflow = 'dead-letter-oldest'");
+    assert!(steps(in_use(&with("max_length = 1")), &dropping).contains("[destructive]"));
+}
+
+#[test]
+fn a_queue_that_is_given_up_gets_its_bound_back() {
+    let (mut broker, quorum) =
+        (in_use(&with("max_length = 5")), solution(&with("max_length = 5, queue_type = 'quorum'")));
+    let plan = broker.plan(&quorum, &Options::default());
+    plan.effects().take_while(|effect| !matches!(effect, Effect::Drain { .. })).for_each(|effect| broker.apply(effect));
+    broker.objects.loads.entry("Harebell.S.T.A".into()).or_default().obstacle = Some("stuck".into());
+    broker.deploy(&quorum);
+    let bounds: Vec<_> = broker.objects.policies.iter().map(|it| it.definition.number("max-length")).collect();
+    assert_eq!(bounds, [Some(5); 2]);
+}
+
+#[test]
+fn dead_letters_are_not_moved_to_where_a_policy_could_drop_them() {
+    let mut broker = deployed(ONE);
+    broker.publish("Harebell.S.T_DeadLetterExchange", "_DeadLetters.A", 1);
+    broker.objects.policies.push(policy("harmless", "_DeadLetters$", 9, json!({ "queue-version": 2 })));
+    broker.objects.policies.push(policy("tidy", "_DeadLetters$", 1, json!({ "max-length": 10 })));
+    let renamed = format!("{}parties.C.was = 'A'", ONE.replace("parties.A", "parties.C"));
+    for design in [renamed, format!("{ONE}groups.Local.dead_letter_queue_type = 'quorum'")] {
+        let mut broker = broker.clone();
+        assert!(lines(broker.deploy(&solution(&design))).contains("where the policy tidy sets max-length"));
+        assert_eq!(broker.messages["Harebell.S.T.A_DeadLetters"], [1]);
+    }
+}
+
+#[test]
+fn a_forgotten_rename_is_followed_by_a_group_that_missed_it() {
+    let forgotten = ONE.replace("parties.A", "parties.C");
+    let earlier = vec![design(&format!("{forgotten}parties.C.was = 'A'")), design(ONE)];
+    let options = Options { earlier, ..Options::default() };
+    let moves = |broker: Broker| lines(broker.plan(&solution(&forgotten), &options)).contains("move queue T.C ");
+    assert!(moves(in_use(ONE)));
+    assert!(!moves(in_use(&format!("{ONE}parties.C.receive = ['T.#']"))), "a later A is another party");
+}
+
+#[test]
+fn a_deployment_that_only_removes_is_recorded_and_clears_an_old_resubmit_away() {
+    let (mut broker, smaller) = (in_use(ONE), ONE.replace("parties.B", "#"));
+    broker.deploy(&solution(&smaller));
+    broker.messages.clear();
+    let route = Binding {
+        source: "Harebell.S._Resubmit.1".into(),
+        destination: "Harebell.S.T.B".into(),
+        ..broker.objects.bindings[0].clone()
+    };
+    broker.objects.bindings.push(route);
+    let steps = steps(broker, &smaller);
+    assert!(steps.ends_with("update manifest _Manifest [safe]\n") && !steps.contains("BLOCKED"), "{steps}");
+}
+
+#[test]
 fn a_taken_name_stops_only_what_depends_on_it() {
     let mut broker = Broker::default();
     broker.objects.queues.push(foreign_queue("Harebell.S.T.B_DeadLetters"));

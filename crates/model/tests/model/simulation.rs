@@ -6,8 +6,9 @@ use harebell_model::compile::compile;
 use harebell_model::pattern;
 use harebell_model::plan::{Effect, Goal, Options, Plan, plan};
 use harebell_model::solution::Solution;
-use harebell_model::topology::{Observed, Topology};
+use harebell_model::topology::{Observed, Policy, Topology};
 use harebell_model::version::BrokerVersion;
+use regex::Regex;
 
 #[derive(Debug, Clone, Default)]
 pub struct Broker {
@@ -82,6 +83,12 @@ impl Broker {
             Effect::Drain { from, to, goal } => {
                 assert!(objects.queues.contains(&from), "{from:?} is not there");
                 let taken = self.messages.remove(&from.name).unwrap_or_default();
+                if let Some((to, _)) = to.as_ref().filter(|_| !taken.is_empty()) {
+                    let applies = |it: &&Policy| Regex::new(&it.pattern).unwrap().is_match(to);
+                    let bounded =
+                        objects.policies.iter().filter(applies).find(|it| it.definition.number("max-length").is_some());
+                    assert_eq!(bounded, None, "{to} may refuse its backlog");
+                }
                 match to {
                     Some((to, _)) if exists(objects, &to) => self.messages.entry(to).or_default().extend(taken),
                     _ => assert!(taken.is_empty() && to.is_none(), "{} would lose {taken:?}", from.name),
