@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { writeFile } from "node:fs/promises";
-import { command } from "./canvas";
+import { card, command } from "./canvas";
 import {
   ask,
   confirmation,
@@ -33,7 +33,8 @@ test("the history has each step's result, and rolls back without changing the de
   }
   const [{ author }] = JSON.parse(await harebell.cli("deployments", "--json")).deployments;
   await harebell.open();
-  await showTab(page, "History");
+  await expect(card(page, "Censor")).toBeVisible();
+  await command(page, "Show past deployments");
   const entries = page.getByRole("list", { name: "Deployments" }).getByRole("button");
   await expect(entries).toContainText(["Revision 2 to Local", "Revision 1 to Local"]);
   await expect(page.getByRole("region", { name: "Deployment" })).toContainText(author);

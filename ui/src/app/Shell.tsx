@@ -5,6 +5,7 @@ import type { DesignView, Element, SolutionSummary } from "../api/generated";
 import { Button } from "../components/Button";
 import { type Command, useCommands } from "../components/commands";
 import { EmptyState, ErrorState, LoadingState } from "../components/State";
+import { DeployCommands } from "../features/deploy/DeployCommands";
 import { DeployPage } from "../features/deploy/DeployPage";
 import { showDrift } from "../features/deploy/desk";
 import { useDesign } from "../features/design/current";
@@ -29,6 +30,7 @@ type Props = { solution: SolutionSummary; solutions: SolutionSummary[]; starts: 
 export function Shell({ solution, solutions, starts }: Props): ReactElement {
   const { id } = solution;
   const chosen = useWorkspace((workspace) => workspace.groups[id]);
+  const view = useWorkspace((workspace) => workspace.view);
   const design = useDesign(solution);
   const revision = design.data?.revision ?? solution.revision;
   const group = currentGroup(solution.groups, chosen);
@@ -75,6 +77,14 @@ export function Shell({ solution, solutions, starts }: Props): ReactElement {
           <LoadingState>Opening {solution.name}</LoadingState>
         )}
       </main>
+      {design.data && target && (
+        <DeployCommands
+          design={design.data}
+          target={target}
+          isShown={view === "deploy"}
+          onShow={() => showView("deploy")}
+        />
+      )}
     </div>
   );
 }

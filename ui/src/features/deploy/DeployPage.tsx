@@ -1,10 +1,10 @@
-import { GitCompareArrows, History, ListChecks, RefreshCw, Rocket, Undo2 } from "lucide-react";
+import { RefreshCw } from "lucide-react";
 import { type ReactElement, useEffect, useEffectEvent, useState } from "react";
 import { refreshBroker } from "../../api/broker";
 import type { Target } from "../../api/client";
 import type { DesignView, Element } from "../../api/generated";
-import { refresh, useReading } from "../../api/readings";
-import { type Question, useCommands } from "../../components/commands";
+import { refresh } from "../../api/readings";
+import { useCommands } from "../../components/commands";
 import { JobProgress } from "../../components/JobProgress";
 import { Page } from "../../components/Page";
 import { Segmented } from "../../components/Segmented";
@@ -13,6 +13,7 @@ import { arrange, showPlan, type Tab, useDesk } from "./desk";
 import { GroupsTab } from "./groups/GroupsTab";
 import { HistoryTab } from "./history/HistoryTab";
 import { PlanTab } from "./plan/PlanTab";
+import { useRevisions } from "./revisions";
 import { ToolsContext } from "./Tools";
 import "./deploy.css";
 
@@ -29,9 +30,7 @@ export function DeployPage(props: Props): ReactElement {
   const { tab, choice, source } = useDesk(target);
   const job = useDeployment(target);
   const [toolsPlace, setToolsPlace] = useState<HTMLElement | null>(null);
-  const history = useReading("design.history", { solution: target.solution }, { version: design.revision });
-  const revisions = history.data?.revisions ?? [];
-  const others = design.solution.groups.filter(({ name }) => name !== target.group);
+  const revisions = useRevisions(design);
   const show = (next: Tab): void => arrange(target, { tab: next, other: null });
 
   // The next visit must not find an old success, or a rollback that was only looked at. Unfinished work stays.
@@ -44,56 +43,13 @@ export function DeployPage(props: Props): ReactElement {
     return leave;
   }, []);
 
-  const section = "Deploy";
-  const askRevision = (): Question => ({
-    prompt: `Plan which revision for ${target.group}?`,
-    choices: revisions.slice(1).map(({ number, summary }) => ({
-      section: "Revisions",
-      title: `Revision ${number}: ${summary}`,
-      icon: Undo2,
-      run: () => showPlan(target, { choice: { revision: number } }),
-    })),
-  });
-  const askGroup = (): Question => ({
-    prompt: "Connect to which group, and compare?",
-    choices: others.map(({ name, settings }) => ({
-      section: "Deployment groups",
-      title: name,
-      note: settings.protected ? "Protected group" : undefined,
-      icon: GitCompareArrows,
-      run: () => arrange(target, { tab: "groups", other: name }),
-    })),
-  });
   function planAgain(): Promise<void> {
     showPlan(target, { choice, source });
     return refreshBroker();
   }
-  const busy = job.progress !== undefined;
+  const disabled = job.progress !== undefined;
   useCommands([
-    { section, title: "Plan again", icon: RefreshCw, keys: ["r"], disabled: busy, run: planAgain },
-    {
-      section,
-      title: "Plan the newest design",
-      icon: ListChecks,
-      disabled: busy,
-      run: () => showPlan(target),
-    },
-    {
-      section,
-      title: "Roll back to an earlier revision…",
-      icon: Undo2,
-      disabled: busy || revisions.length < 2,
-      ask: askRevision,
-    },
-    { section, title: "Show past deployments", icon: History, keys: ["h"], run: () => show("history") },
-    {
-      section,
-      title: "Compare with another group…",
-      icon: GitCompareArrows,
-      disabled: others.length === 0,
-      ask: askGroup,
-    },
-    { section, title: "Cancel the deployment", icon: Rocket, disabled: !busy, run: job.cancel },
+    { section: "Deploy", title: "Plan again", icon: RefreshCw, keys: ["r"], disabled, run: planAgain },
   ]);
 
   const tools = (
