@@ -25,3 +25,19 @@ test("a file is imported as it was written, or refused with the cause", async ({
   await expect(card(page, "Letters")).toBeVisible();
   expect(await harebell.exported()).toContain('description = "Café"');
 });
+
+test("a file with hundreds of problems lists them a hundred at a time", async ({ page, harebell }) => {
+  const parties = Array.from({ length: 250 }, (_, n) => `[parties.Party${n}]\nreceive = ["Nowhere.#"]\n`);
+  const buffer = Buffer.from(`format = 1\nname = "Post"\n${parties.join("")}`);
+  await harebell.open();
+  await button(page, /^Import a file/).click();
+  await page.locator("[type=file]").setInputFiles({ name: "post.toml", mimeType: "text/plain", buffer });
+  await button(dialog(page), "Import").click();
+
+  const problems = dialog(page).locator(".diagnostic");
+  await expect(problems).toHaveCount(100);
+  await button(dialog(page), "Show 100 of 150 more").click();
+  await button(dialog(page), "Show 50 more").click();
+  await expect(problems).toHaveCount(250);
+  await expect(problems.last()).toContainText("Party249");
+});

@@ -1,15 +1,20 @@
 import { CircleAlert, TriangleAlert } from "lucide-react";
-import type { ReactElement } from "react";
+import { type ReactElement, useState } from "react";
 import type { Diagnostic } from "../api/generated";
 import { fullStop } from "./format";
+import { ShowMore } from "./ShowMore";
 
 type Props = { diagnostics: Diagnostic[]; onOpen?: (diagnostic: Diagnostic) => void };
 
+const PAGE = 100;
+
 export function Diagnostics({ diagnostics, onOpen }: Props): ReactElement {
+  const [limit, setLimit] = useState(PAGE);
   return (
     <ul className="diagnostics">
-      {diagnostics.map((diagnostic) => (
-        <li key={JSON.stringify(diagnostic)}>
+      {diagnostics.slice(0, limit).map((diagnostic, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: two may be alike in everything, and the rows hold no state
+        <li key={index}>
           {onOpen ? (
             <button type="button" className="diagnostic" onClick={() => onOpen(diagnostic)}>
               <DiagnosticLine {...{ diagnostic }} />
@@ -21,6 +26,11 @@ export function Diagnostics({ diagnostics, onOpen }: Props): ReactElement {
           )}
         </li>
       ))}
+      {diagnostics.length > limit && (
+        <li className="diagnostics-more">
+          <ShowMore hidden={diagnostics.length - limit} step={PAGE} onMore={() => setLimit(limit + PAGE)} />
+        </li>
+      )}
     </ul>
   );
 }

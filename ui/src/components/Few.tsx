@@ -1,7 +1,7 @@
 import { type ReactElement, type ReactNode, useState } from "react";
-import { Button } from "./Button";
 import { Input } from "./Field";
 import { count } from "./format";
+import { ShowMore } from "./ShowMore";
 
 type Props<T> = {
   /** What the items are, in the plural. */
@@ -40,11 +40,7 @@ export function Few<T>({ label, className, items, text, pinned, children }: Prop
       )}
       <ul className={className}>{shown.map(([index, item]) => children(item, index))}</ul>
       {isLong && matching.length === 0 && <p className="muted">None match.</p>}
-      {hidden > 0 && (
-        <Button tone="quiet" onClick={() => setLimit(limit + MORE)}>
-          Show {hidden > MORE ? `${MORE} of ${count(hidden)}` : hidden} more
-        </Button>
-      )}
+      {hidden > 0 && <ShowMore hidden={hidden} step={MORE} onMore={() => setLimit(limit + MORE)} />}
     </div>
   );
 }
