@@ -28,7 +28,9 @@ test("a large solution draws only what is in view, and everything stays within r
   await page.keyboard.press("Escape");
 
   expect(String(await downloaded(page, "Export as SVG"))).toContain(">Party1999<");
-  const png = await downloaded(page, "Export as PNG");
+  const drawing = page.locator(".toast", { hasText: "Drawing Large.png" });
+  const [png] = await Promise.all([downloaded(page, "Export as PNG"), drawing.waitFor()]);
+  await expect(drawing).toBeHidden();
   expect(png.readUInt32BE(16) * png.readUInt32BE(20)).toBeLessThanOrEqual(32_000_000);
   await expect(page.locator(".toast", { hasText: "reduced to" })).toBeVisible();
 });

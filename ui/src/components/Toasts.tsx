@@ -2,6 +2,7 @@ import { Toast } from "@base-ui/react/toast";
 import { CircleAlert, CircleCheck, X } from "lucide-react";
 import type { ReactElement } from "react";
 import { asApiError } from "../api/client";
+import { Spinner } from "./Button";
 
 const toasts = Toast.createToastManager();
 
@@ -13,6 +14,22 @@ export function toast(title: string, undo?: () => void): () => void {
     actionProps: undo && { children: "Undo", onClick: undo },
   });
   return () => toasts.close(id);
+}
+
+/** Shows a toast for as long as the work lasts. It is on screen first, as the work may hold up the page. */
+export async function toastWhile<T>(title: string, work: () => Promise<T>): Promise<T> {
+  const id = toasts.add({ title, type: "loading", timeout: 0 });
+  try {
+    await nextFrame();
+    await nextFrame();
+    return await work();
+  } finally {
+    toasts.close(id);
+  }
+}
+
+function nextFrame(): Promise<number> {
+  return new Promise((resolve) => requestAnimationFrame(resolve));
 }
 
 /** For an error that has no place of its own on screen. */
@@ -40,7 +57,7 @@ export function Toasts(): ReactElement {
 function ToastList(): ReactElement[] {
   return Toast.useToastManager().toasts.map((item) => (
     <Toast.Root key={item.id} toast={item} className="toast">
-      {item.type === "error" ? <CircleAlert className="text-bad" /> : <CircleCheck className="text-good" />}
+      <ToastIcon type={item.type} />
       <div className="grow">
         <Toast.Title />
         <Toast.Description className="muted" />
@@ -51,4 +68,9 @@ function ToastList(): ReactElement[] {
       </Toast.Close>
     </Toast.Root>
   ));
+}
+
+function ToastIcon({ type }: { type: string | undefined }): ReactElement {
+  if (type === "loading") return <Spinner />;
+  return type === "error" ? <CircleAlert className="text-bad" /> : <CircleCheck className="text-good" />;
 }

@@ -1,6 +1,6 @@
 import { saveFile } from "../../../api/client";
 import { count } from "../../../components/format";
-import { toast } from "../../../components/Toasts";
+import { toast, toastWhile } from "../../../components/Toasts";
 import type { Colours } from "./colours";
 import type { Rect } from "./geometry";
 import type { Picture } from "./picture";
@@ -12,7 +12,8 @@ export async function exportSvg(picture: Picture, name: string, colours: Colours
 
 export async function exportPng(picture: Picture, name: string, colours: Colours): Promise<void> {
   const drawing = toSvg(picture, name, colours, pngScale);
-  if (!(await saveFile(`${name}.png`, await rasterised(drawing)))) return;
+  const png = await toastWhile(`Drawing ${name}.png`, () => rasterised(drawing));
+  if (!(await saveFile(`${name}.png`, png))) return;
   const reduced = drawing.width < picture.bounds.width;
   const size = `${count(drawing.width)} × ${count(drawing.height)}`;
   toast(`Exported ${name}.png${reduced ? `, reduced to ${size} pixels. An SVG keeps every detail.` : ""}`);
