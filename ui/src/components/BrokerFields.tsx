@@ -4,7 +4,7 @@ import type { GroupSettings, Server } from "../api/generated";
 import { Button, IconButton } from "./Button";
 import { FieldNotes, Input, type Notes, TextField } from "./Field";
 
-type Props = {
+export type SettingsProps = {
   settings: GroupSettings;
   defaults: GroupSettings;
   notes?: (key: string) => Notes;
@@ -12,7 +12,7 @@ type Props = {
 };
 
 /** Where a broker is, and who signs in to it. */
-export function BrokerFields({ settings, defaults, notes, onChange }: Props): ReactElement {
+export function BrokerFields({ settings, defaults, notes, onChange }: SettingsProps): ReactElement {
   const { servers } = settings;
   const setServers = (next: Server[]): void => onChange({ ...settings, servers: next });
   const template = servers.at(-1) ?? defaults.servers[0];

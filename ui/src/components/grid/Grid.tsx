@@ -3,6 +3,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, type ReactElement, useId, useMemo, useRef } from "react";
 import { counted } from "../format";
+import { rowsMovedBy } from "../listKeys";
 import { copyText } from "../Toasts";
 import { type Column, type Sort, tabulate } from "./columns";
 import { type Gesture, NO_ROWS, pick, type RowSelection, step } from "./selection";
@@ -45,16 +46,7 @@ export function Grid<Row, K extends string | number>(props: Props<Row, K>): Reac
   function onKeyDown(event: KeyboardEvent): void {
     if (event.target !== event.currentTarget) return;
     const command = event.ctrlKey || event.metaKey;
-    const page = Math.floor((scroller.current?.clientHeight ?? 0) / ROW_HEIGHT) - 1;
-    const distances: Record<string, number> = {
-      ArrowDown: 1,
-      ArrowUp: -1,
-      PageDown: page,
-      PageUp: -page,
-      End: Infinity,
-      Home: -Infinity,
-    };
-    const distance = distances[event.key];
+    const distance = rowsMovedBy(event.key, scroller.current?.clientHeight ?? 0, ROW_HEIGHT);
     const next = distance === undefined ? undefined : step(selection, order, distance);
 
     if (next !== undefined) {

@@ -1,19 +1,12 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactElement, useRef } from "react";
 import type { GroupSettings, QueueType } from "../../../api/generated";
-import { BrokerFields } from "../../../components/BrokerFields";
+import { BrokerFields, type SettingsProps } from "../../../components/BrokerFields";
 import { Field, type Notes, NumberField, Select, SwitchField, TextField } from "../../../components/Field";
 import { Segmented } from "../../../components/Segmented";
 import { TlsFields } from "./TlsFields";
 
-type Props = {
-  settings: GroupSettings;
-  defaults: GroupSettings;
-  notes?: (key: string) => Notes;
-  onChange: (settings: GroupSettings) => void;
-};
-
-export function GroupFields({ settings, defaults, notes, onChange }: Props): ReactElement {
+export function GroupFields({ settings, defaults, notes, onChange }: SettingsProps): ReactElement {
   const set = (change: Partial<GroupSettings>): void => onChange({ ...settings, ...change });
   const at = (key: string): Notes & { anchor: string } => ({ anchor: key, ...notes?.(key) });
   // A look at the other choice must not cost what was typed.

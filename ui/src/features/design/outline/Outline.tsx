@@ -12,6 +12,7 @@ import {
 } from "react";
 import type { Point, Severity } from "../../../api/generated";
 import type { Command } from "../../../components/commands";
+import { rowsMovedBy } from "../../../components/listKeys";
 import { MenuAt } from "../../../components/Menu";
 import { useDesk } from "../desk";
 import { useEditor } from "../editor";
@@ -109,15 +110,7 @@ export function Outline({ actions, onAdd }: Props): ReactElement {
   function onKeyDown(event: KeyboardEvent): void {
     const row = rows[cursor];
     if (!row || event.target !== event.currentTarget) return;
-    const page = Math.floor(event.currentTarget.clientHeight / ROW_HEIGHT) - 1;
-    const distance = {
-      ArrowDown: 1,
-      ArrowUp: -1,
-      PageDown: page,
-      PageUp: -page,
-      End: Infinity,
-      Home: -Infinity,
-    }[event.key];
+    const distance = rowsMovedBy(event.key, event.currentTarget.clientHeight, ROW_HEIGHT);
     if (distance) go(cursor + distance, { shiftKey: event.shiftKey });
     else if (event.key === "ArrowRight") {
       if (row.open === false) flip(row.id);
