@@ -34,6 +34,22 @@ test("a pattern is picked from the tree, and says what it covers", async ({ page
   await expect.poll(harebell.exported).toContain('receive = ["Orders.Cancelled"]');
 });
 
+test("in a small window, the form stays in view while a pattern is typed", async ({ page, harebell }) => {
+  await page.setViewportSize({ width: 1100, height: 700 });
+  await harebell.open(SHOP);
+  await show(page, "Parties", "Ledger");
+  await button(page, "Add a topic to receive").click();
+  const choices = field(inspector(page), "Topic tree").getByRole("option");
+  await expect(choices.last()).not.toBeInViewport();
+  await page.keyboard.press("ArrowUp");
+  await expect(choices.last()).toBeInViewport();
+
+  await page.keyboard.type("Stock.*");
+  await expect(field(inspector(page), "Covered topics")).toContainText("Covers 2 topics");
+  await expect(choices.first()).toBeInViewport();
+  await expect(button(inspector(page), "Add")).toBeInViewport();
+});
+
 test("an inline condition is written, and then given a name", async ({ page, harebell }) => {
   await harebell.open(SHOP);
   await show(page, "Parties", "Ledger");

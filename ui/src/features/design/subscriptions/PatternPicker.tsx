@@ -1,6 +1,6 @@
 import { Autocomplete } from "@base-ui/react/autocomplete";
 import { Check } from "lucide-react";
-import { type ReactElement, useMemo } from "react";
+import { type ReactElement, useMemo, useRef } from "react";
 import { useReading } from "../../../api/readings";
 import { Field } from "../../../components/Field";
 import { count, counted, fullStop } from "../../../components/format";
@@ -28,6 +28,7 @@ export function PatternPicker({ pattern, takesFocus, onChange }: Props): ReactEl
   const matching = useMemo(() => narrow(all, pattern, MOST_CHOICES), [all, pattern]);
   const shown = useMemo(() => matching.slice(0, MOST_CHOICES), [matching]);
   const patterns = useMemo(() => shown.map((choice) => choice.pattern), [shown]);
+  const list = useRef<HTMLDivElement>(null);
   const covered = new Set(cover?.topics);
 
   return (
@@ -36,10 +37,15 @@ export function PatternPicker({ pattern, takesFocus, onChange }: Props): ReactEl
         inline
         open
         mode="none"
+        // Otherwise typing rewinds whatever scrolls, which around a short list is the whole inspector.
+        virtualized
         items={patterns}
         value={pattern}
-        // Escape would empty the box.
-        onValueChange={(text, { reason }) => reason !== "escape-key" && onChange(text)}
+        onValueChange={(text, { reason }) => {
+          if (reason === "input-change") list.current?.scrollTo(0, 0);
+          // Escape would empty the box.
+          if (reason !== "escape-key") onChange(text);
+        }}
       >
         <Field label="Topic pattern">
           {(control) => (
@@ -52,7 +58,7 @@ export function PatternPicker({ pattern, takesFocus, onChange }: Props): ReactEl
             />
           )}
         </Field>
-        <Autocomplete.List className="pattern-tree" aria-label="Topic tree" tabIndex={-1}>
+        <Autocomplete.List ref={list} className="pattern-tree" aria-label="Topic tree" tabIndex={-1}>
           {shown.map(({ pattern: choice, depth, note }, index) => (
             <Autocomplete.Item
               key={choice}
@@ -66,7 +72,9 @@ export function PatternPicker({ pattern, takesFocus, onChange }: Props): ReactEl
               style={{ paddingLeft: 6 + Math.min(depth, 5) * 10 }}
             >
               {covered.has(choice) && <Check />}
-              <span className="mono truncate">{choice}</span>
+              <span className="mono truncate" title={choice}>
+                <bdi>{choice}</bdi>
+              </span>
             </Autocomplete.Item>
           ))}
         </Autocomplete.List>
