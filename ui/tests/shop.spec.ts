@@ -85,8 +85,12 @@ test("the shop is built by pointer and keyboard, and exports as the example", as
   await expect(dialog(page)).toHaveCount(0);
 
   for (const [name, description] of PARTIES) await add("party", name, description);
+  const hint = page.getByText(/^Drag a (party|topic) onto/);
+  await expect(hint).toContainText("that it sends");
   await connect("Storefront", "sends", "Orders");
+  await expect(hint).toContainText("that receives it");
   await connect("Storefront", "receives", "Stock");
+  await expect(hint).toBeHidden();
   await connect("Billing", "sends", "Payments");
   await narrow("Sends", "Payments.#", pick("Payments.*"));
   await connect("Billing", "receives", "Orders");

@@ -131,7 +131,7 @@ function Subject({ operand, properties, onChange }: SubjectProps): ReactElement 
         <Input
           className="input mono"
           aria-label={operand.kind === "json" ? "JSONPath" : "XPath"}
-          placeholder={operand.kind === "json" ? "JSONPath, as $.total" : "XPath, as /order/@id"}
+          placeholder={operand.kind === "json" ? "As $.total" : "As /order/@id"}
           value={operand.path}
           onChange={(path) => onChange({ ...operand, path })}
         />

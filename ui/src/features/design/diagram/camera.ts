@@ -53,10 +53,10 @@ export class Camera {
     const padded = { ...bounds, height: Math.max(bounds.height, 320) };
     const zoom = Math.max(
       LEAST_ZOOM,
-      Math.min(1, (width - 56) / padded.width, (height - 88) / padded.height),
+      Math.min(1, (width - 56) / padded.width, (height - ABOVE - BELOW) / padded.height),
     );
     const { x, y } = centreOf(padded);
-    this.centreOn({ x, y: y + 16 / zoom }, zoom);
+    this.centreOn({ x, y: y + (BELOW - ABOVE) / 2 / zoom }, zoom);
     this.steered = false;
   }
 
@@ -69,6 +69,8 @@ export class Camera {
 }
 
 const LEAST_ZOOM = 0.004;
+/** Room for the notes over a fitted picture, and for the buttons under it. */
+const [ABOVE, BELOW] = [40, 52];
 
 export function toFrame({ x, y, zoom }: View, point: Point): Point {
   return { x: point.x * zoom + x, y: point.y * zoom + y };

@@ -1,6 +1,6 @@
 // What lies over the picture, at the size of the window whatever the zoom.
 
-import { Focus, Maximize, Unplug, X, ZoomIn, ZoomOut } from "lucide-react";
+import { Focus, Maximize, Spline, Unplug, X, ZoomIn, ZoomOut } from "lucide-react";
 import { type ReactElement, type ReactNode, useContext } from "react";
 import { useStore } from "zustand";
 import type { Point } from "../../../api/generated";
@@ -9,6 +9,7 @@ import { IconButton } from "../../../components/Button";
 import { age } from "../../../components/format";
 import { useNow } from "../../../components/time";
 import { useDesk } from "../desk";
+import { useEditor } from "../editor";
 import type { Named } from "../selection";
 import { type Camera, toFrame } from "./camera";
 import { DriftNote } from "./drift";
@@ -107,9 +108,24 @@ export function Notes({ focus }: { focus: Named | null }): ReactElement {
           <IconButton icon={X} label="Show everything" onClick={() => useDesk.setState({ focus: null })} />
         </div>
       )}
+      {!focus && <NextConnection />}
       <DriftNote steps={[...drift.values()].flat()} />
       {staleSince !== null && <StaleMark since={staleSince} />}
     </div>
+  );
+}
+
+/** Nothing on a card shows that it can be dragged, so this stays until each direction has been used. */
+function NextConnection(): ReactElement | undefined {
+  const { solution, edges } = useEditor().design;
+  const lacking = (["send", "receive"] as const).find((way) => !edges.some((it) => it.direction === way));
+  if (!lacking || solution.topics.length === 0 || solution.parties.length === 0) return undefined;
+  return (
+    <Badge tone="accent" icon={Spline}>
+      {lacking === "send"
+        ? "Drag a party onto a topic that it sends"
+        : "Drag a topic onto a party that receives it"}
+    </Badge>
   );
 }
 
