@@ -1,6 +1,6 @@
 import { ChevronDown, Search } from "lucide-react";
 import { type ComponentProps, type ReactElement, type ReactNode, useId, useRef, useState } from "react";
-import { useShortcut } from "./shortcuts";
+import { useCommands } from "./commands";
 
 /** What a control needs in order to be tied to its label and notes. */
 export type ControlProps = { id: string; "aria-describedby": string; "aria-invalid": boolean };
@@ -95,7 +95,8 @@ export function NumberField({ value, onChange, ...field }: NumberProps): ReactEl
 
 export function SearchInput({ label, ...input }: InputProps & { label: string }): ReactElement {
   const ref = useRef<HTMLInputElement>(null);
-  useShortcut("f", () => ref.current?.select());
+  const run = (): void => ref.current?.select();
+  useCommands([{ section: "Go to", title: label, icon: Search, keys: ["mod+f"], whileTyping: true, run }]);
   return (
     <div className="search">
       <Search />

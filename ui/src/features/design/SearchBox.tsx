@@ -1,7 +1,5 @@
-import { Search } from "lucide-react";
-import { type KeyboardEvent, type ReactElement, useRef } from "react";
-import { useCommands } from "../../components/commands";
-import { Input } from "../../components/Field";
+import type { KeyboardEvent, ReactElement } from "react";
+import { SearchInput } from "../../components/Field";
 import { useDesk } from "./desk";
 import { useEditor } from "./editor";
 import { bestMatch } from "./outline/rows";
@@ -10,11 +8,6 @@ import { bestMatch } from "./outline/rows";
 export function SearchBox(): ReactElement {
   const { design, select } = useEditor();
   const query = useDesk((desk) => desk.query);
-  const input = useRef<HTMLInputElement>(null);
-  const run = (): void => input.current?.select();
-  useCommands([
-    { section: "Design", title: "Search the design", icon: Search, keys: ["mod+f"], whileTyping: true, run },
-  ]);
 
   function onKeyDown(event: KeyboardEvent): void {
     const leaveFor = (selector: string): void => document.querySelector<HTMLElement>(selector)?.focus();
@@ -31,16 +24,12 @@ export function SearchBox(): ReactElement {
   }
 
   return (
-    <div className="search">
-      <Search />
-      <Input
-        ref={input}
-        aria-label="Search the design"
-        placeholder="Search"
-        value={query}
-        onChange={(text) => useDesk.setState({ query: text })}
-        onKeyDown={onKeyDown}
-      />
-    </div>
+    <SearchInput
+      label="Search the design"
+      placeholder="Search"
+      value={query}
+      onChange={(text) => useDesk.setState({ query: text })}
+      onKeyDown={onKeyDown}
+    />
   );
 }
