@@ -76,19 +76,21 @@ export function StepList({ steps, filter, onFilter, isNew }: Props): ReactElemen
   return (
     <div className="steps">
       <div className="steps-tools">
-        <Segmented
-          label="Which steps"
-          value={lens}
-          options={lenses.map(({ value, label, times }) => ({
-            value,
-            label: (
-              <>
-                {label} <span className="muted">{count(times)}</span>
-              </>
-            ),
-          }))}
-          onChange={(next) => narrow({ search, lens: next })}
-        />
+        {lenses.length > 1 && (
+          <Segmented
+            label="Which steps"
+            value={lens}
+            options={lenses.map(({ value, label, times }) => ({
+              value,
+              label: (
+                <>
+                  {label} <span className="muted">{count(times)}</span>
+                </>
+              ),
+            }))}
+            onChange={(next) => narrow({ search, lens: next })}
+          />
+        )}
         <SearchInput
           label="Filter steps"
           value={search}

@@ -10,7 +10,7 @@ import {
   Pencil,
   Plug,
   Plus,
-  Replace,
+  Repeat,
   TriangleAlert,
   Wrench,
 } from "lucide-react";
@@ -33,10 +33,10 @@ export function StepRow({ step, isNew }: { step: Listed; isNew: boolean }): Reac
           <span className="mono">{name.replace(" -> ", " → ")}</span>
           <span className="step-note muted">{reason}</span>
         </p>
-        {differences.length > 0 && <Differences step={step} />}
-        {consumers.length > 0 && <Consumers names={consumers} />}
         {blocked !== null && <p className="step-note text-warning">{blocked}</p>}
         {error && error !== blocked && <p className="step-note text-bad">{fullStop(error)}</p>}
+        {differences.length > 0 && <Differences step={step} />}
+        {consumers.length > 0 && <Consumers names={consumers} />}
       </div>
       <div className="step-marks">
         <Messages step={step} />
@@ -72,7 +72,7 @@ const OUTCOMES = {
 const ACTIONS: Record<Action, { icon: LucideIcon; tone: Tone }> = {
   create: { icon: Plus, tone: "good" },
   update: { icon: Pencil, tone: "accent" },
-  replace: { icon: Replace, tone: "warning" },
+  replace: { icon: Repeat, tone: "warning" },
   move: { icon: ArrowRight, tone: "warning" },
   remove: { icon: Minus, tone: "bad" },
 };
