@@ -2,12 +2,29 @@
 
 import { useMemo } from "react";
 import type { Response, Target } from "./client";
-import type { BrokerStatus, FailedSummary, MakePlan, PlanView, QueueRow, Step } from "./generated";
+import type {
+  BrokerStatus,
+  FailedSummary,
+  GroupSettings,
+  MakePlan,
+  PlanView,
+  QueueRow,
+  Step,
+} from "./generated";
 import { useIsRunning } from "./jobs";
 import { type Reading, refresh, useReading } from "./readings";
 
 export function useStatus(target: Target | null): Reading<BrokerStatus> {
   return useReading("group.status", target, { every: 5000 });
+}
+
+export function hasBroker({ local, servers }: GroupSettings): boolean {
+  return local || servers.length > 0;
+}
+
+/** Every topic of the group is in memory, and it has no broker. */
+export function useIsInMemory(target: Target | null): boolean {
+  return useStatus(target).data?.in_memory ?? false;
 }
 
 /** With neither, the plan is for the newest revision and keeps every queue that holds messages. */
@@ -63,7 +80,7 @@ export type Failures = {
 export function useFailures(target: Target | null): Failures {
   const summary = useReading("failed.summary", target, { every: 3000 });
   const queues = useQueues(target);
-  const holding = queues.error ? undefined : queues.data?.queues.filter(holdsFailures);
+  const holding = queues.error ? undefined : queues.data?.queues.filter(awaitsCollection);
   const byParty = new Map(summary.data?.by_party.map(({ party, count }) => [party, count]));
   let total = summary.data?.unresolved ?? 0;
 
@@ -79,6 +96,11 @@ export function useFailures(target: Target | null): Failures {
 
 export function holdsFailures({ owner }: QueueRow): boolean {
   return owner?.role === "dead_letters" || owner?.role === "undelivered";
+}
+
+/** What fails in a memory topic is collected unasked. */
+function awaitsCollection(queue: QueueRow): boolean {
+  return holdsFailures(queue) && queue.queue_type !== "memory";
 }
 
 export function isStream({ queue_type }: QueueRow): boolean {

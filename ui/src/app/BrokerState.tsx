@@ -42,6 +42,14 @@ export function BrokerState({ target, local, revision }: Props): ReactElement {
       </span>
     );
   }
+  if (status.in_memory) {
+    return (
+      <span className="broker-state" title="Its topics live in this process, and their messages end with it">
+        <span className="dot tone-good" />
+        In memory · no broker
+      </span>
+    );
+  }
 
   const { version, server, vhost, nodes_running: running, nodes_total: total } = status;
   return (

@@ -1,16 +1,26 @@
-import { Activity, type LucideIcon, MailWarning, Rocket, Workflow } from "lucide-react";
-import type { ReactElement } from "react";
+import {
+  Activity,
+  ArrowDownToLine,
+  FlaskConical,
+  type LucideIcon,
+  MailWarning,
+  Rocket,
+  Workflow,
+} from "lucide-react";
+import type { ReactElement, ReactNode } from "react";
 import { useFailures, usePending } from "../api/broker";
 import type { Target } from "../api/client";
 import { Badge, type Tone } from "../components/Badge";
 import { useCommands } from "../components/commands";
-import { count } from "../components/format";
+import { count, counted } from "../components/format";
 import { MODIFIER } from "../components/shortcuts";
+import { useReceivers } from "../features/test/clients";
 import { showView, useWorkspace, type View } from "./workspace";
 
 export function Navigation({ target, revision }: { target: Target | null; revision: number }): ReactElement {
   const { changes, drift } = usePending(target, revision);
   const failures = useFailures(target);
+  const receivers = useReceivers(target);
   return (
     <nav className="navigation" aria-label="Views">
       <Link view="design" label="Design" icon={Workflow} digit="1" />
@@ -24,13 +34,33 @@ export function Navigation({ target, revision }: { target: Target | null; revisi
       />
       <Link view="monitor" label="Monitor" icon={Activity} digit="3" />
       <Link view="failed" label="Failed" icon={MailWarning} digit="4" badge={failures.total} tone="bad" />
+      <Link view="test" label="Test" icon={FlaskConical} digit="5">
+        {receivers > 0 && (
+          <Badge
+            tone="accent"
+            icon={ArrowDownToLine}
+            title={`${counted(receivers, "test client is", "test clients are")} receiving`}
+          >
+            {count(receivers)}
+            <span className="visually-hidden"> receiving</span>
+          </Badge>
+        )}
+      </Link>
     </nav>
   );
 }
 
-type LinkProps = { view: View; label: string; icon: LucideIcon; digit: string; badge?: number; tone?: Tone };
+type LinkProps = {
+  view: View;
+  label: string;
+  icon: LucideIcon;
+  digit: string;
+  badge?: number;
+  tone?: Tone;
+  children?: ReactNode;
+};
 
-function Link({ view, label, icon: Icon, digit, badge = 0, tone }: LinkProps): ReactElement {
+function Link({ view, label, icon: Icon, digit, badge = 0, tone, children }: LinkProps): ReactElement {
   const current = useWorkspace((workspace) => workspace.view === view);
   useCommands([
     {
@@ -53,6 +83,7 @@ function Link({ view, label, icon: Icon, digit, badge = 0, tone }: LinkProps): R
       <Icon />
       <span>{label}</span>
       {badge > 0 && <Badge tone={tone}>{badge > 9999 ? "9,999+" : count(badge)}</Badge>}
+      {children}
     </button>
   );
 }

@@ -15,6 +15,7 @@ import { places } from "../features/design/places";
 import { select } from "../features/design/selection";
 import { FailedPage } from "../features/failed/FailedPage";
 import { MonitorPage } from "../features/monitor/MonitorPage";
+import { TestPage } from "../features/test/TestPage";
 import { BrokerState } from "./BrokerState";
 import { DemoTraffic } from "./DemoTraffic";
 import { GroupMenu } from "./GroupMenu";
@@ -22,7 +23,7 @@ import { Navigation } from "./Navigation";
 import { PaletteButton } from "./palette/Keyboard";
 import { SolutionMenu } from "./SolutionMenu";
 import { ThemeMenu } from "./ThemeMenu";
-import { currentGroup, showView, useWorkspace } from "./workspace";
+import { currentGroup, showGroup, showView, useWorkspace } from "./workspace";
 
 type Props = { solution: SolutionSummary; solutions: SolutionSummary[]; starts: Command[] };
 
@@ -106,7 +107,7 @@ function CurrentView({ design, target, guard, onShowElement }: ViewProps): React
     if (lastView === "failed") setFailedParty(null);
   }
 
-  function showFailed(party: string): void {
+  function showFailed(party: string | null): void {
     setFailedParty(party);
     showView("failed");
   }
@@ -140,10 +141,23 @@ function CurrentView({ design, target, guard, onShowElement }: ViewProps): React
           onShowElement={onShowElement}
           onShowMonitor={() => showView("monitor")}
           onShowFailed={() => showView("failed")}
+          onShowTest={() => showView("test")}
         />
       );
     case "monitor":
       return <MonitorPage target={target} guard={guard} onShowDeploy={() => showView("deploy")} />;
+    case "test":
+      return (
+        <TestPage
+          target={target}
+          guard={guard}
+          parties={design.solution.parties}
+          onShowDesign={() => showView("design")}
+          onShowDeploy={() => showView("deploy")}
+          onShowFailed={showFailed}
+          onShowGroup={showGroup}
+        />
+      );
     case "failed":
       return (
         <FailedPage

@@ -1,8 +1,9 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
+import type { Target } from "../api/client";
 import type { SolutionSummary } from "../api/generated";
 
-export type View = "design" | "deploy" | "monitor" | "failed";
+export type View = "design" | "deploy" | "monitor" | "failed" | "test";
 export type Theme = "system" | "light" | "dark";
 
 /** Where the user is, remembered across restarts. */
@@ -26,6 +27,11 @@ export function showView(view: View): void {
 
 export function chooseGroup(solution: string, group: string): void {
   useWorkspace.setState(({ groups }) => ({ groups: { ...groups, [solution]: group } }));
+}
+
+export function showGroup({ solution, group }: Target): void {
+  chooseGroup(solution, group);
+  useWorkspace.setState({ solution });
 }
 
 export type GroupSummary = SolutionSummary["groups"][number];

@@ -5,6 +5,7 @@ export const UNKNOWN = "–";
 const whole = new Intl.NumberFormat("en");
 const tenths = new Intl.NumberFormat("en", { minimumFractionDigits: 1, maximumFractionDigits: 1 });
 const clock = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "medium" });
+const dial = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" });
 
 export function count(value: number | null): string {
   return value === null ? UNKNOWN : whole.format(value);
@@ -17,6 +18,16 @@ export function counted(value: number, one: string, many = `${one}s`): string {
 export function rate(perSecond: number | null): string {
   if (perSecond === null) return UNKNOWN;
   return `${perSecond < 100 ? tenths.format(perSecond) : whole.format(Math.round(perSecond))}/s`;
+}
+
+export function millis(value: number | null): string {
+  if (value === null) return UNKNOWN;
+  if (value >= 1000) return `${tenths.format(value / 1000)} s`;
+  return `${value < 10 ? tenths.format(value) : whole.format(Math.round(value))} ms`;
+}
+
+export function timeOfDay(time: number): string {
+  return dial.format(time);
 }
 
 export function bytes(value: number | null): string {

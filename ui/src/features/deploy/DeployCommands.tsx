@@ -1,4 +1,5 @@
 import { CircleStop, GitCompareArrows, History, ListChecks, Undo2 } from "lucide-react";
+import { useIsInMemory } from "../../api/broker";
 import type { Target } from "../../api/client";
 import type { DesignView } from "../../api/generated";
 import { type Question, useCommands } from "../../components/commands";
@@ -11,6 +12,7 @@ type Props = { design: DesignView; target: Target; isShown: boolean; onShow: () 
 /** The commands that lead into the Deploy view, and so are offered in every view. */
 export function DeployCommands({ design, target, isShown, onShow }: Props): undefined {
   const job = useDeployment(target);
+  const inMemory = useIsInMemory(target);
   const earlier = useRevisions(design).filter(({ number }) => number !== design.revision);
   const others = design.solution.groups.filter(({ name }) => name !== target.group);
 
@@ -52,7 +54,7 @@ export function DeployCommands({ design, target, isShown, onShow }: Props): unde
       section,
       title: "Roll back to an earlier revision…",
       icon: Undo2,
-      disabled: busy || earlier.length === 0,
+      disabled: busy || inMemory || earlier.length === 0,
       ask: askRevision,
     },
     {

@@ -23,6 +23,7 @@ type Props = {
   onShowElement: (element: Element) => void;
   onShowMonitor: () => void;
   onShowFailed: () => void;
+  onShowTest: () => void;
 };
 
 export function DeployPage(props: Props): ReactElement {

@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight, Send } from "lucide-react";
 import { type ReactElement, useState } from "react";
-import { useFailures } from "../../api/broker";
+import { useFailures, useIsInMemory } from "../../api/broker";
 import type { Target } from "../../api/client";
 import type { FailedFilter, FailedRow, Solution } from "../../api/generated";
 import { useReading } from "../../api/readings";
@@ -34,6 +34,7 @@ const rowId = (row: FailedRow): number => row.id;
 
 export function FailedPage({ target, guard, solution, party, onParty }: Props): ReactElement {
   const failures = useFailures(target);
+  const inMemory = useIsInMemory(target);
   const [typed, setTyped] = useState("");
   const search = useSettled(typed.trim());
   const [resolved, setResolved] = useState(false);
@@ -137,6 +138,7 @@ export function FailedPage({ target, guard, solution, party, onParty }: Props): 
           filtered={Boolean(search || party)}
           resolved={resolved}
           designed={solution.topics.length > 0}
+          inMemory={inMemory}
           waiting={failures.waiting}
           onClear={clearFilters}
         />
@@ -184,7 +186,7 @@ export function FailedPage({ target, guard, solution, party, onParty }: Props): 
 
   return (
     <Page title="Failed" tools={tools}>
-      <Collecting target={target} failures={failures} />
+      {!inMemory && <Collecting target={target} failures={failures} />}
       <ResubmitStatus job={resubmit.job} onOpen={(id) => setSelection(pick(selection, [], id, "only"))} />
       {list.data && list.error && <ErrorNotice error={list.error} />}
       <div className="failed-panes">

@@ -1,29 +1,53 @@
 import type { ReactElement } from "react";
-import type { Death, FailedMessage, Field } from "../../api/generated";
+import type { Death, FailedMessage } from "../../api/generated";
 import { Badge } from "../../components/Badge";
-import { bytes, counted, moment } from "../../components/format";
-import { reasonText } from "./columns";
+import { bytes, count, counted, moment } from "../../components/format";
+import { Facts, FieldList } from "../../components/message/Facts";
+import { explanation, isUndelivered, reasonText } from "./reasons";
 
 export function Origin({ message }: { message: FailedMessage }): ReactElement {
-  const error = [message.exception_type, message.error].filter(Boolean).join(": ");
   const isRemoved = message.reason === "removed";
+  const nowhere = message.reason === "unroutable" ? "No queue took it" : "Not recorded";
   return (
     <div className="message-origin">
+      <ErrorChain type={message.exception_type} error={message.error} />
       <Facts
         facts={[
-          ["Error", error || null],
-          ["Why", isRemoved ? "It had not failed. A deployment moved it here, and removed its queue." : null],
-          ["Party", message.party],
+          ["Why", explanation(message.reason)],
+          [isUndelivered(message) ? "Sent by" : "Party", message.party],
+          ["Host", message.host],
+          ["Attempts", message.attempts === null ? null : count(message.attempts)],
           [
             isRemoved ? "Waited in" : "Failed in",
-            message.origin_queue ?? (message.reason === "unroutable" ? "No queue took it" : "Not recorded"),
+            message.origin_queue ?? (isUndelivered(message) ? null : nowhere),
           ],
           [isRemoved ? "Moved at" : "Failed at", moment(message.failed_at)],
           ["Resolved at", message.resolved_at === null ? null : moment(message.resolved_at)],
-          ["Last attempt", message.resubmit_error],
+          ["Last resubmit", message.resubmit_error],
         ]}
       />
     </div>
+  );
+}
+
+function ErrorChain({
+  type,
+  error,
+}: {
+  type: string | null;
+  error: string | null;
+}): ReactElement | undefined {
+  if (!type && !error) return undefined;
+  return (
+    <section className="error-chain" aria-label="Error">
+      {type && <h3 className="mono">{type}</h3>}
+      <ol>
+        {error?.split("\n").map((line, depth) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a cause has no identity but its depth
+          <li key={depth}>{line}</li>
+        ))}
+      </ol>
+    </section>
   );
 }
 
@@ -68,50 +92,5 @@ export function Deaths({ deaths }: { deaths: Death[] }): ReactElement {
         </section>
       ))}
     </div>
-  );
-}
-
-function FieldList({
-  title,
-  fields,
-  typed,
-}: {
-  title: string;
-  fields: Field[];
-  typed?: boolean;
-}): ReactElement {
-  return (
-    <section>
-      <h3>{title}</h3>
-      {fields.length === 0 && <p className="muted">None.</p>}
-      <dl className="facts fields mono">
-        {fields.map(({ name, type, value }) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>
-              {typed && <Badge>{type}</Badge>}
-              {value}
-            </dd>
-          </div>
-        ))}
-      </dl>
-    </section>
-  );
-}
-
-/** Leaves out the facts that are null. */
-function Facts({ facts }: { facts: Array<[string, string | null]> }): ReactElement {
-  return (
-    <dl className="facts">
-      {facts.map(
-        ([name, value]) =>
-          value !== null && (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd>{value}</dd>
-            </div>
-          ),
-      )}
-    </dl>
   );
 }

@@ -7,14 +7,15 @@ import { remember, useReading } from "../../api/readings";
 import { Badge } from "../../components/Badge";
 import { Button, IconButton } from "../../components/Button";
 import { counted } from "../../components/format";
+import { BodyEditor } from "../../components/message/BodyEditor";
 import { ErrorNotice, Notice } from "../../components/Notice";
 import { Segmented } from "../../components/Segmented";
 import { ErrorState, LoadingState } from "../../components/State";
 import { copyText, toast, toastError } from "../../components/Toasts";
-import { BodyEditor } from "./BodyEditor";
-import { Marks, reasonText } from "./columns";
+import { Marks } from "./columns";
 import { readDraft, writeDraft } from "./drafts";
 import { Deaths, Fields, Origin } from "./MessageFacts";
+import { reasonText } from "./reasons";
 
 type Props = { busy: boolean; onResubmit: (row: FailedRow) => void; onClose: () => void };
 

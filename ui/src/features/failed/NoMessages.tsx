@@ -8,11 +8,19 @@ type Props = {
   resolved: boolean;
   /** Without topics there are no dead-letter queues of ours, and so no ground to say that all is well. */
   designed: boolean;
+  inMemory: boolean;
   waiting: number | null;
   onClear: () => void;
 };
 
-export function NoMessages({ filtered, resolved, designed, waiting, onClear }: Props): ReactElement {
+export function NoMessages({
+  filtered,
+  resolved,
+  designed,
+  inMemory,
+  waiting,
+  onClear,
+}: Props): ReactElement {
   if (filtered) {
     return (
       <EmptyState
@@ -25,7 +33,7 @@ export function NoMessages({ filtered, resolved, designed, waiting, onClear }: P
   if (resolved) {
     return (
       <EmptyState icon={Inbox} title="Nothing resolved yet">
-        A message is listed here once the broker has confirmed its resubmission.
+        A message is listed here once its resubmission is confirmed.
       </EmptyState>
     );
   }
@@ -37,7 +45,7 @@ export function NoMessages({ filtered, resolved, designed, waiting, onClear }: P
       </EmptyState>
     );
   }
-  if (waiting !== 0) {
+  if (waiting !== 0 && !inMemory) {
     return (
       <EmptyState icon={Inbox} title="Nothing collected">
         {waiting === null
@@ -48,7 +56,8 @@ export function NoMessages({ filtered, resolved, designed, waiting, onClear }: P
   }
   return (
     <EmptyState icon={CircleCheck} tone="good" title="No failed messages">
-      Messages that a receiver rejects, that expire or that reach nobody are listed here once collected.
+      Messages that a receiver fails, that expire or that reach nobody are listed here
+      {inMemory ? " at once." : " once collected."}
     </EmptyState>
   );
 }

@@ -7,6 +7,8 @@ import { count, counted } from "../../components/format";
 import { Notice } from "../../components/Notice";
 import { hasDraft } from "./drafts";
 import { QueueField } from "./QueueField";
+import { ReceiverField } from "./ReceiverField";
+import { isUndelivered } from "./reasons";
 
 export type Batch = { rows: FailedRow[] } | { filter: FailedFilter; total: number };
 
@@ -31,6 +33,7 @@ export function ResubmitDialog({ target, guard, batch, onSend, onClose }: Props)
   const lost = rows.filter(isLost).length;
   // A named queue takes the whole batch, so it is asked for only when no message has a place of its own.
   const asksQueue = lost > 0 && lost === total;
+  const asksParty = asksQueue && rows.every(isUndelivered);
   const doubtful = rows.filter(({ status }) => status === "unknown").length;
   const unsaved = rows.filter(hasDraft).length;
 
@@ -45,11 +48,13 @@ export function ResubmitDialog({ target, guard, batch, onSend, onClose }: Props)
       wide
       title={`Resubmit ${counted(total, "message")} in ${target.group}?`}
       description={
-        asksQueue
-          ? rows.some(isGone)
-            ? "The queue where this waited was removed, so another has to be named."
-            : "There is no record of where this failed, so a queue has to be named."
-          : "Each goes back to the queue where it failed, with its saved edits."
+        asksParty
+          ? "The send was not confirmed, yet some parties may have got it. Only the one that you choose gets it now."
+          : asksQueue
+            ? rows.some(isGone)
+              ? "The queue where this waited was removed, so another has to be named."
+              : "There is no record of where this failed, so a queue has to be named."
+            : "Each goes back to the queue where it failed, with its saved edits."
       }
       action="Resubmit"
       guard={"rows" in batch && total === 1 ? null : guard}
@@ -61,7 +66,7 @@ export function ResubmitDialog({ target, guard, batch, onSend, onClose }: Props)
         <p>
           Every unresolved message{batch.filter.party && ` of ${batch.filter.party}`}
           {batch.filter.search && ` that matches “${batch.filter.search}”`}, on all pages. Any that may
-          already have been sent are left out.
+          already have been sent are left out, as are refused and unanswered sends.
         </p>
       )}
       {destinations.size > 0 && (
@@ -74,7 +79,10 @@ export function ResubmitDialog({ target, guard, batch, onSend, onClose }: Props)
           ))}
         </ul>
       )}
-      {asksQueue && <QueueField target={target} label="Send to queue" value={queue} onChange={setQueue} />}
+      {asksParty && <ReceiverField target={target} rows={rows} value={queue} onChange={setQueue} />}
+      {asksQueue && !asksParty && (
+        <QueueField target={target} label="Send to queue" value={queue} onChange={setQueue} />
+      )}
       {lost > 0 && !asksQueue && (
         <Notice
           tone="warning"

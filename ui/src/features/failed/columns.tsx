@@ -2,9 +2,10 @@ import { Pencil } from "lucide-react";
 import type { ReactElement } from "react";
 import type { FailedRow } from "../../api/generated";
 import { Badge } from "../../components/Badge";
-import { age, bytes, moment, UNKNOWN } from "../../components/format";
+import { age, bytes, count, moment, UNKNOWN } from "../../components/format";
 import type { Column } from "../../components/grid/columns";
 import { useNow } from "../../components/time";
+import { reasonText } from "./reasons";
 
 const failed: Column<FailedRow> = {
   id: "failed",
@@ -45,7 +46,7 @@ const reason: Column<FailedRow> = {
   cell: (row) => (
     <span className="row">
       <span className="truncate" title={row.error ?? undefined}>
-        {row.error ?? reasonText(row.reason)}
+        {row.error === null ? reasonText(row.reason) : <ErrorLine reason={row.reason} error={row.error} />}
       </span>
       <Marks row={row} />
     </span>
@@ -56,9 +57,17 @@ export const NARROW_COLUMNS: Column<FailedRow>[] = [failed, party, topic, reason
 
 export const COLUMNS: Column<FailedRow>[] = [
   failed,
-  { ...party, width: 150 },
+  { ...party, width: 130 },
   { ...topic, width: 180 },
-  { ...reason, width: 210 },
+  reason,
+  {
+    id: "attempts",
+    title: "Attempts",
+    width: 76,
+    numeric: true,
+    value: (row) => row.attempts,
+    cell: (row) => <span className="muted">{count(row.attempts)}</span>,
+  },
   {
     id: "body",
     title: "Body",
@@ -75,20 +84,6 @@ export const COLUMNS: Column<FailedRow>[] = [
   },
 ];
 
-export function reasonText(code: string): string {
-  return REASONS.get(code) ?? code;
-}
-
-const REASONS = new Map([
-  ["rejected", "Rejected"],
-  ["expired", "Expired"],
-  ["maxlen", "Queue was full"],
-  ["delivery_limit", "Delivered too often"],
-  ["unroutable", "Reached nobody"],
-  ["removed", "Queue was removed"],
-  ["unknown", "Reason unknown"],
-]);
-
 export function Marks({ row }: { row: FailedRow }): ReactElement {
   return (
     <>
@@ -104,6 +99,18 @@ export function Marks({ row }: { row: FailedRow }): ReactElement {
           Not sent
         </Badge>
       )}
+    </>
+  );
+}
+
+/** An ordinary error speaks for itself. Its causes follow as far as there is room. */
+function ErrorLine({ reason, error }: { reason: string; error: string }): ReactElement {
+  const [first, ...causes] = error.split("\n");
+  return (
+    <>
+      {reason !== "error" && `${reasonText(reason)}: `}
+      {first}
+      <span className="muted">{causes.map((cause) => `: ${cause}`).join("")}</span>
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { Copy, Eraser, Inbox, SearchX } from "lucide-react";
 import { type ReactElement, useMemo, useState } from "react";
-import { isStream, refreshBroker, sumKnown, useQueues } from "../../api/broker";
+import { isStream, refreshBroker, sumKnown, useIsInMemory, useQueues } from "../../api/broker";
 import type { Target } from "../../api/client";
 import type { ApiError, QueueRow } from "../../api/generated";
 import { Button } from "../../components/Button";
@@ -26,6 +26,7 @@ const queueName = (queue: QueueRow): string => queue.name;
 
 export function MonitorPage({ target, guard, onShowDeploy }: Props): ReactElement {
   const { data, error } = useQueues(target);
+  const inMemory = useIsInMemory(target);
   const [filter, setFilter] = useState("");
   const [whose, setWhose] = useState<"all" | "ours">("all");
   const [sort, setSort] = useState<Sort>({ column: "name", descending: false });
@@ -87,7 +88,9 @@ export function MonitorPage({ target, guard, onShowDeploy }: Props): ReactElemen
     if (queues.length === 0) {
       return (
         <EmptyState icon={Inbox} title="No queues">
-          This virtual host has none yet. Deploying a design creates them.
+          {inMemory
+            ? "No party receives a topic yet. Each that does gets a queue in memory."
+            : "This virtual host has none yet. Deploying a design creates them."}
         </EmptyState>
       );
     }

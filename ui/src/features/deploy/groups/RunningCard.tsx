@@ -1,6 +1,6 @@
 import { Check, History, Laptop, Server, ShieldAlert } from "lucide-react";
 import type { ReactElement } from "react";
-import { refreshBroker } from "../../../api/broker";
+import { hasBroker, refreshBroker } from "../../../api/broker";
 import type { Target } from "../../../api/client";
 import type { Group, Running } from "../../../api/generated";
 import type { Reading } from "../../../api/readings";
@@ -33,7 +33,7 @@ export function RunningCard({ group: { name, settings }, target, reading, isCurr
           </div>
         </>
       ) : data ? (
-        <Runs running={data} />
+        <Runs running={data} hasBroker={hasBroker(settings)} />
       ) : (
         <p className="row muted" role="status">
           <Spinner /> Asking its broker
@@ -43,7 +43,7 @@ export function RunningCard({ group: { name, settings }, target, reading, isCurr
   );
 }
 
-function Runs({ running }: { running: Running }): ReactElement {
+function Runs({ running, hasBroker }: { running: Running; hasBroker: boolean }): ReactElement {
   const { deployed_at, author, is_newest } = running;
   return (
     <div>
@@ -58,7 +58,7 @@ function Runs({ running }: { running: Running }): ReactElement {
       <p className="muted">
         {deployed_at === null
           ? "No deployment to it is known."
-          : `Deployed by ${author} on ${moment(deployed_at)}`}
+          : `${hasBroker ? "Deployed" : "In memory. Saved"} by ${author} on ${moment(deployed_at)}`}
       </p>
     </div>
   );

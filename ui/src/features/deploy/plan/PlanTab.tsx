@@ -1,4 +1,4 @@
-import { CircleAlert, CircleCheck, Inbox, RefreshCw, Rocket } from "lucide-react";
+import { CircleAlert, CircleCheck, Inbox, MemoryStick, RefreshCw, Rocket } from "lucide-react";
 import { type ReactElement, useMemo } from "react";
 import { refreshBroker, usePlan } from "../../../api/broker";
 import type { Target } from "../../../api/client";
@@ -28,6 +28,7 @@ type Props = {
   onShowElement: (element: Element) => void;
   onShowMonitor: () => void;
   onShowFailed: () => void;
+  onShowTest: () => void;
 };
 
 export function PlanTab(props: Props): ReactElement {
@@ -69,6 +70,19 @@ export function PlanTab(props: Props): ReactElement {
     },
   ]);
 
+  if (current?.in_memory) {
+    return (
+      <EmptyState
+        icon={MemoryStick}
+        tone="good"
+        title="Nothing to deploy"
+        actions={<Button onClick={props.onShowTest}>Try it in Test</Button>}
+      >
+        {target.group} has no broker. Its topics are in memory, so it always runs the newest design, now
+        revision {design.revision}.
+      </EmptyState>
+    );
+  }
   if (job.result && approved) {
     return (
       <>

@@ -1,10 +1,21 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactElement, useRef } from "react";
+import { hasBroker } from "../../../api/broker";
 import type { GroupSettings, QueueType } from "../../../api/generated";
 import { BrokerFields, type SettingsProps } from "../../../components/BrokerFields";
-import { Field, type Notes, NumberField, Select, SwitchField, TextField } from "../../../components/Field";
+import {
+  Field,
+  FieldNotes,
+  type Notes,
+  NumberField,
+  Select,
+  SwitchField,
+  TextField,
+} from "../../../components/Field";
 import { Segmented } from "../../../components/Segmented";
 import { TlsFields } from "./TlsFields";
+
+type Place = "servers" | "local" | "none";
 
 export function GroupFields({ settings, defaults, notes, onChange }: SettingsProps): ReactElement {
   const set = (change: Partial<GroupSettings>): void => onChange({ ...settings, ...change });
@@ -12,12 +23,14 @@ export function GroupFields({ settings, defaults, notes, onChange }: SettingsPro
   // A look at the other choice must not cost what was typed.
   const remote = useRef<Partial<GroupSettings>>({ servers: defaults.servers });
 
-  function setLocal(local: boolean): void {
+  const place: Place = settings.local ? "local" : hasBroker(settings) ? "servers" : "none";
+
+  function moveTo(next: Place): void {
     const { servers, username, password_env, tls } = settings;
-    if (local) remote.current = { servers, username, password_env, tls };
+    if (place === "servers") remote.current = { servers, username, password_env, tls };
     set({
-      local,
-      ...(local
+      local: next === "local",
+      ...(next !== "servers"
         ? { servers: [], username: defaults.username, password_env: null, tls: null }
         : remote.current),
     });
@@ -26,17 +39,26 @@ export function GroupFields({ settings, defaults, notes, onChange }: SettingsPro
   return (
     <>
       <div className="stack" data-key="local">
-        <Segmented
+        <Segmented<Place>
           label="Broker"
-          value={settings.local ? "local" : "servers"}
+          value={place}
           options={[
             { value: "servers", label: "Your servers" },
             { value: "local", label: "Local broker" },
+            { value: "none", label: "In memory" },
           ]}
-          onChange={(kind) => setLocal(kind === "local")}
+          onChange={moveTo}
         />
       </div>
-      {settings.local ? (
+      {place === "none" ? (
+        <div data-key="servers">
+          <p className="muted">
+            No broker: saving makes every topic a memory topic in this group. Messages stay inside Harebell,
+            and end with it.
+          </p>
+          <FieldNotes {...notes?.("servers")} />
+        </div>
+      ) : place === "local" ? (
         <>
           <p className="muted">A private RabbitMQ that Harebell starts on this computer when it is needed.</p>
           <TextField

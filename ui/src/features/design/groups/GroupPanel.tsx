@@ -1,7 +1,7 @@
 import { X } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { useAction } from "../../../api/action";
-import { refreshBroker } from "../../../api/broker";
+import { hasBroker, refreshBroker } from "../../../api/broker";
 import type { Edit, Element, Group, GroupSettings, Override } from "../../../api/generated";
 import { useReading } from "../../../api/readings";
 import { Button, IconButton } from "../../../components/Button";
@@ -18,12 +18,13 @@ import { Section } from "../inspector/Section";
 import { compareTransport } from "../transport/Comparison";
 import { ConnectionTest } from "./ConnectionTest";
 import { GroupFields } from "./GroupFields";
-import { differences, merged } from "./settings";
+import { differences, merged, withTopics } from "./settings";
 import "./groups.css";
 
 /** Settings are saved together: half of a change of broker would connect to the wrong one. */
 export function GroupPanel({ group }: { group: Group }): ReactElement {
   const { name } = group;
+  const { design, applyOrToast } = useEditor();
   const element: Element = { kind: "group", name };
   const defaults = useReading("group.defaults", {}).data;
   const notes = useNotes(element);
@@ -36,7 +37,8 @@ export function GroupPanel({ group }: { group: Group }): ReactElement {
     text: differences,
     merge: merged,
   });
-  const toEdit = (settings: GroupSettings): Edit => ({ type: "set_group", name, settings });
+  const toEdit = (settings: GroupSettings): Edit =>
+    withTopics({ type: "set_group", name, settings }, design.solution.topics);
   const isReady = draft.dirty && draft.theirs === null;
   const verdict = useCheck(isReady ? toEdit(draft.value) : null);
   const saving = useAction();
@@ -63,17 +65,27 @@ export function GroupPanel({ group }: { group: Group }): ReactElement {
                 }}
               />
             )}
+            {!draft.dirty &&
+              !hasBroker(group.settings) &&
+              notes("servers").error &&
+              design.solution.topics.length > 0 && (
+                <Button onClick={() => applyOrToast(toEdit(group.settings))}>
+                  Put every topic in memory
+                </Button>
+              )}
           </div>
         </Section>
-        <Section title="Connection">
-          <ConnectionTest
-            settings={draft.value}
-            saved={draft.dirty ? null : name}
-            password={password}
-            onPassword={setPassword}
-            help="Leave it empty to use the one that Harebell has. It is never part of the solution."
-          />
-        </Section>
+        {hasBroker(draft.value) && (
+          <Section title="Connection">
+            <ConnectionTest
+              settings={draft.value}
+              saved={draft.dirty ? null : name}
+              password={password}
+              onPassword={setPassword}
+              help="Leave it empty to use the one that Harebell has. It is never part of the solution."
+            />
+          </Section>
+        )}
         {draft.dirty && (
           <div className="save-bar">
             <Contest draft={draft} />

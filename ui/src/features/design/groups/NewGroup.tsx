@@ -1,4 +1,5 @@
 import { type ReactElement, useState } from "react";
+import { hasBroker } from "../../../api/broker";
 import type { Edit, GroupSettings } from "../../../api/generated";
 import { useReading } from "../../../api/readings";
 import { Button } from "../../../components/Button";
@@ -11,6 +12,7 @@ import { useHeld } from "../drafts/held";
 import { useEditor } from "../editor";
 import { ConnectionTest } from "./ConnectionTest";
 import { GroupFields } from "./GroupFields";
+import { withTopics } from "./settings";
 
 export function NewGroup({ onClose }: { onClose: () => void }): ReactElement {
   const { design, select } = useEditor();
@@ -27,14 +29,17 @@ export function NewGroup({ onClose }: { onClose: () => void }): ReactElement {
 
   const settings = changed ?? defaults;
   const name = typed.trim();
-  const edit: Edit | null = name !== "" && settings ? { type: "add_group", name, settings } : null;
+  const edit: Edit | null =
+    name !== "" && settings
+      ? withTopics({ type: "add_group", name, settings }, design.solution.topics)
+      : null;
   const verdict = useCheck(edit);
 
   async function add(): Promise<void> {
     if (!edit) return;
     await draft.save(() => edit);
     select({ kind: "group", name });
-    if (password !== "" && !settings?.local) {
+    if (password !== "" && settings?.servers.length) {
       keepPassword({ solution: design.solution.id, group: name }, password).catch(toastError);
     }
   }
@@ -64,13 +69,15 @@ export function NewGroup({ onClose }: { onClose: () => void }): ReactElement {
             defaults={defaults}
             onChange={(next) => draft.change({ typed, changed: next })}
           />
-          <ConnectionTest
-            settings={settings}
-            saved={null}
-            password={password}
-            onPassword={setPassword}
-            help="Tried on the broker, then kept in the system keychain. It is never part of the solution."
-          />
+          {hasBroker(settings) && (
+            <ConnectionTest
+              settings={settings}
+              saved={null}
+              password={password}
+              onPassword={setPassword}
+              help="Tried on the broker, then kept in the system keychain. It is never part of the solution."
+            />
+          )}
         </>
       )}
     </FormDialog>

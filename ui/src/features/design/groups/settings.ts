@@ -1,5 +1,23 @@
-import type { GroupSettings } from "../../../api/generated";
+import { hasBroker } from "../../../api/broker";
+import type { Edit, GroupSettings, Topic } from "../../../api/generated";
 import { same } from "../drafts/store";
+
+type GroupEdit = Extract<Edit, { type: "add_group" | "set_group" }>;
+
+/** A group that is saved with no broker takes its topics into memory, in the same revision. */
+export function withTopics(edit: GroupEdit, topics: Topic[]): Edit {
+  if (hasBroker(edit.settings)) return edit;
+  const overrides = topics.map(
+    ({ name }): Edit => ({
+      type: "set_transport",
+      topic: name,
+      group: edit.name,
+      key: "kind",
+      value: "memory",
+    }),
+  );
+  return { type: "batch", edits: [edit, ...overrides] };
+}
 
 function differing(one: GroupSettings, other: GroupSettings): Array<keyof GroupSettings> {
   return (Object.keys(one) as Array<keyof GroupSettings>).filter((key) => !same(one[key], other[key]));

@@ -9,19 +9,20 @@ import { type ReactElement, useEffect, useEffectEvent, useLayoutEffect, useRef }
 import type { Body } from "../../api/generated";
 import { styleNonce } from "../../styles/nonce";
 import { exactLineEnds, textOf } from "./bodyText";
+import "./message.css";
 
 type Props = {
   body: Body;
   contentType: string | undefined;
   readOnly: boolean;
-  onChange: (text: string) => void;
+  onChange?: (text: string) => void;
 };
 
 /** It never indents, closes brackets or formats: the body is sent exactly as typed. */
 export function BodyEditor({ body, contentType, readOnly, onChange }: Props): ReactElement {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
-  const changed = useEffectEvent(onChange);
+  const changed = useEffectEvent((text: string) => onChange?.(text));
 
   const newState = useEffectEvent(() =>
     EditorState.create({
