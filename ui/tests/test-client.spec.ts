@@ -161,6 +161,7 @@ test("a refused send is resubmitted to the one party that is chosen", async ({ p
   expect(await vhost.take(warehouse)).toEqual(["first"]);
   await send(storefront, "second");
   await expect(storefront.getByRole("alert")).toContainText("0 sent, 1 undelivered");
+  await expect(storefront.getByRole("status")).toContainText("A queue of Orders is full");
   expect([await vhost.take(billing), await vhost.take(warehouse)]).toEqual([["first"], ["second"]]);
 
   await button(storefront, "Show 1 kept in Failed").click();

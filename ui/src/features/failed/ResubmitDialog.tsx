@@ -49,7 +49,7 @@ export function ResubmitDialog({ target, guard, batch, onSend, onClose }: Props)
       title={`Resubmit ${counted(total, "message")} in ${target.group}?`}
       description={
         asksParty
-          ? "The send was not confirmed, yet some parties may have got it. Only the one that you choose gets it now."
+          ? "The send was not confirmed, yet some parties may have got it. It goes only to the one that you choose, and is then resolved."
           : asksQueue
             ? rows.some(isGone)
               ? "The queue where this waited was removed, so another has to be named."

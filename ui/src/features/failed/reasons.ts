@@ -31,7 +31,7 @@ const EXPLANATIONS = new Map([
   ["removed", "It had not failed. A deployment moved it here, and removed its queue."],
   ["malformed", "The party could not read it."],
   ["shutdown", "The party stopped with it in hand, so it may be partly handled."],
-  ["refused", "At least one queue would not take it. Other parties may have it."],
+  ["refused", "A queue refused it, but other parties may have it."],
   ["unanswered", "The broker did not confirm it. Some parties may have it."],
 ]);
 

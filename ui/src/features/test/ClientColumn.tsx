@@ -64,9 +64,7 @@ export function ClientColumn({ target, client, isNew, picked, onPick, onShowFail
         {closing.busy ? <Spinner /> : <IconButton icon={X} label={`Disconnect ${party}`} onClick={close} />}
       </header>
       {closing.error && <ErrorNotice error={closing.error} />}
-      {paused && (
-        <Notice tone="accent" title="It has stepped aside for a deployment, and comes back by itself" />
-      )}
+      {paused && <Notice tone="accent" title="It steps aside until a deployment is done" />}
       {pressure !== null && (
         <Notice tone="warning" title="Its sends are held up">
           <p>{pressure}</p>

@@ -94,7 +94,7 @@ export function Composer({ target, client, job, onShowFailed }: Props): ReactEle
           <Input
             id={`${id}-rate`}
             inputMode="decimal"
-            placeholder="No limit"
+            placeholder="Any"
             aria-invalid={pace === undefined}
             value={draft.rate}
             onChange={(rate) => change({ rate })}

@@ -14,7 +14,8 @@ import type { Picked } from "./Arrivals";
 import { ClientColumn } from "./ClientColumn";
 import { useConnecting } from "./Connecting";
 import { useClients, useOpenElsewhere } from "./clients";
-import { NoClients, roleOf } from "./NoClients";
+import { NoClients } from "./NoClients";
+import { PartyOffers, roleOf } from "./PartyOffers";
 import "./test.css";
 
 type Props = {
@@ -38,17 +39,16 @@ export function TestPage(props: Props): ReactElement {
   if (picked && !isOpen(picked.party)) setPicked(null);
 
   const parties = props.parties.filter(({ groups }) => groups.length === 0 || groups.includes(target.group));
-  const choices = parties
-    .filter(({ name }) => !isOpen(name))
-    .map(
-      (party): Command => ({
-        section: "Parties",
-        title: party.name,
-        note: roleOf(party),
-        icon: Plug,
-        run: () => connecting.connect(party.name),
-      }),
-    );
+  const others = parties.filter(({ name }) => !isOpen(name));
+  const choices = others.map(
+    (party): Command => ({
+      section: "Parties",
+      title: party.name,
+      note: roleOf(party),
+      icon: Plug,
+      run: () => connecting.connect(party.name),
+    }),
+  );
   const choose: Command = {
     section: "Test",
     title: "Connect as a party…",
@@ -119,6 +119,12 @@ export function TestPage(props: Props): ReactElement {
               onShowFailed={onShowFailed}
             />
           ))}
+          {clients.length === 1 && others.length > 0 && !picked && (
+            <div className="another-client">
+              <p className="muted">Connect another party beside it</p>
+              <PartyOffers parties={others} onConnect={connecting.connect} />
+            </div>
+          )}
         </div>
         {picked && arrival && !another && (
           <ArrivalPane party={picked.party} arrival={arrival} onClose={() => setPicked(null)} />

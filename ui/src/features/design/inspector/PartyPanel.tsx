@@ -21,7 +21,7 @@ export function PartyPanel({ party }: { party: Party }): ReactElement {
       <PartyGroups party={party.name} />
       <BrokerObjects
         element={element}
-        empty="Nothing. A party gets a queue for each topic that it receives."
+        empty="Nothing. A party gets a queue for each topic that it receives, unless that is in memory."
       />
     </>
   );
