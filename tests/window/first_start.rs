@@ -21,7 +21,8 @@ async fn the_demo_gives_every_view_something_to_show() {
     window.click(".card [aria-label*='failed message'][aria-label$='of Billing']").await;
     window.click(&button("", "Pause demo traffic")).await;
     window.find(&button("", "Resume demo traffic")).await;
-    window.click(&row("Rejected")).await;
+    window.click(&row("is not a currency code")).await;
+    window.wait_for_text(".error-chain", "UnknownCurrency").await;
     window.wait_for_text(".cm-content", "{").await;
     let layout = window.script("return getComputedStyle(document.querySelector('.cm-scroller')).display", &[]).await;
     assert_eq!(layout, "flex", "the editor's own styles pass the content security policy");

@@ -5,3 +5,4 @@ mod deploy;
 mod first_start;
 mod main_job;
 mod screen;
+mod test_client;
