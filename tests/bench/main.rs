@@ -3,6 +3,8 @@
 mod deploy;
 mod design;
 mod measure;
+mod parties;
+mod peers;
 
 use std::process::ExitCode;
 
@@ -11,6 +13,10 @@ async fn main() -> ExitCode {
     let chosen: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let wants = |name: &str| chosen.is_empty() || chosen.iter().any(|chosen| chosen == name);
     let mut report = measure::Report::default();
+    // First, while this process is still small.
+    if wants("memory") {
+        parties::memory(&mut report).await;
+    }
     if wants("design") {
         design::scaling(&mut report);
     }
@@ -22,6 +28,9 @@ async fn main() -> ExitCode {
     }
     if wants("deploy") {
         deploy::against_the_broker(&mut report).await;
+    }
+    if wants("parties") {
+        parties::against_other_clients(&mut report).await;
     }
     if report.misses == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

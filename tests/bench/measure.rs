@@ -1,5 +1,7 @@
 //! Medians and ratios. The two sides of a ratio take turns, so that a busy moment falls on both.
 
+use std::fmt::Debug;
+use std::ops::RangeBounds;
 use std::time::{Duration, Instant};
 
 #[derive(Default)]
@@ -13,12 +15,14 @@ impl Report {
         let ours = median(rounds.iter().map(|round| round.0));
         let theirs = median(rounds.iter().map(|round| round.1));
         let ratio = ours.as_secs_f64() / theirs.as_secs_f64();
-        self.misses += usize::from(ratio > at_most);
-        let verdict = if ratio > at_most { "MISSED" } else { "met" };
-        println!(
-            "{what}: {ours:.2?}; {peer}: {theirs:.2?}; ratio {ratio:.2}, target {at_most}: {verdict} ({} rounds)",
-            rounds.len()
-        );
+        let figures = format!("{what}: {ours:.2?}; {peer}: {theirs:.2?}; {} rounds", rounds.len());
+        self.judge(&figures, ratio, ..=at_most);
+    }
+
+    pub fn judge(&mut self, what: &str, ratio: f64, target: impl RangeBounds<f64> + Debug) {
+        let is_met = target.contains(&ratio);
+        self.misses += usize::from(!is_met);
+        println!("{what}; ratio {ratio:.2}, target {target:?}: {}", if is_met { "met" } else { "MISSED" });
     }
 }
 
@@ -28,7 +32,7 @@ pub fn time<T>(work: impl FnOnce() -> T) -> Duration {
     start.elapsed()
 }
 
-fn median(times: impl Iterator<Item = Duration>) -> Duration {
+pub fn median(times: impl Iterator<Item = Duration>) -> Duration {
     let mut times: Vec<_> = times.collect();
     times.sort();
     times[times.len() / 2]

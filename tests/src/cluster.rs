@@ -1,8 +1,9 @@
-//! Three RabbitMQ nodes on loopback. Give a stream only one replica here: a second would listen on every interface.
+//! RabbitMQ nodes of one test's own, on loopback. Give a stream only one replica here: a second would listen on every interface.
 
 use std::fs;
 use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use harebell_broker::local::{Installation, Ports};
@@ -16,10 +17,12 @@ pub struct Cluster {
     pub nodes: Vec<Ports>,
     /// The port mapper comes last.
     processes: Vec<Process>,
+    /// For each node, `rabbitmqctl` and its own folder.
+    controls: Vec<(Command, PathBuf)>,
 }
 
 impl Cluster {
-    pub async fn start() -> Self {
+    pub async fn start(size: usize) -> Self {
         let (installation, folder) = (Installation::find().expect("RabbitMQ"), scratch_folder());
         // Below the ranges of `ClosedPort` and of private nodes.
         let free = std::iter::repeat_with(|| fastrand::u16(12000..16000))
@@ -39,9 +42,9 @@ impl Cluster {
 
         let cookie = uuid::Uuid::new_v4().simple().to_string();
         let members: String =
-            (0..3).map(|n| format!("cluster_formation.classic_config.nodes.{n} = n{n}@localhost\n")).collect();
-        let mut cluster = Self { nodes: Vec::new(), processes: Vec::new() };
-        for (index, ports) in ports.chunks_exact(3).enumerate() {
+            (0..size).map(|n| format!("cluster_formation.classic_config.nodes.{n} = n{n}@localhost\n")).collect();
+        let mut cluster = Self { nodes: Vec::new(), processes: Vec::new(), controls: Vec::new() };
+        for (index, ports) in ports.chunks_exact(3).take(size).enumerate() {
             let (home, node) = (folder.join(index.to_string()), Ports { amqp: ports[0], management: ports[1] });
             let settings = format!(
                 "listeners.tcp.1 = 127.0.0.1:{}\nmanagement.tcp.ip = 127.0.0.1\nmanagement.tcp.port = {}\n\
@@ -67,8 +70,12 @@ impl Cluster {
                 ("ENABLED_PLUGINS_FILE", "plugins"),
                 ("MNESIA_BASE", "data"),
                 ("LOG_BASE", "log"),
+                ("PID_FILE", "pid"),
             ];
             command.envs(files.map(|(variable, file)| (format!("RABBITMQ_{variable}"), home.join(file))));
+            let mut control = Command::new(installation.server.with_file_name("rabbitmqctl"));
+            control.env_clear().envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+            cluster.controls.push((control, home));
             cluster.processes.push(Process::spawn(&mut command));
             cluster.nodes.push(node);
         }
@@ -77,11 +84,28 @@ impl Cluster {
             let management = Management::new(node.management, "/");
             eventually("the cluster to form", async || {
                 let nodes = management.try_get("nodes?columns=running").await?;
-                (nodes.as_array()?.iter().filter(|node| node["running"] == true).count() == 3).then_some(())
+                (nodes.as_array()?.iter().filter(|node| node["running"] == true).count() == size).then_some(())
             })
             .await;
         }
         cluster
+    }
+
+    /// Raises or clears a node's memory alarm.
+    pub async fn set_alarm(&self, index: usize, is_on: bool) {
+        let template = &self.controls[index].0;
+        let mut control = tokio::process::Command::new(template.get_program());
+        control.env_clear().envs(template.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        let output =
+            control.args(["set_vm_memory_high_watermark", if is_on { "0.00001" } else { "0.6" }]).output().await;
+        assert!(output.as_ref().is_ok_and(|output| output.status.success()), "{output:?}");
+    }
+
+    /// Gives the node no time to close or to write anything.
+    pub fn kill(&self, index: usize) {
+        let pid = fs::read_to_string(self.controls[index].1.join("pid")).expect("the node's pid file");
+        let pid = pid.trim().parse().ok().and_then(rustix::process::Pid::from_raw).expect("a pid");
+        rustix::process::kill_process(pid, crate::Signal::KILL).expect("a running node");
     }
 
     /// Returns once the node has ended.

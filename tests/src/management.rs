@@ -13,7 +13,13 @@ pub struct Management {
 
 impl Management {
     pub fn new(port: u16, vhost: &str) -> Self {
-        let client = Client::builder().no_proxy().timeout(DEADLINE).build().expect("an HTTP client");
+        // The broker closes an idle connection after 5 s, which would race with the next request.
+        let client = Client::builder()
+            .pool_idle_timeout(std::time::Duration::from_secs(2))
+            .no_proxy()
+            .timeout(DEADLINE)
+            .build()
+            .expect("an HTTP client");
         Self { client, port, vhost: segment(vhost) }
     }
 

@@ -56,7 +56,7 @@ impl Process {
         self.child.wait().expect("a child of ours");
     }
 
-    pub(crate) fn stdin(&mut self) -> &mut ChildStdin {
+    pub fn stdin(&mut self) -> &mut ChildStdin {
         self.child.stdin.as_mut().expect("a piped standard input")
     }
 

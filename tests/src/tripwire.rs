@@ -59,10 +59,7 @@ async fn relay(mut client: TcpStream, broker_port: u16, wire: Arc<Wire>) -> std:
         from_client.read_exact(&mut frame).await?;
         loop {
             to_broker.write_all(&frame).await?;
-            frame.resize(7, 0);
-            from_client.read_exact(&mut frame).await?;
-            frame.resize(8 + u32::from_be_bytes([frame[3], frame[4], frame[5], frame[6]]) as usize, 0);
-            from_client.read_exact(&mut frame[7..]).await?;
+            crate::tap::read_frame(&mut from_client, &mut frame).await?;
             let count = usize::from(is_change(&frame, &mut consuming));
             if wire.changes.fetch_add(count, SeqCst) + count > wire.at {
                 wire.tripped.notify_one();

@@ -41,6 +41,12 @@ impl Vhost {
         Amqp::connect(&format!("amqp://guest:guest@127.0.0.1:{}/{}", self.ports.amqp, segment(&self.name))).await
     }
 
+    /// For this vhost's own user, at these ports.
+    pub fn url(&self, ports: &[u16]) -> String {
+        let hosts: Vec<_> = ports.iter().map(|port| format!("127.0.0.1:{port}")).collect();
+        format!("amqp://{}:{}@{}/{}", self.username, segment(&self.password), hosts.join(","), segment(&self.name))
+    }
+
     /// The TOML table of a deployment group that points here. Further keys may be appended.
     pub fn group(&self, group: &str) -> String {
         let Self { name, username, ports: Ports { amqp, management }, .. } = self;

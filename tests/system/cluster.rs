@@ -6,9 +6,8 @@ use serde_json::json;
 use crate::depot::*;
 use crate::traffic::*;
 
-#[tokio::test]
-async fn a_deployment_outlives_its_first_server() {
-    let mut cluster = Cluster::start().await;
+/// Imports the mill for all the cluster's nodes. Only the last has the manifest, so the others refuse its readers.
+pub async fn mill_on(cluster: &Cluster, transport: &str) -> Cli {
     let servers = cluster
         .nodes
         .iter()
@@ -17,14 +16,20 @@ async fn a_deployment_outlives_its_first_server() {
         "[groups.Test]\ndead_letter_queue_type = 'quorum'\nservers = [{}]",
         servers.collect::<Vec<_>>().join(", ")
     );
-    let last = cluster.nodes[2];
-    let (url, management) =
-        (format!("amqp://guest:guest@127.0.0.1:{}/%2F", last.amqp), Management::new(last.management, "/"));
-    // Only the last node has the manifest, so the others refuse its readers.
     let stream = json!({ "x-queue-type": "stream", "x-initial-cluster-size": 1, "x-harebell-owner": "Mill/Mill" });
+    let management = Management::new(cluster.nodes.last().unwrap().management, "/");
     management.put("queues/{vhost}/Harebell.Mill._Manifest", json!({ "durable": true, "arguments": stream })).await;
     let cli = Cli::fresh();
-    cli.import(&format!("{}{group}", mill("Logs", "Saw", "queue_type = 'quorum'"))).await;
+    cli.import(&format!("{}{group}", mill("Logs", "Saw", transport))).await;
+    cli
+}
+
+#[tokio::test]
+async fn a_deployment_outlives_its_first_server() {
+    let mut cluster = Cluster::start(3).await;
+    let (cli, management) =
+        (mill_on(&cluster, "queue_type = 'quorum'").await, Management::new(cluster.nodes[2].management, "/"));
+    let url = format!("amqp://guest:guest@127.0.0.1:{}/%2F", cluster.nodes[2].amqp);
     assert_eq!(cli.json(&["plan"]).await["nodes"], 3);
     cli.ok(&["deploy", "--yes"]).await;
     for queue in [QUEUE, &format!("{QUEUE}_DeadLetters")] {

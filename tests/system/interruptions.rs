@@ -92,7 +92,7 @@ async fn a_second_deployment_and_a_resubmit_wait_for_the_first() {
     amqp.wait_for_ready(&format!("{QUEUE}_DeadLetters"), 1).await;
     other.ok(&["failed", "collect", "--until-empty"]).await;
 
-    let (first, mut process, tripwire) = halted(&vhost, &mill("Logs", "Saw", QUORUM), 3).await.unwrap();
+    let (first, mut process, tripwire) = halted(&vhost, &mill("Logs", "Saw", QUORUM), 4).await.unwrap();
     let before = vhost.management.definitions().await;
     assert_eq!(other.error(&["deploy", "--yes"]).await["code"], "locked");
     assert!(

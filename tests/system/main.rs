@@ -15,6 +15,7 @@ mod interruptions;
 mod local_node;
 mod main_job;
 mod odd_messages;
+mod parties;
 mod protection;
 mod removing;
 mod replacing;

@@ -73,6 +73,12 @@ async fn every_form_of_certificate_connects_and_every_fault_is_named() {
     }
     assert!(names(&cli.json(&["queues"]).await["queues"]).contains(&SORTER));
 
+    let files = format!("cacertfile={0}/ca.pem&certfile={0}/client.p12&password=open%20sesame", cli.folder.display());
+    let url = format!("amqps://localhost:{}?{files}", ports.split(':').next().unwrap());
+    let dock = harebell_party::Party::connect(&url, "Harebell.Depot", "Dock").await.unwrap();
+    dock.send("Parcels.Lost", "over TLS").await.and(dock.drain().await).unwrap();
+    assert!(cli.ok(&["receive", "--party", "Tracker", "--count", "1"]).await.contains("over TLS"));
+
     let trusting = format!("ca = 'ca.pem', {client}");
     for (server, tls, cause) in [
         (&format!("localhost:{old_ports}"), &*trusting, "has a certificate that has expired"),

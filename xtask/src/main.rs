@@ -18,7 +18,7 @@ Usage: cargo xtask TASK
 
   run [ARGS]       Install what is missing, build, and open the window with ARGS
   test [--full]    Install what is missing, then run every check and test. --full adds the long ones, and RabbitMQ 3.12
-  bench [NAME]...  Measure the speed targets in a release build: design, canvas, plan, deploy
+  bench [NAME]...  Measure the speed targets in a release build: design, canvas, plan, deploy, parties, memory
   setup            Only install what is missing to build and run
   types            Regenerate ui/src/api/generated.ts from the command table";
 
@@ -76,12 +76,14 @@ fn test() -> Result<()> {
 
 fn test_at_length() -> Result<()> {
     let system = |filter| cargo(&["test", "--locked", "--workspace", "--test", "system", "--", filter]);
+    // On its own, without the features that the rest of the workspace turns on.
+    run(&mut cargo(&["clippy", "--locked", "--package", "harebell-party", "--", "--deny", "warnings"]))?;
     run(&mut system("--ignored"))?;
     run(system("--include-ignored").env("HAREBELL_RABBITMQ", setup::older_rabbitmq()?))
 }
 
 fn bench(names: &[OsString]) -> Result<()> {
-    setup::prepare(Purpose::Test)?;
+    setup::prepare(Purpose::Bench)?;
     run(&mut npm(&["run", "build"]))?;
     run(&mut cargo(&["build", "--release", "--workspace", "--bin", "harebell", "--bin", "harebell-test-keeper"]))?;
     run(cargo(&["bench", "--workspace", "--bench", "bench", "--"]).args(names))

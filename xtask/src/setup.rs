@@ -19,12 +19,16 @@ const USER_PREFIX: &str = ".local/lib/harebell/rabbitmq";
 pub enum Purpose {
     Run,
     Test,
+    Bench,
 }
 
 pub fn prepare(purpose: Purpose) -> Result<()> {
     check_node()?;
     let mut packages: Vec<&Package> = system::TO_BUILD.iter().collect();
-    if purpose == Purpose::Test {
+    if purpose == Purpose::Bench {
+        packages.extend(&system::TO_BENCH);
+    }
+    if purpose != Purpose::Run {
         packages.extend(&system::TO_TEST);
         add_rust_components()?;
     }

@@ -37,6 +37,16 @@ pub static TO_TEST: [Package; 4] = [
     linux(Sign::Program("WebKitWebDriver"), "webkit2gtk-driver", "webkitgtk6.0", "webkitgtk-6.0"),
 ];
 
+pub static TO_BENCH: [Package; 2] = [
+    linux(Sign::Program("javac"), "default-jdk-headless", "java-latest-openjdk-devel", "jdk-openjdk"),
+    linux(
+        Sign::AnyFile(&["/usr/share/java/amqp-client.jar"]),
+        "librabbitmq-client-java",
+        "rabbitmq-java-client",
+        "rabbitmq-java-client",
+    ),
+];
+
 pub static RABBITMQ: Package = Package {
     sign: Sign::AnyFile(&[
         "/usr/lib/rabbitmq/bin/rabbitmq-server",

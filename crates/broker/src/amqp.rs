@@ -1,20 +1,22 @@
 //! An AMQP connection whose every request has a deadline and a named purpose.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use futures::stream::BoxStream;
+use futures::{FutureExt, StreamExt};
 use harebell_model::group::Server;
 use harebell_model::message::Properties;
 use lapin::options::{QueueDeclareOptions, QueuePurgeOptions};
 use lapin::tcp::AsyncTcpStream;
 use lapin::types::{FieldTable, ShortString};
 use lapin::uri::{AMQPAuthority, AMQPQueryString, AMQPUri, AMQPUserInfo};
-use lapin::{Channel, Connection, ConnectionProperties, ErrorKind};
+use lapin::{Channel, Connection, ConnectionProperties, ErrorKind, Event};
 use secrecy::{ExposeSecret, SecretString};
 
 use crate::socket::{self, Socket};
-use crate::{BrokerError, frames, tls, wire};
+use crate::{BrokerError, frames, tls};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
@@ -45,19 +47,29 @@ pub struct Counts {
     pub consumers: u32,
 }
 
-/// A broker with an alarm stops reading from any connection that publishes. So give publishing its own.
-pub struct Amqp {
+/// A cheap handle. A broker with an alarm stops reading from any connection that publishes, so give publishing its own.
+#[derive(Clone)]
+pub struct Amqp(Arc<Open>);
+
+struct Open {
     connection: Connection,
     server: Server,
     frame_max: u32,
+    /// What the broker has said, and the cause of the last block in that.
+    news: Mutex<(BoxStream<'static, Event>, String)>,
 }
 
 impl Amqp {
-    /// Connects to the first server that answers. `purpose` names the connection for the broker's operators.
+    /// Connects to the first server that answers soon. `purpose` names the connection for the broker's operators.
     pub async fn connect(login: &Login, purpose: &str) -> Result<Self, BrokerError> {
+        Self::connect_within(login, purpose, CONNECT_TIMEOUT).await
+    }
+
+    /// `patience` is for each server's handshake.
+    pub async fn connect_within(login: &Login, purpose: &str, patience: Duration) -> Result<Self, BrokerError> {
         let (mut reasons, mut handshake) = (Vec::new(), None);
         for server in &login.servers {
-            match connect_to(server, login, purpose).await {
+            match connect_to(server, login, purpose, patience).await {
                 Ok(amqp) => return Ok(amqp),
                 Err(BrokerError::Unreachable { reason }) => reasons.push(reason),
                 Err(error @ BrokerError::Tls { .. }) => drop(handshake.get_or_insert(error)),
@@ -67,27 +79,56 @@ impl Amqp {
         Err(handshake.unwrap_or(BrokerError::Unreachable { reason: reasons.join("; nor at ") }))
     }
 
+    /// The broker's reason, while it takes nothing from this connection.
+    pub fn blocked(&self) -> Option<String> {
+        if !self.0.connection.status().blocked() || !self.is_connected() {
+            return None;
+        }
+        let (events, cause) = &mut *self.0.news.lock().ok()?;
+        while let Some(Some(event)) = events.next().now_or_never() {
+            if let Event::ConnectionBlocked(reason) = event {
+                *cause = reason;
+            }
+        }
+        Some(cause.clone())
+    }
+
+    /// Makes a queue that lasts as long as this connection.
+    pub async fn declare_private(&self, queue: &str) -> Result<(), BrokerError> {
+        let (channel, options) = (self.channel().await?, QueueDeclareOptions { exclusive: true, ..Default::default() });
+        request("create queues", channel.queue_declare(short(queue)?, options, FieldTable::default())).await.map(drop)
+    }
+
+    /// Whether some connection holds a lock, which is an exclusive queue.
+    pub async fn is_held(&self, lock: &str) -> Result<bool, BrokerError> {
+        match self.counts(lock).await {
+            Ok(_) | Err(BrokerError::Locked { .. }) => Ok(true),
+            Err(BrokerError::NotFound { .. }) => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+
     pub fn server(&self) -> &Server {
-        &self.server
+        &self.0.server
     }
 
     pub fn is_connected(&self) -> bool {
-        self.connection.status().connected()
+        self.0.connection.status().connected()
     }
 
     /// Why the broker would close the connection on a message with these properties.
     pub fn objection_to(&self, properties: &Properties) -> Option<String> {
         // The class, the weight and the body's size share their frame.
-        let room = (self.frame_max as usize).checked_sub(frames::OVERHEAD + 12)?;
-        let size = wire::encode(properties).map_or(usize::MAX, |encoded| encoded.len());
+        let room = (self.0.frame_max as usize).checked_sub(frames::OVERHEAD + 12)?;
+        let size = properties.size();
         (size > room).then(|| format!("headers of {size} bytes, where the broker takes {room}"))
     }
 
     /// Tries the rights to configure, write and read under a name. That leaves an exclusive queue of the name, which
     /// no other connection can then declare.
     pub async fn check_rights(&self, name: &str) -> Result<(), BrokerError> {
-        let (channel, options) = (self.channel().await?, QueueDeclareOptions { exclusive: true, ..Default::default() });
-        request("create queues", channel.queue_declare(short(name)?, options, FieldTable::default())).await?;
+        self.declare_private(name).await?;
+        let channel = self.channel().await?;
         // Rights are checked before existence, so binding to an exchange that is not there tests write and read.
         let binding =
             channel.queue_bind(short(name)?, short(name)?, "".into(), Default::default(), FieldTable::default());
@@ -110,15 +151,15 @@ impl Amqp {
 
     pub async fn close(&self) {
         // A connection that cannot say goodbye is gone all the same.
-        let _ = tokio::time::timeout(CLOSE_TIMEOUT, self.connection.close(200, "Done".into())).await;
+        let _ = tokio::time::timeout(CLOSE_TIMEOUT, self.0.connection.close(200, "Done".into())).await;
     }
 
     pub(crate) async fn channel(&self) -> Result<Channel, BrokerError> {
-        request("open a channel", self.connection.create_channel()).await
+        request("open a channel", self.0.connection.create_channel()).await
     }
 }
 
-async fn connect_to(server: &Server, login: &Login, purpose: &str) -> Result<Amqp, BrokerError> {
+async fn connect_to(server: &Server, login: &Login, purpose: &str, patience: Duration) -> Result<Amqp, BrokerError> {
     let userinfo = AMQPUserInfo { username: login.username.clone(), password: login.password.expose_secret().into() };
     let uri = AMQPUri {
         authority: AMQPAuthority { userinfo, host: server.host.clone(), port: server.port },
@@ -140,12 +181,18 @@ async fn connect_to(server: &Server, login: &Login, purpose: &str) -> Result<Amq
         },
         properties,
     );
-    let error = match tokio::time::timeout(CONNECT_TIMEOUT, connecting).await {
+    let error = match tokio::time::timeout(patience, connecting).await {
         Ok(Ok(connection)) => {
-            return Ok(Amqp { connection, server: server.clone(), frame_max: frame_max.load(Relaxed) });
+            let news = Mutex::new((connection.events_listener().boxed(), "an alarm".into()));
+            return Ok(Amqp(Arc::new(Open {
+                connection,
+                server: server.clone(),
+                frame_max: frame_max.load(Relaxed),
+                news,
+            })));
         }
         Ok(Err(error)) => error,
-        Err(_) => return Err(unreachable(format!("no answer in {} s", CONNECT_TIMEOUT.as_secs()))),
+        Err(_) => return Err(unreachable(format!("no answer in {} s", patience.as_secs()))),
     };
     Err(match error.kind() {
         ErrorKind::ProtocolError(refusal) => match (refusal.get_id(), refusal.get_message().to_string()) {

@@ -22,8 +22,8 @@ use crate::{Amqp, BrokerError, Login};
 
 /// The broker works through each connection's requests one by one.
 const CONNECTIONS: usize = 8;
-/// Long enough for the collectors of other processes to see the lock and step aside.
-const IDLE_PATIENCE: Duration = Duration::from_secs(10);
+/// For collectors to see the lock, and for parties to finish the message in hand.
+const IDLE_PATIENCE: Duration = Duration::from_secs(30);
 
 /// The lock is an exclusive queue, so it ends with the connection, and a deployment that dies blocks nobody.
 /// Its methods may run side by side.
@@ -231,12 +231,8 @@ impl Deployer {
         let via = self.names.move_exchange(&uuid::Uuid::new_v4().simple().to_string());
         let outcomes = Courier::to_queue(self.publisher().await?, &entry.routing_key, &via).await?.send(&[entry]).await;
         Courier::remove_route(&self.lock, &via).await?;
-        match outcomes.into_iter().next() {
-            Some(Outcome::Refused(reason) | Outcome::Unknown(reason)) => {
-                Err(BrokerError::Failed { action: "take the manifest".into(), reason })
-            }
-            _ => Ok(()),
-        }
+        let problem = outcomes.into_iter().find_map(Outcome::problem);
+        problem.map_or(Ok(()), |reason| Err(BrokerError::Failed { action: "take the manifest".into(), reason }))
     }
 
     pub async fn delete_manifest(&self) -> Result<(), BrokerError> {

@@ -20,7 +20,6 @@ const END: u8 = 0xce;
 /// Type, channel and length come before the payload, and `END` after it.
 pub(crate) const OVERHEAD: usize = 8;
 const HEADROOM: u32 = 1 << 20;
-const DEEPEST: usize = 24;
 const ESCAPE: &[u8] = "\u{fffd}base64:".as_bytes();
 /// As much as fits a short string when it is escaped.
 const LONGEST_ESCAPED: usize = (255 - ESCAPE.len()) * 3 / 4;
@@ -145,7 +144,7 @@ impl<'a> Copier<'a> {
 
     fn value(&mut self, depth: usize) -> Option<()> {
         let kind = match *self.input.split_off_first()? {
-            b'F' | b'A' if depth == DEEPEST => b'x',
+            b'F' | b'A' if depth == harebell_model::limits::HEADER_DEPTH => b'x',
             kind => kind,
         };
         self.output.push(kind);

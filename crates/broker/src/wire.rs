@@ -3,7 +3,6 @@
 //! Stored messages keep their properties in that encoding: it holds every header type exactly, and will not change.
 
 use harebell_model::message::{Message, Properties, Table, Value};
-use harebell_model::topology::Arguments;
 use lapin::BasicProperties;
 use lapin::protocol::basic::{gen_properties, parse_properties};
 use lapin::types::{AMQPValue, DecimalValue, FieldTable, ShortString};
@@ -131,7 +130,8 @@ fn value_to_lapin(value: &Value) -> AMQPValue {
     }
 }
 
-pub(crate) fn arguments_table(arguments: &Arguments) -> FieldTable {
+#[cfg(feature = "administration")]
+pub(crate) fn arguments_table(arguments: &harebell_model::topology::Arguments) -> FieldTable {
     fn value(json: &serde_json::Value) -> Value {
         use serde_json::Value as Json;
         match json {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use crate::commands::{
-    conditions, deploy, deployments, design, failed, group, history, local, problems, queues, route, solution,
+    conditions, deploy, deployments, design, failed, group, history, local, parties, problems, queues, route, solution,
 };
 use crate::serve;
 
@@ -86,6 +86,10 @@ pub enum Command {
     Queues,
     /// Delete a queue's ready messages
     Purge(queues::Purge),
+    /// Send messages as a party
+    Send(parties::Send),
+    /// Receive as a party: print each message as a line of JSON, or hand it to a command
+    Receive(parties::Receive),
     /// Collect, read, edit and resubmit failed messages
     #[command(subcommand)]
     Failed(failed::Command),

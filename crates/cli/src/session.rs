@@ -102,7 +102,7 @@ impl Session {
         finished.unwrap_or_else(|| Err(ApiError::new(ErrorCode::Cancelled, "Interrupted")))
     }
 
-    async fn with_password<T>(&self, attempt: impl AsyncFn() -> Result<T, ApiError>) -> Result<T, ApiError> {
+    pub async fn with_password<T>(&self, attempt: impl AsyncFn() -> Result<T, ApiError>) -> Result<T, ApiError> {
         match attempt().await {
             Err(error) if error.code == ErrorCode::PasswordRequired && prompt::is_possible() => {
                 note(&error.message);

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::api::*;
 use crate::dispatch::{Caller, Context, Request, Role};
 use crate::typescript::Declarations;
-use crate::{Engine, connections, demo, deploy, design, failed, jobs, monitor, routing};
+use crate::{Engine, connections, demo, deploy, design, failed, jobs, monitor, parties, routing};
 
 macro_rules! commands {
     ($($name:literal, $role:ident, $request:ty => $response:ty, $handler:path;)+) => {
@@ -84,6 +84,13 @@ commands! {
     "failed.show",       Operator,      ShowFailed => FailedMessage,      failed::browse::show;
     "failed.edit",       Operator,      EditFailed => FailedMessage,      failed::browse::edit;
     "failed.resubmit",   Operator,      Resubmit => Resubmission,         failed::resubmit::resubmit;
+    "party.manifest",    Viewer,        ExportManifest => SolutionFile,   parties::export_manifest;
+    "party.send",        Operator,      SendMessages => Sent,             parties::sending::send;
+    "client.list",       Operator,      ListClients => Clients,           parties::clients::list;
+    "client.open",       Operator,      OpenClient => ClientView,         parties::clients::open;
+    "client.receive",    Operator,      SetReceiving => ClientView,       parties::clients::receive;
+    "client.arrivals",   Operator,      ListArrivals => Arrivals,         parties::clients::arrivals;
+    "client.close",      Operator,      CloseClient => Done,              parties::clients::close;
     "job.cancel",        Operator,      Cancel => Done,                   jobs::cancel;
     "demo.start",        Administrator, StartDemo => DemoStarted,         demo::start;
     "demo.traffic",      Operator,      Traffic => TrafficState,          demo::traffic;

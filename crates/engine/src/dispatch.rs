@@ -43,8 +43,10 @@ impl Caller {
         Self { name: name.unwrap_or_else(|| "local".into()), role: Role::Administrator }
     }
 
-    fn may_act_as(&self, role: Role) -> bool {
-        role == Role::Viewer || self.role == role || self.role == Role::Administrator
+    pub(crate) fn require(&self, role: Role, action: &str) -> Result<()> {
+        let message = || format!("{action} needs the role {role:?}, which {} does not have", self.name);
+        let may = role == Role::Viewer || self.role == role || self.role == Role::Administrator;
+        may.then_some(()).ok_or_else(|| ApiError::new(ErrorCode::Forbidden, message()))
     }
 }
 
@@ -70,10 +72,7 @@ impl Engine {
     /// Runs a command. It runs to its end even if the caller stops waiting, so that a closed tab cannot cut it off
     /// between two steps. To stop long work, use `job.cancel`.
     pub async fn run<R: Request>(&self, caller: &Caller, request: R) -> Result<R::Response> {
-        if !caller.may_act_as(R::ROLE) {
-            let message = format!("{} needs the role {:?}, which {} does not have", R::NAME, R::ROLE, caller.name);
-            return Err(ApiError::new(ErrorCode::Forbidden, message));
-        }
+        caller.require(R::ROLE, R::NAME)?;
         if self.stopping.is_cancelled() {
             return Err(ApiError::cancelled());
         }

@@ -15,6 +15,7 @@ use crate::demo::Demo;
 use crate::error::{ApiError, ErrorCode, Result};
 use crate::failed::collectors::{self, Collectors};
 use crate::jobs::Jobs;
+use crate::parties::Parties;
 
 /// A cheap handle. End its use with [`Engine::shutdown`], or the private node keeps running.
 #[derive(Clone)]
@@ -27,6 +28,7 @@ pub struct Shared {
     pub(crate) jobs: Jobs,
     pub(crate) collectors: Collectors,
     pub(crate) demo: Demo,
+    pub(crate) parties: Parties,
     /// Owns every task, and is the parent of every cancellation token.
     pub(crate) tasks: TaskTracker,
     pub(crate) stopping: CancellationToken,
@@ -42,6 +44,7 @@ impl Engine {
             jobs: Jobs::default(),
             collectors: Collectors::default(),
             demo: Demo::default(),
+            parties: Parties::default(),
             tasks: TaskTracker::new(),
             stopping: CancellationToken::new(),
             events: broadcast::Sender::new(256),
@@ -56,6 +59,7 @@ impl Engine {
 
     /// Keeps a collector running for each group that has collecting switched on. For faces that stay open.
     pub fn start_background(&self) {
+        self.parties.stay_open();
         self.tasks.spawn(collectors::supervise(self.clone()));
     }
 

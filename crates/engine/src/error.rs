@@ -47,6 +47,9 @@ pub enum ErrorCode {
     Unsupported,
     Locked,
     StalePlan,
+    NotDeployed,
+    NotAllowed,
+    Undelivered,
     Storage,
     Cancelled,
     Internal,
@@ -117,6 +120,27 @@ impl From<BrokerError> for ApiError {
             BrokerError::Stopped => ErrorCode::Cancelled,
         };
         Self::new(code, error.to_string()).hint(error.hint())
+    }
+}
+
+impl From<harebell_party::Error> for ApiError {
+    fn from(error: harebell_party::Error) -> Self {
+        use harebell_party::Error::*;
+        let (code, hint) = match &error {
+            Broker(error) => return error.clone().into(),
+            Drained => return Self::cancelled(),
+            NotDeployed { .. } => (ErrorCode::NotDeployed, Some("Deploy the solution to this group first.")),
+            UnknownParty { .. } => (ErrorCode::NotFound, Some("Check the name. A new party must be deployed first.")),
+            NotAllowed { .. } | ConditionNotMet { .. } => {
+                (ErrorCode::NotAllowed, Some("A party goes by the design that is deployed."))
+            }
+            Refused { kept: true, .. } | Unanswered { kept: true, .. } => {
+                (ErrorCode::Undelivered, Some("Collect the copy, and resubmit it to the parties that lack it."))
+            }
+            Refused { .. } | Unanswered { .. } | NotSent { .. } => (ErrorCode::Undelivered, None),
+            _ => (ErrorCode::InvalidRequest, None),
+        };
+        Self { hint: hint.map(String::from), ..Self::new(code, error.to_string()) }
     }
 }
 

@@ -64,6 +64,15 @@ impl Drop for Job<'_> {
     }
 }
 
+/// Messages a second.
+pub(crate) fn check_rate(rate: Option<f64>) -> Result<()> {
+    const RATES: std::ops::RangeInclusive<f64> = 0.001..=1_000_000.0;
+    let invalid = || {
+        ApiError::invalid_request(format!("the rate is from {} to {} messages a second", RATES.start(), RATES.end()))
+    };
+    rate.is_none_or(|rate| RATES.contains(&rate)).then_some(()).ok_or_else(invalid)
+}
+
 #[derive(Default)]
 pub(crate) struct Jobs {
     running: Mutex<HashMap<String, CancellationToken>>,

@@ -12,12 +12,14 @@ mod failed;
 mod jobs;
 pub mod logging;
 mod monitor;
+mod parties;
 mod routing;
 mod scope;
 mod typescript;
 
 pub use dispatch::{Caller, Request, Role};
 pub use engine::{Engine, default_data_dir};
+pub use harebell_party as party;
 pub use typescript::typescript;
 
 /// Every type that a request, a response or an event holds.
@@ -54,6 +56,7 @@ pub mod api {
     pub use crate::failed::api::*;
     pub use crate::jobs::Cancel;
     pub use crate::monitor::api::*;
+    pub use crate::parties::api::*;
     pub use crate::routing::api::*;
     pub use crate::scope::Scope;
 }

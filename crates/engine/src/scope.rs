@@ -5,6 +5,8 @@ use harebell_model::group::{Group, GroupSettings};
 use harebell_model::manifest::Design;
 use harebell_model::names::Names;
 use harebell_model::solution::{Element, Solution};
+use harebell_model::transport::Kind;
+use harebell_model::validate::is_all_in_memory;
 use harebell_store::groups::GroupKey;
 use harebell_store::solutions::Revision;
 use serde::Deserialize;
@@ -60,6 +62,17 @@ impl Target {
 
     pub fn design(&self) -> Design {
         Design::resolve(&self.revision.solution, &self.group)
+    }
+
+    /// Whether a topic, by its full name, is a memory topic in this group.
+    pub fn is_in_memory(&self, topic: &str) -> bool {
+        let topic = self.revision.solution.topic(harebell_model::pattern::root(topic));
+        topic.is_some_and(|topic| topic.transport_in(Some(&self.group)).kind == Kind::Memory)
+    }
+
+    /// It has no servers, and needs none.
+    pub fn is_serverless(&self) -> bool {
+        !self.group.settings.has_broker() && is_all_in_memory(&self.revision.solution, &self.group)
     }
 
     /// On a protected group, lets an `action` pass only when its name has been typed.

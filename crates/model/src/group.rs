@@ -55,6 +55,11 @@ impl GroupSettings {
     pub fn local() -> Self {
         Self { local: true, ..Self::default() }
     }
+
+    /// Only a group whose topics are all in memory may have none.
+    pub fn has_broker(&self) -> bool {
+        self.local || !self.servers.is_empty()
+    }
 }
 
 impl Default for GroupSettings {

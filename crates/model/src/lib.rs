@@ -21,6 +21,7 @@ pub mod pattern;
 pub mod plan;
 pub mod republish;
 pub mod routing;
+pub mod rules;
 pub mod solution;
 pub mod topology;
 pub mod transport;

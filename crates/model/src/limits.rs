@@ -1,4 +1,4 @@
-//! The largest input that is accepted. Each limit is far above real use, and is stated in docs/solution-file.md.
+//! The largest input that is accepted. Each limit is far above real use, and is stated in the manual.
 
 pub const FILE_BYTES: usize = 4 << 20;
 /// Topics, subtopics, parties, subscriptions, rows of conditions, groups and routing tests together.
@@ -20,3 +20,11 @@ pub const REGEXES: usize = 500;
 pub const XPATH_STEPS: usize = 2_000_000;
 /// AMQP's limit on a name or a routing key.
 pub const NAME_BYTES: usize = 255;
+/// The body of a message that a party sends: what RabbitMQ 4 takes by default.
+pub const BODY_BYTES: usize = 16 << 20;
+/// Its properties and headers. Half of a frame, which leaves room for what is added when it fails.
+pub const HEADER_BYTES: usize = 64 << 10;
+/// The error that a failed message carries.
+pub const ERROR_BYTES: usize = 8 << 10;
+/// Tables and arrays within one header.
+pub const HEADER_DEPTH: usize = 24;

@@ -21,11 +21,32 @@ pub struct Manifest {
     pub author: String,
     /// Unix milliseconds.
     pub deployed_at: i64,
+    /// The group's AMQP servers, each a host and a port, for parties to fail over through.
+    #[serde(default)]
+    pub servers: Vec<(String, u16)>,
+    /// The queues whose parties are to stay away, until the next entry or the end of the deployment lock.
+    #[serde(default)]
+    pub paused: Vec<String>,
     pub design: Design,
 }
 
 impl Manifest {
     pub const FORMAT: u32 = 1;
+
+    /// With no author and no time.
+    pub fn new(solution: &Solution, group: &Group, revision: i64) -> Self {
+        Self {
+            format: Self::FORMAT,
+            solution: solution.name.clone(),
+            group: group.name.clone(),
+            revision,
+            author: String::new(),
+            deployed_at: 0,
+            servers: group.settings.servers.iter().map(|server| (server.host.clone(), server.port)).collect(),
+            paused: Vec::new(),
+            design: Design::resolve(solution, group),
+        }
+    }
 
     /// None for anything that is no manifest. The error is the format of one that is too new to read.
     pub fn parse(body: &[u8]) -> Result<Option<Self>, u32> {

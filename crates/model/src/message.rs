@@ -35,23 +35,38 @@ pub struct Properties {
 impl Properties {
     /// The properties that are set, for people to read.
     pub fn fields(&self) -> Vec<Field> {
-        let text = |value: &Option<String>| value.as_deref().map(Value::from);
-        let all = [
-            ("message_id", text(&self.message_id)),
-            ("correlation_id", text(&self.correlation_id)),
-            ("type", text(&self.kind)),
-            ("app_id", text(&self.app_id)),
-            ("user_id", text(&self.user_id)),
-            ("content_type", text(&self.content_type)),
-            ("content_encoding", text(&self.content_encoding)),
+        let numbers = [
             ("delivery_mode", self.delivery_mode.map(Value::U8)),
             ("priority", self.priority.map(Value::U8)),
-            ("reply_to", text(&self.reply_to)),
-            ("expiration", text(&self.expiration)),
             ("timestamp", self.timestamp.map(Value::Timestamp)),
-            ("cluster_id", text(&self.cluster_id)),
         ];
-        all.into_iter().filter_map(|(name, value)| Some(Field::new(name, &value?))).collect()
+        let numbers = numbers.into_iter().filter_map(|(name, value)| Some((name, value?)));
+        let texts = self.texts().map(|(name, text)| (name, text.into()));
+        texts.chain(numbers).map(|(name, value)| Field::new(name, &value)).collect()
+    }
+
+    /// In AMQP's encoding.
+    pub fn size(&self) -> usize {
+        let numbers = self.delivery_mode.iter().chain(&self.priority).count() + 8 * self.timestamp.iter().count();
+        let headers = if self.headers.is_empty() { 0 } else { table_size(&self.headers) };
+        2 + self.texts().map(|(_, text)| 1 + text.len()).sum::<usize>() + numbers + headers
+    }
+
+    /// Those that are short strings, and are set.
+    pub fn texts(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let all = [
+            ("message_id", &self.message_id),
+            ("correlation_id", &self.correlation_id),
+            ("type", &self.kind),
+            ("app_id", &self.app_id),
+            ("user_id", &self.user_id),
+            ("content_type", &self.content_type),
+            ("content_encoding", &self.content_encoding),
+            ("reply_to", &self.reply_to),
+            ("expiration", &self.expiration),
+            ("cluster_id", &self.cluster_id),
+        ];
+        all.into_iter().filter_map(|(name, text)| Some((name, text.as_deref()?)))
     }
 
     pub fn header_fields(&self) -> Vec<Field> {
@@ -75,6 +90,10 @@ impl Field {
 }
 
 pub type Table = BTreeMap<String, Value>;
+
+fn table_size(table: &Table) -> usize {
+    4 + table.iter().map(|(name, value)| 1 + name.len() + value.size()).sum::<usize>()
+}
 
 /// The value of a header.
 #[derive(Debug, Clone, PartialEq)]
@@ -124,6 +143,20 @@ impl Value {
         }
     }
 
+    fn size(&self) -> usize {
+        1 + match self {
+            Self::Void => 0,
+            Self::Boolean(_) | Self::I8(_) | Self::U8(_) => 1,
+            Self::I16(_) | Self::U16(_) => 2,
+            Self::I32(_) | Self::U32(_) | Self::F32(_) => 4,
+            Self::Decimal { .. } => 5,
+            Self::I64(_) | Self::F64(_) | Self::Timestamp(_) => 8,
+            Self::String(bytes) | Self::Bytes(bytes) => 4 + bytes.len(),
+            Self::Array(items) => 4 + items.iter().map(Self::size).sum::<usize>(),
+            Self::Table(table) => table_size(table),
+        }
+    }
+
     fn type_name(&self) -> &'static str {
         match self {
             Self::Void => "void",
@@ -150,6 +183,36 @@ impl Value {
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
         Self::String(text.into())
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Self::String(text.into())
+    }
+}
+
+impl From<i64> for Value {
+    fn from(number: i64) -> Self {
+        Self::I64(number)
+    }
+}
+
+impl From<i32> for Value {
+    fn from(number: i32) -> Self {
+        Self::I32(number)
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Self::F64(number)
+    }
+}
+
+impl From<bool> for Value {
+    fn from(switch: bool) -> Self {
+        Self::Boolean(switch)
     }
 }
 

@@ -30,6 +30,21 @@ pub const USER_HEADER: &str = "harebell-user-id";
 pub const DEATH_HEADER: &str = "harebell-death";
 /// Keeps a message's `expiration` while it waits in a queue where it must not expire.
 pub const EXPIRATION_HEADER: &str = "harebell-expiration";
+/// The number of the attempt that a retry is, or of the one on which a message failed. The first is 1.
+pub const ATTEMPT_HEADER: &str = "harebell-attempt";
+/// These six say why, how, where and when a party failed a message.
+pub const REASON_HEADER: &str = "harebell-reason";
+pub const ERROR_HEADER: &str = "harebell-error";
+pub const ERROR_TYPE_HEADER: &str = "harebell-error-type";
+pub const PARTY_HEADER: &str = "harebell-party";
+pub const HOST_HEADER: &str = "harebell-host";
+pub const FAILED_AT_HEADER: &str = "harebell-failed-at";
+/// Counts how often a message that a party failed has been resubmitted, so that it is not taken for a duplicate.
+pub const RESUBMITS_HEADER: &str = "harebell-resubmits";
+/// Starts the name of every header of ours.
+pub const HEADER_PREFIX: &str = "harebell-";
+/// Starts the tag of each consumer that follows the manifest, and so steps aside when it is asked to.
+pub const PARTY_TAG: &str = "harebell-party-";
 /// The argument of a holding queue that names the queue whose messages it holds.
 pub const HOLDS_ARGUMENT: &str = "x-harebell-holds";
 /// Nothing is sent with this key. A binding with it records that a backlog has started to go back to its queue.
@@ -61,6 +76,21 @@ impl Names {
     pub fn new(solution_id: &str, group: &GroupSettings) -> Self {
         let instance = group.instance.as_deref().unwrap_or(solution_id);
         Self { base: format!("{}.{instance}.", group.prefix), owner: format!("{solution_id}/{instance}") }
+    }
+
+    /// For a party, which needs no owner marker. `instance` is `<prefix>.<instance>`, or has the default prefix.
+    pub fn of_instance(instance: &str) -> Self {
+        let prefix = if instance.contains('.') { String::new() } else { GroupSettings::default().prefix + "." };
+        Self { base: format!("{prefix}{instance}."), owner: String::new() }
+    }
+
+    /// `<prefix>.<instance>`
+    pub fn instance(&self) -> &str {
+        &self.base[..self.base.len() - 1]
+    }
+
+    pub fn is_derived(&self, name: &str) -> bool {
+        name.starts_with(&self.base)
     }
 
     pub fn owner(&self) -> &str {
@@ -154,6 +184,11 @@ impl Names {
     /// The exclusive queue on which one connection test tries its rights.
     pub fn probe(&self, id: &str) -> String {
         format!("{}_Probe.{id}", self.base)
+    }
+
+    /// The exclusive queue in which one running party gets its replies.
+    pub fn replies(&self, id: &str) -> String {
+        format!("{}_Replies.{id}", self.base)
     }
 
     /// The temporary exchange through which one job resubmits.

@@ -1,8 +1,10 @@
 //! Readies a message to be published again. It removes what would get the message lost, copied or refused, and
 //! touches nothing else.
 
+use crate::failure::Report;
 use crate::message::{Message, Properties, Value};
-use crate::names::{DEATH_HEADER, EXPIRATION_HEADER, TOPIC_HEADER, USER_HEADER};
+use crate::names::*;
+use crate::transport::Span;
 
 /// What a deployment does to a message as it takes it from one queue to another.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -43,8 +45,31 @@ pub fn for_move(message: &mut Message, handling: Handling, username: &str) {
 }
 
 pub fn for_resubmit(properties: &mut Properties, username: &str) {
+    if properties.headers.contains_key(REASON_HEADER) {
+        let before = properties.headers.get(RESUBMITS_HEADER).and_then(Value::as_integer).unwrap_or(0);
+        properties.headers.insert(RESUBMITS_HEADER.into(), before.saturating_add(1).into());
+    }
+    afresh(properties, username);
+}
+
+/// A copy that waits in a retry queue, to be the attempt of this number.
+pub fn for_retry(properties: &mut Properties, topic: &str, attempt: u32, delay: Span, username: &str) {
+    afresh(properties, username);
+    properties.headers.insert(TOPIC_HEADER.into(), topic.into());
+    properties.headers.insert(ATTEMPT_HEADER.into(), i64::from(attempt).into());
+    properties.expiration = Some(delay.millis().to_string());
+}
+
+/// A copy for a queue of failed messages.
+pub fn for_failure(properties: &mut Properties, topic: &str, report: &Report, username: &str) {
+    afresh(properties, username);
+    properties.headers.insert(TOPIC_HEADER.into(), topic.into());
+    report.write(&mut properties.headers);
+}
+
+fn afresh(properties: &mut Properties, username: &str) {
     clean(properties, username);
-    properties.headers.remove(DEATH_HEADER);
+    properties.headers.retain(|name, _| name != DEATH_HEADER && !Report::HEADERS.contains(&name.as_str()));
     // With a short expiration the broker confirms the message and then drops it.
     properties.expiration = None;
 }

@@ -68,6 +68,8 @@ CREATE TABLE failed_messages (
     reason         TEXT NOT NULL,
     exception_type TEXT,
     error          TEXT,
+    attempts       INTEGER,
+    host           TEXT,
     message_id     TEXT,
     size           INTEGER NOT NULL,
     preview        TEXT NOT NULL,

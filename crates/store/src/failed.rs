@@ -31,7 +31,10 @@ pub struct FailedRow {
     pub routing_key: String,
     pub reason: String,
     pub exception_type: Option<String>,
+    /// The error and then its causes, a line each.
     pub error: Option<String>,
+    pub attempts: Option<i64>,
+    pub host: Option<String>,
     pub failed_at: i64,
     pub collected_at: i64,
     pub resolved_at: Option<i64>,
@@ -91,18 +94,23 @@ impl Store {
         for NewFailed { source_queue, failure, message_id, properties, body } in messages {
             let insert =
                 "INSERT INTO failed_messages (solution, group_name, source_queue, origin_queue, party, exchange,
-                              routing_key, reason, message_id, size, preview, failed_at, collected_at)
-                          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+                              routing_key, reason, exception_type, error, attempts, host, message_id, size, preview,
+                              failed_at, collected_at)
+                          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
             let inserted = (sqlx::query(insert).bind(&key.solution).bind(&key.group).bind(source_queue))
                 .bind(failure.origin_queue)
-                .bind(failure.party)
+                .bind(failure.report.party)
                 .bind(failure.exchange)
                 .bind(failure.routing_key)
-                .bind(failure.reason)
+                .bind(failure.report.reason)
+                .bind(failure.report.error_type)
+                .bind(failure.report.error)
+                .bind(failure.report.attempts)
+                .bind(failure.report.host)
                 .bind(message_id)
                 .bind(body.len() as i64)
                 .bind(preview(&body))
-                .bind(failure.time.unwrap_or(collected_at))
+                .bind(failure.report.time.unwrap_or(collected_at))
                 .bind(collected_at)
                 .execute(&mut *transaction)
                 .await?;

@@ -48,6 +48,13 @@ export type Commands = {
   "failed.show": { request: ShowFailed; response: FailedMessage };
   "failed.edit": { request: EditFailed; response: FailedMessage };
   "failed.resubmit": { request: Resubmit; response: Resubmission };
+  "party.manifest": { request: ExportManifest; response: SolutionFile };
+  "party.send": { request: SendMessages; response: Sent };
+  "client.list": { request: ListClients; response: Clients };
+  "client.open": { request: OpenClient; response: ClientView };
+  "client.receive": { request: SetReceiving; response: ClientView };
+  "client.arrivals": { request: ListArrivals; response: Arrivals };
+  "client.close": { request: CloseClient; response: Done };
   "job.cancel": { request: Cancel; response: Done };
   "demo.start": { request: StartDemo; response: DemoStarted };
   "demo.traffic": { request: Traffic; response: TrafficState };
@@ -82,11 +89,47 @@ collect?: boolean,
  */
 solution?: string, group?: string, };
 
+/**
+ * One attempt at a message.
+ */
+export type Arrival = { number: number, at: number, topic: string, sender: string | null, attempt: number,
+/**
+ * The client failed it on purpose.
+ */
+failed: boolean,
+/**
+ * Milliseconds.
+ */
+latency: number | null, properties: Array<Field>, headers: Array<Field>, size: number,
+/**
+ * Its first 16 KiB.
+ */
+body: Body, };
+
+/**
+ * Of the last 200, oldest first.
+ */
+export type Arrivals = { arrivals: Array<Arrival>, };
+
+export type Behaviour = {
+/**
+ * The handler fails on every nth attempt that it sees. 0 is never.
+ */
+fail_every: number,
+/**
+ * How long it takes over each, up to a minute.
+ */
+delay_millis: number, };
+
 export type Body = { encoding: Encoding, data: string, };
 
 export type BrokerObject = { kind: ObjectKind, name: string, purpose: string, topic: string | null, party: string | null, settings: Array<ObjectSetting>, };
 
-export type BrokerStatus = { server: string, vhost: string, version: string, nodes_running: number | null, nodes_total: number | null, };
+export type BrokerStatus = {
+/**
+ * Every topic is in memory and the group has no broker, so the rest is empty.
+ */
+in_memory: boolean, server: string, vhost: string, version: string, nodes_running: number | null, nodes_total: number | null, };
 
 export type Cancel = { job: string, };
 
@@ -107,6 +150,47 @@ export type CheckOutcome = "passed" | "warning" | "failed" | "skipped";
 export type CheckSubject = "amqp" | "management" | "rights" | "version";
 
 export type Checked = { diagnostics: Array<Diagnostic>, };
+
+export type ClientView = {
+/**
+ * The name under which it was opened.
+ */
+party: string,
+/**
+ * Of the design that it follows, which decides the next two.
+ */
+revision: number, sendable_topics: Array<string>,
+/**
+ * Root topics.
+ */
+received_topics: Array<string>, receiving: boolean, behaviour: Behaviour,
+/**
+ * It has stepped aside for a deployment.
+ */
+paused: boolean,
+/**
+ * Why its sends are held up.
+ */
+pressure: string | null, problems: Array<string>, sent: number, undelivered: number, handled: number, filtered: number, duplicates: number, retries: number, failed: number,
+/**
+ * Messages a second, over the last one.
+ */
+send_rate: number, receive_rate: number,
+/**
+ * From the send to the handler, over the last 1,000 first attempts whose sender was a party.
+ */
+latency: Latency | null, };
+
+/**
+ * In the order in which they were opened.
+ */
+export type Clients = { clients: Array<ClientView>, };
+
+export type CloseClient = { party: string,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
 
 /**
  * Moves messages from the broker into the database.
@@ -331,11 +415,20 @@ export type Element = { "kind": "solution" } | { "kind": "topic", name: string, 
 
 export type Encoding = "text" | "base64";
 
-export type ErrorCode = "invalid_request" | "unknown_command" | "forbidden" | "not_found" | "ambiguous" | "conflict" | "invalid_solution" | "invalid_edit" | "confirmation_required" | "password_required" | "broker_unreachable" | "login_refused" | "vhost_missing" | "access_refused" | "management_unavailable" | "broker_failed" | "tls" | "local_node" | "unsupported" | "locked" | "stale_plan" | "storage" | "cancelled" | "internal";
+export type ErrorCode = "invalid_request" | "unknown_command" | "forbidden" | "not_found" | "ambiguous" | "conflict" | "invalid_solution" | "invalid_edit" | "confirmation_required" | "password_required" | "broker_unreachable" | "login_refused" | "vhost_missing" | "access_refused" | "management_unavailable" | "broker_failed" | "tls" | "local_node" | "unsupported" | "locked" | "stale_plan" | "not_deployed" | "not_allowed" | "undelivered" | "storage" | "cancelled" | "internal";
 
 export type Event = { "type": "design_changed", solution: string, } | { "type": "failed_changed", solution: string, group: string, } | { "type": "progress", job: string, label: string, done: number, total: number | null, };
 
 export type Export = { solution?: string, };
+
+/**
+ * The newest design as a manifest, for the parties of a group with `manifest = false`.
+ */
+export type ExportManifest = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
 
 export type FailedFilter = {
 /**
@@ -363,7 +456,11 @@ source_queue: string,
 /**
  * The queue where it failed.
  */
-origin_queue: string | null, party: string | null, exchange: string, routing_key: string, reason: string, exception_type: string | null, error: string | null, failed_at: number, collected_at: number, resolved_at: number | null, message_id: string | null, size: number, preview: string, edited: boolean, resubmit_error: string | null, };
+origin_queue: string | null, party: string | null, exchange: string, routing_key: string, reason: string, exception_type: string | null,
+/**
+ * The error and then its causes, a line each.
+ */
+error: string | null, attempts: number | null, host: string | null, failed_at: number, collected_at: number, resolved_at: number | null, message_id: string | null, size: number, preview: string, edited: boolean, resubmit_error: string | null, };
 
 export type FailedPage = { total: number, messages: Array<FailedRow>, };
 
@@ -375,7 +472,11 @@ source_queue: string,
 /**
  * The queue where it failed.
  */
-origin_queue: string | null, party: string | null, exchange: string, routing_key: string, reason: string, exception_type: string | null, error: string | null, failed_at: number, collected_at: number, resolved_at: number | null, message_id: string | null, size: number, preview: string, edited: boolean, resubmit_error: string | null, };
+origin_queue: string | null, party: string | null, exchange: string, routing_key: string, reason: string, exception_type: string | null,
+/**
+ * The error and then its causes, a line each.
+ */
+error: string | null, attempts: number | null, host: string | null, failed_at: number, collected_at: number, resolved_at: number | null, message_id: string | null, size: number, preview: string, edited: boolean, resubmit_error: string | null, };
 
 /**
  * `Unknown` was in flight at a crash or a time-out, so its queue may have it.
@@ -495,9 +596,33 @@ export type Input = { "kind": "choice", choices: Array<string>, } | { "kind": "s
  */
 export type KeptIn = "keychain" | "memory";
 
+/**
+ * Milliseconds.
+ */
+export type Latency = { median: number, p99: number, };
+
 export type Layout = { positions: { [key in string]: Point }, };
 
 export type Leaf = { operand: Operand, op: Operator, value: Literal | null, };
+
+export type ListArrivals = { party: string,
+/**
+ * Only those with a higher number.
+ */
+after?: number,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+/**
+ * The group's open test clients. One that is not listed for five minutes is closed.
+ */
+export type ListClients = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
 
 /**
  * The deployments made from this database: to one group, or with none named, to all.
@@ -574,6 +699,19 @@ export type ObjectSetting = { key: string, value: string, };
 
 export type Objects = { objects: Array<BrokerObject>, };
 
+/**
+ * Connects as a party, unless that has been done. It receives nothing until it is asked to.
+ */
+export type OpenClient = { party: string,
+/**
+ * The name of a protected group.
+ */
+confirm?: string,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
 export type Operand = { "kind": "header", name: string, } | { "kind": "property", name: MessageProperty, } | { "kind": "json", path: string, } | { "kind": "xpath", path: string, namespaces: { [key in string]: string }, } | { "kind": "body" };
 
 export type Operator = "=" | "!=" | "<" | "<=" | ">" | ">=" | "contains" | "starts_with" | "ends_with" | "matches" | "in" | "exists" | "empty";
@@ -639,7 +777,11 @@ depth: number, one_level: string | null, all_levels: string | null, };
 
 export type Patterns = { patterns: Array<string>, tree: Array<PatternChoice>, };
 
-export type PlanView = { solution: string, group: string, revision: number, broker_version: string,
+export type PlanView = { solution: string, group: string, revision: number,
+/**
+ * The group has no broker and nothing to deploy: it always runs the newest revision.
+ */
+in_memory: boolean, broker_version: string,
 /**
  * Null when the user may not list them.
  */
@@ -797,6 +939,45 @@ export type Section = "general" | "publish" | "receive" | "limits";
  */
 export type Selection = { "ids": Array<number> } | { "all": FailedFilter };
 
+/**
+ * Sends one message, or many alike, through the party's test client if that is open. It stops at the first error.
+ */
+export type SendMessages = { job?: string, party: string, topic: string, headers: { [key in string]: string },
+/**
+ * As in a routing sample.
+ */
+properties: { [key in string]: string }, body?: Body,
+/**
+ * In place of a body: this many bytes of filler.
+ */
+size?: number,
+/**
+ * 1 when left out.
+ */
+count?: number,
+/**
+ * At most this many a second.
+ */
+rate?: number,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type Sent = { sent: number,
+/**
+ * Tried, and refused, unanswered or never sent.
+ */
+undelivered: number,
+/**
+ * Those of them that have a copy in the Undelivered queue.
+ */
+kept: number, seconds: number, cancelled: boolean,
+/**
+ * The first.
+ */
+error: ApiError | null, warnings: Array<string>, };
+
 export type Server = { host: string, port: number, management_port: number, };
 
 /**
@@ -822,6 +1003,15 @@ replace?: boolean, };
  * Tries a password on the group's broker, and keeps it if it works.
  */
 export type SetPassword = { password: Password,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+/**
+ * What a test client receives is gone from the party's queue, as with any receiver.
+ */
+export type SetReceiving = { party: string, on: boolean, behaviour: Behaviour,
 /**
  * A name or an id.
  */

@@ -28,6 +28,8 @@ impl Client {
         let addresses: Vec<_> = servers.map(|server| server.address(server.management_port)).collect();
         // The password goes to the group's servers and nowhere else: no proxy, no redirect.
         let builder = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
+        // The broker closes an idle connection after 5 s, which would race with the next request.
+        let builder = builder.pool_idle_timeout(Duration::from_secs(2));
         let builder = match &login.tls {
             Some(config) => builder.tls_backend_preconfigured(rustls::ClientConfig::clone(config)),
             None => builder.tls_certs_only([]),

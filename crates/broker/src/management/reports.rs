@@ -1,6 +1,6 @@
 //! What the management API reports, as far as it is read.
 
-use harebell_model::names::{COLLECTOR_TAG, DEPLOYMENT_TAG};
+use harebell_model::names::{COLLECTOR_TAG, DEPLOYMENT_TAG, PARTY_TAG};
 use harebell_model::topology::{Arguments, Queue};
 use serde::Deserialize;
 
@@ -87,9 +87,9 @@ impl Consumer {
         &self.queue.name
     }
 
-    /// A collector steps aside for a deployment, and the consumer of a deployment that died is on its way out.
+    /// Collectors and parties step aside for a deployment, and the consumer of a deployment that died is on its way out.
     pub fn will_leave(&self) -> bool {
-        self.consumer_tag.starts_with(COLLECTOR_TAG) || self.consumer_tag == DEPLOYMENT_TAG
+        [COLLECTOR_TAG, PARTY_TAG, DEPLOYMENT_TAG].iter().any(|tag| self.consumer_tag.starts_with(tag))
     }
 
     /// Its tag, and the name, user and address of its connection as far as they are known.

@@ -12,20 +12,32 @@ use crate::{Amqp, BrokerError, wire};
 
 const CONFIRM_TIMEOUT: Duration = Duration::from_secs(15);
 /// The broker closes the channel on a message over its size limit, which leaves the others in flight unanswered.
-const TRAVELS_ALONE_BYTES: usize = 1 << 20;
+pub const TRAVELS_ALONE_BYTES: usize = 1 << 20;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Outcome {
     Delivered,
     /// No queue has it.
     Refused(String),
+    /// The same, and no other try will do better: the user lacks a right, or the broker does not take such a message.
+    Barred(String),
     /// The broker did not answer, so a queue may have it.
     Unknown(String),
 }
 
+impl Outcome {
+    /// Why it was not delivered for certain.
+    pub fn problem(self) -> Option<String> {
+        match self {
+            Self::Delivered => None,
+            Self::Refused(reason) | Self::Barred(reason) | Self::Unknown(reason) => Some(reason),
+        }
+    }
+}
+
 /// Publishes to one place, on a connection that does nothing else.
-pub struct Courier<'a> {
-    amqp: &'a Amqp,
+pub struct Courier {
+    amqp: Amqp,
     exchange: String,
     /// Replaces every message's routing key.
     key: Option<String>,
@@ -33,16 +45,16 @@ pub struct Courier<'a> {
     proven: Option<Channel>,
 }
 
-impl<'a> Courier<'a> {
-    pub fn to_exchange(amqp: &'a Amqp, exchange: &str) -> Self {
-        Self { amqp, exchange: exchange.into(), key: None, proven: None }
+impl Courier {
+    pub fn to_exchange(amqp: &Amqp, exchange: &str) -> Self {
+        Self { amqp: amqp.clone(), exchange: exchange.into(), key: None, proven: None }
     }
 
     /// Reaches one queue and no other, with routing keys intact, through a fanout exchange named `via`.
     /// [`Self::remove_route`] takes that away again.
     ///
     /// A user who may not create it goes through the default exchange: see [`Self::replaces_keys`].
-    pub async fn to_queue(amqp: &'a Amqp, queue: &str, via: &str) -> Result<Self, BrokerError> {
+    pub async fn to_queue(amqp: &Amqp, queue: &str, via: &str) -> Result<Self, BrokerError> {
         let channel = amqp.channel().await?;
         counts(&channel, queue).await?;
         let (name, exchange) = (short(queue)?, short(via)?);
@@ -75,6 +87,10 @@ impl<'a> Courier<'a> {
         self.key.is_some()
     }
 
+    pub fn is_connected(&self) -> bool {
+        self.amqp.is_connected()
+    }
+
     /// Why a message cannot be sent at all.
     pub fn objection_to(&self, message: &Message) -> Option<String> {
         self.amqp.objection_to(&message.properties)
@@ -90,7 +106,7 @@ impl<'a> Courier<'a> {
                 break;
             }
             if let Some(objection) = self.objection_to(&rest[0]) {
-                outcomes.push(Outcome::Refused(format!("It has {objection}")));
+                outcomes.push(Outcome::Barred(format!("It has {objection}")));
                 continue;
             }
             let is_small = |it: &&Message| it.body.len() < TRAVELS_ALONE_BYTES && self.objection_to(it).is_none();
@@ -146,7 +162,8 @@ impl<'a> Courier<'a> {
                 Ok(Confirmation::NotRequested) => Outcome::Unknown("The broker does not confirm messages".into()),
                 Err(error) => match error.kind() {
                     ErrorKind::ProtocolError(refusal) if flight.len() == 1 && error.is_amqp_soft_error() => {
-                        Outcome::Refused(format!("The broker refused it: {}", refusal.get_message()))
+                        let outcome = if refusal.get_id() == 404 { Outcome::Refused } else { Outcome::Barred };
+                        outcome(format!("The broker refused it: {}", refusal.get_message()))
                     }
                     _ => Outcome::Unknown(format!("The broker did not confirm it: {error}")),
                 },

@@ -17,7 +17,7 @@ use lapin::message::Delivery;
 use lapin::options::{BasicAckOptions, QueueDeleteOptions};
 use lapin::{Channel, Consumer};
 
-use super::{Courier, Outcome};
+use super::Courier;
 use crate::amqp::{Counts, counts, request, short};
 use crate::management::Management;
 use crate::{BrokerError, wire};
@@ -42,7 +42,7 @@ pub(crate) struct Drain<'a> {
     pub channel: Channel,
     pub management: &'a Management,
     pub from: &'a Queue,
-    pub to: Option<(Courier<'a>, Handling)>,
+    pub to: Option<(Courier, Handling)>,
     pub username: &'a str,
     pub moved: &'a AtomicU64,
     /// Asked between batches.
@@ -226,7 +226,7 @@ impl Drain<'_> {
             return if messages.is_empty() { Ok(()) } else { Err(self.occupied("is not empty")) };
         };
         for outcome in courier.send(messages).await {
-            if let Outcome::Refused(reason) | Outcome::Unknown(reason) = outcome {
+            if let Some(reason) = outcome.problem() {
                 let action = format!("take a message from {}, where it remains", self.from.name);
                 return Err(BrokerError::Failed { action, reason });
             }

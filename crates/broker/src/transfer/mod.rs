@@ -3,10 +3,15 @@
 
 mod collect;
 mod courier;
+#[cfg(feature = "administration")]
 mod drain;
 mod inbox;
+mod outbox;
 
 pub use collect::{Taken, Until, collect};
-pub use courier::{Courier, Outcome};
+pub use courier::{Courier, Outcome, TRAVELS_ALONE_BYTES};
+#[cfg(feature = "administration")]
 pub(crate) use drain::Drain;
-pub use inbox::{Inbox, Received};
+pub use inbox::Inbox;
+pub(crate) use inbox::{delivery, post};
+pub use outbox::{Answer, Outbox};

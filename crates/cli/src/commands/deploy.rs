@@ -127,6 +127,9 @@ async fn make_plan(session: &Session, request: &MakePlan) -> Result<PlanView, Ap
 
 /// By topic and party, which is not the order in which the steps run.
 fn describe_plan(plan: &PlanView) -> Vec<String> {
+    if plan.in_memory {
+        return vec![format!("Nothing to deploy: every topic of {} is in memory.", plan.group)];
+    }
     let nodes = plan.nodes.map(|nodes| format!(", {}", count(nodes, "node"))).unwrap_or_default();
     let target = format!("{} (RabbitMQ {}{nodes})", plan.group, plan.broker_version);
     if plan.steps.is_empty() {

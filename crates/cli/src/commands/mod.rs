@@ -8,6 +8,7 @@ pub mod failed;
 pub mod group;
 pub mod history;
 pub mod local;
+pub mod parties;
 pub mod problems;
 pub mod queues;
 pub mod route;
@@ -30,6 +31,8 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit, ApiError> 
         Command::Problems(command) => return problems::run(session, command).await,
         Command::Test(command) => return route::test(session, command).await,
         Command::Group(command) => return group::run(session, command).await,
+        Command::Send(arguments) => return parties::send(session, arguments).await,
+        Command::Receive(arguments) => parties::receive(session, arguments).await?,
         Command::Solution(command) => solution::run(session, command).await?,
         Command::Deployments(command) => deployments::run(session, command).await?,
         Command::Demo => local::demo(session).await?,

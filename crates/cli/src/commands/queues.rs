@@ -14,6 +14,9 @@ pub struct Purge {
 
 pub async fn status(session: &Session) -> Result<(), ApiError> {
     session.output.result(&session.run_on_broker(|| GetStatus { scope: session.scope() }).await?, |status| {
+        if status.in_memory {
+            return vec!["Every topic is in memory, so the group has no broker.".into()];
+        }
         let mut line = format!("RabbitMQ {} at {}, vhost {}", status.version, status.server, status.vhost);
         if let (Some(running), Some(total)) = (status.nodes_running, status.nodes_total) {
             line += &format!(", {running} of {} running", count(total, "node"));

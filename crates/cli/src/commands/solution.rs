@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::{Subcommand, ValueEnum};
 use harebell_engine::api::{
-    ApiError, CreateSolution, DeleteSolution, DesignView, Diagnostic, DuplicateSolution, Export, GetDesign, Import,
-    ListSolutions, Subscription, UndeleteSolution,
+    ApiError, CreateSolution, DeleteSolution, DesignView, Diagnostic, DuplicateSolution, Export, ExportManifest,
+    GetDesign, Import, ListSolutions, Subscription, UndeleteSolution,
 };
 
 use super::read_text;
@@ -43,6 +43,8 @@ pub enum Command {
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Format {
     Toml,
+    /// One group's design as JSON, for its parties to read where it has `manifest = false`
+    Manifest,
 }
 
 pub async fn run(session: &Session, command: Command) -> Result<(), ApiError> {
@@ -52,8 +54,11 @@ pub async fn run(session: &Session, command: Command) -> Result<(), ApiError> {
         Command::New { name } => report_saved(session, &session.run(CreateSolution { name }).await?)?,
         Command::Show => session.output.result(&session.run(GetDesign { solution }).await?, describe)?,
         Command::Import { file, name } => import(session, &file, name).await?,
-        Command::Export { format: Format::Toml } => {
-            let exported = session.run(Export { solution }).await?;
+        Command::Export { format } => {
+            let exported = match format {
+                Format::Toml => session.run(Export { solution }).await?,
+                Format::Manifest => session.run(ExportManifest { scope: session.scope() }).await?,
+            };
             if session.output.json {
                 session.output.result(&exported, |_| Vec::new())?;
             } else {

@@ -63,8 +63,8 @@ fn failure(error: ApiError) -> Response {
         InvalidRequest | Ambiguous => StatusCode::BAD_REQUEST,
         Forbidden => StatusCode::FORBIDDEN,
         UnknownCommand | NotFound => StatusCode::NOT_FOUND,
-        Conflict | Locked | StalePlan | Cancelled => StatusCode::CONFLICT,
-        InvalidSolution | InvalidEdit | Unsupported => StatusCode::UNPROCESSABLE_ENTITY,
+        Conflict | Locked | StalePlan | NotDeployed | Cancelled => StatusCode::CONFLICT,
+        InvalidSolution | InvalidEdit | NotAllowed | Unsupported => StatusCode::UNPROCESSABLE_ENTITY,
         ConfirmationRequired | PasswordRequired => StatusCode::PRECONDITION_REQUIRED,
         BrokerUnreachable
         | LoginRefused
@@ -72,6 +72,7 @@ fn failure(error: ApiError) -> Response {
         | AccessRefused
         | ManagementUnavailable
         | BrokerFailed
+        | Undelivered
         | Tls
         | LocalNode => StatusCode::BAD_GATEWAY,
         Storage | Internal => StatusCode::INTERNAL_SERVER_ERROR,

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use harebell_model::file;
 use harebell_store::deployments::DeploymentOutcome;
-use tokio_util::sync::DropGuard;
+use tokio_util::sync::{CancellationToken, DropGuard};
 
 use self::api::*;
 use crate::Engine;
@@ -62,7 +62,7 @@ pub(crate) async fn traffic(context: &Context, request: Traffic) -> Result<Traff
     match request.on {
         Some(true) if traffic.is_none() => {
             let stop = context.stopping.child_token();
-            context.tasks.spawn(stop.clone().run_until_cancelled_owned(keep_trading(context.engine.clone())));
+            context.tasks.spawn(keep_trading(context.engine.clone(), stop.clone()));
             *traffic = Some(stop.drop_guard());
         }
         Some(false) => *traffic = None,
@@ -71,16 +71,12 @@ pub(crate) async fn traffic(context: &Context, request: Traffic) -> Result<Traff
     Ok(TrafficState { running: traffic.is_some() })
 }
 
-async fn keep_trading(engine: Engine) {
-    loop {
-        let trading = async {
-            let target = target(&engine).await?;
-            shop::trade(&engine.session(&target.group).await?.login, &target.names).await
-        };
-        if let Err(error) = trading.await {
+async fn keep_trading(engine: Engine, stop: CancellationToken) {
+    while !stop.is_cancelled() {
+        if let Err(error) = async { shop::trade(&engine, &target(&engine).await?, &stop).await }.await {
             tracing::debug!(%error, "the demo's traffic will start again");
         }
-        tokio::time::sleep(Duration::from_secs(2)).await;
+        stop.run_until_cancelled(tokio::time::sleep(Duration::from_secs(2))).await;
     }
 }
 

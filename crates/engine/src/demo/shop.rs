@@ -1,97 +1,76 @@
-//! The demo's applications, as plain AMQP clients. Each failure has a cause that can be mended by editing the body.
+//! The demo's applications. Each failure has a cause that can be mended by editing the body.
 
 use std::time::Duration;
 
-use harebell_broker::transfer::{Courier, Inbox};
-use harebell_broker::{Amqp, Login};
-use harebell_model::message::{Message, Properties};
-use harebell_model::names::Names;
-use harebell_model::pattern;
+use futures::future::join_all;
+use harebell_party::{Failure, Incoming, Outgoing, Party};
 use serde_json::{Value, json};
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
 
 use crate::error::Result;
+use crate::scope::Target;
+use crate::{Engine, parties};
 
-/// Runs until the connection is lost.
-pub(super) async fn trade(login: &Login, names: &Names) -> Result<()> {
-    let (sending, receiving) =
-        (Amqp::connect(login, "demo senders").await?, Amqp::connect(login, "demo receivers").await?);
-    let shop = Shop { sending: &sending, receiving: &receiving, names };
-    let everyone = async {
-        tokio::join!(
-            shop.storefront(),
-            shop.serve("Orders", "Billing", 40, billing),
-            shop.serve("Orders", "Warehouse", 210, warehouse),
-            shop.serve("Orders", "Fraud", 15, accept),
-            shop.serve("Payments", "Ledger", 20, accept),
-            shop.serve("Stock", "Storefront", 5, accept),
-        )
-    };
-    let outage = async {
-        while sending.is_connected() && receiving.is_connected() {
-            sleep(Duration::from_secs(1)).await;
-        }
-    };
-    tokio::select! { _ = everyone => {}, () = outage => {} }
-    Ok(())
-}
+/// What a party sends on because of a message.
+type Consequences = std::result::Result<Vec<(&'static str, Value)>, Failure>;
+type Handler = fn(&str, &Value) -> Consequences;
 
-struct Shop<'a> {
-    sending: &'a Amqp,
-    receiving: &'a Amqp,
-    names: &'a Names,
-}
+/// With the milliseconds that each takes over a message.
+const RECEIVERS: [(&str, u64, Handler); 5] = [
+    ("Storefront", 5, accept),
+    ("Billing", 40, billing),
+    ("Warehouse", 210, warehouse),
+    ("Fraud", 15, accept),
+    ("Ledger", 20, accept),
+];
 
-/// What a party sends on because of a message, or None if it rejects the message.
-type Handler = fn(&str, &Value) -> Option<Vec<(&'static str, Value)>>;
-
-impl Shop<'_> {
-    async fn storefront(&self) {
-        let mut courier = Courier::to_exchange(self.sending, &self.names.exchange("Orders"));
-        for count in 0_u64.. {
-            let (topic, order) = order(count);
-            let mut message = message("Storefront", topic, &order);
-            let channel = ["web", "web", "app", "phone"][fastrand::usize(..4)];
-            message.properties.headers.insert("channel".into(), channel.into());
-            courier.send(&[message]).await;
-            // Rushes and lulls, so that the warehouse falls behind and catches up.
-            sleep(Duration::from_millis(if count % 160 < 100 {
-                fastrand::u64(60..160)
-            } else {
-                fastrand::u64(350..650)
-            }))
-            .await;
-        }
-    }
-
-    /// Waits for a queue that the user has redesigned away, as it may come back.
-    async fn serve(&self, topic: &str, party: &str, millis_each: u64, handle: Handler) {
-        loop {
-            if let Err(error) = self.receive(topic, party, millis_each, handle).await {
-                tracing::debug!(%error, party, "a demo party will try again");
-            }
-            sleep(Duration::from_secs(2)).await;
-        }
-    }
-
-    async fn receive(&self, topic: &str, party: &str, millis_each: u64, handle: Handler) -> Result<()> {
-        let mut inbox = Inbox::open(self.receiving, &self.names.queue(topic, party), 4).await?;
-        let mut courier = None;
-        loop {
-            let received = inbox.next().await?;
-            sleep(Duration::from_millis(millis_each)).await;
-            let body = serde_json::from_slice(&received.message.body).unwrap_or_default();
-            let Some(consequences) = handle(&received.message.routing_key, &body) else {
-                received.reject().await?;
-                continue;
+pub(super) async fn trade(engine: &Engine, target: &Target, stop: &CancellationToken) -> Result<()> {
+    let mut open = Vec::new();
+    let trading = async {
+        let storefront = parties::join(engine, target, "Storefront").await?;
+        open.push(storefront.clone());
+        for (name, millis_each, handler) in RECEIVERS {
+            // The user may have designed it away.
+            let joining = async {
+                if name == "Storefront" { Ok(storefront.clone()) } else { parties::join(engine, target, name).await }
             };
-            for (topic, body) in consequences {
-                let open = || Courier::to_exchange(self.sending, &self.names.exchange(pattern::root(topic)));
-                courier.get_or_insert_with(open).send(&[message(party, topic, &body)]).await;
-            }
-            received.accept().await?;
+            let Ok(party) = joining.await else { continue };
+            open.push(party.clone());
+            party.clone().receive(move |message| serve(party.clone(), message, millis_each, handler)).await?;
         }
+        take_orders(&storefront).await;
+        Ok(())
+    };
+    let outcome = stop.run_until_cancelled(trading).await;
+    let _ = timeout(Duration::from_secs(5), join_all(open.iter().map(Party::drain))).await;
+    outcome.unwrap_or(Ok(()))
+}
+
+async fn take_orders(storefront: &Party) {
+    for count in 0_u64.. {
+        let (topic, order) = order(count);
+        let channel = ["web", "web", "app", "phone"][fastrand::usize(..4)];
+        if let Err(error) = storefront.send(topic, message(&order).header("channel", channel)).await {
+            tracing::debug!(%error, "the demo could not send an order");
+        }
+        // Rushes and lulls, so that the warehouse falls behind and catches up.
+        let pause = if count % 160 < 100 { fastrand::u64(60..160) } else { fastrand::u64(350..650) };
+        sleep(Duration::from_millis(pause)).await;
     }
+}
+
+async fn serve(
+    party: Party,
+    received: Incoming,
+    millis_each: u64,
+    handler: Handler,
+) -> std::result::Result<(), Failure> {
+    sleep(Duration::from_millis(millis_each)).await;
+    for (topic, body) in handler(received.topic(), &received.json().map_err(Failure::permanent)?)? {
+        party.send(topic, message(&body)).await?;
+    }
+    Ok(())
 }
 
 /// The first few orders include one of each fault, so that there is something to mend at once.
@@ -115,35 +94,32 @@ fn order(count: u64) -> (&'static str, Value) {
     (if count % 13 == 12 { "Orders.Cancelled" } else { topic }, order)
 }
 
-fn billing(topic: &str, order: &Value) -> Option<Vec<(&'static str, Value)>> {
-    let currency = order["currency"].as_str().filter(|currency| ["EUR", "GBP", "SEK", "USD"].contains(currency))?;
+fn billing(topic: &str, order: &Value) -> Consequences {
+    let currency = order["currency"].as_str().filter(|currency| ["EUR", "GBP", "SEK", "USD"].contains(currency));
+    let unknown = || format!("Cannot charge {}: {} is not a currency code", order["order"], order["currency"]);
+    let currency = currency.ok_or_else(|| Failure::permanent(unknown()).of_type("UnknownCurrency"))?;
     let payment = json!({ "order": order["order"], "amount": order["total"], "currency": currency });
-    Some(vec![(if topic == "Orders.Cancelled" { "Payments.Refunded" } else { "Payments.Captured" }, payment)])
+    Ok(vec![(if topic == "Orders.Cancelled" { "Payments.Refunded" } else { "Payments.Captured" }, payment)])
 }
 
-fn warehouse(_: &str, order: &Value) -> Option<Vec<(&'static str, Value)>> {
-    order["ship_to"]["postcode"].as_str().filter(|postcode| !postcode.is_empty())?;
+fn warehouse(_: &str, order: &Value) -> Consequences {
+    if order["ship_to"]["postcode"].as_str().is_none_or(str::is_empty) {
+        return Err(Failure::from(format!("The carrier refused {}: it has no postcode", order["order"]))
+            .of_type("AddressRefused"));
+    }
     let sku = &order["lines"][0]["sku"];
     let mut news = vec![("Stock.Reserved", json!({ "order": order["order"], "sku": sku }))];
     if fastrand::u8(..60) == 0 {
         news.push(("Stock.Low", json!({ "sku": sku, "left": fastrand::u8(1..6) })));
     }
-    Some(news)
+    Ok(news)
 }
 
-fn accept(_: &str, _: &Value) -> Option<Vec<(&'static str, Value)>> {
-    Some(Vec::new())
+fn accept(_: &str, _: &Value) -> Consequences {
+    Ok(Vec::new())
 }
 
-fn message(sender: &str, topic: &str, body: &Value) -> Message {
-    let properties = Properties {
-        content_type: Some("application/json".into()),
-        delivery_mode: Some(2),
-        message_id: Some(uuid::Uuid::new_v4().to_string()),
-        correlation_id: body["order"].as_str().map(String::from),
-        timestamp: u64::try_from(harebell_store::now() / 1_000).ok(),
-        app_id: Some(sender.into()),
-        ..Properties::default()
-    };
-    Message { routing_key: topic.into(), properties, body: format!("{body:#}").into_bytes(), ..Message::default() }
+fn message(body: &Value) -> Outgoing {
+    let message = Outgoing::new(format!("{body:#}")).content_type("application/json");
+    body["order"].as_str().into_iter().fold(message, Outgoing::correlation_id)
 }

@@ -27,11 +27,13 @@ pub struct GetProblems {
     pub scope: Scope,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Default, Serialize, TS)]
 pub struct PlanView {
     pub solution: String,
     pub group: String,
     pub revision: i64,
+    /// The group has no broker and nothing to deploy: it always runs the newest revision.
+    pub in_memory: bool,
     pub broker_version: String,
     /// Null when the user may not list them.
     pub nodes: Option<u32>,

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use futures::StreamExt;
 use harebell_broker::{BrokerError, Deployer};
+use harebell_model::manifest::Manifest;
 use harebell_model::plan::{Effect, ObjectKind, Plan, Step};
 use harebell_model::topology::argument;
 use harebell_store::deployments::{DeploymentOutcome, Record};
@@ -31,6 +32,10 @@ const RECORD_INTERVAL: Duration = Duration::from_secs(2);
 pub(crate) async fn apply(context: &Context, request: Apply) -> Result<Deployment> {
     let target = context.target_at(&request.plan.scope, request.plan.revision).await?;
     target.require_confirmation(request.confirm.as_deref(), "deploy")?;
+    if target.is_serverless() {
+        planning::require_valid(&target)?;
+        return Ok(Deployment { id: None, outcome: DeploymentOutcome::Done, steps: Vec::new(), error: None });
+    }
     let intent = Intent::new(&target, request.plan.collect == Some(true));
     deploy(context, intent, Some(&request.fingerprint), &Job::begin(context, request.job)?).await
 }
@@ -60,7 +65,7 @@ pub(crate) async fn deploy(
         if let Some(deployer) = deployer.as_ref().filter(|_| planned.plan.effects().any(is_retry_queue)) {
             deployer.check_retry_rights().await?;
         }
-        Run::begin(context, intent, job, planned.plan).await?.complete(&mut deployer).await
+        Run::begin(context, intent, job, planned).await?.complete(&mut deployer).await
     };
     let deployment = deployment.await;
     if let Some(deployer) = deployer {
@@ -94,15 +99,18 @@ struct Run<'a> {
     /// The steps of this round that have not, each with its error if it failed.
     left: Vec<(Step, Option<String>)>,
     plan: Plan,
+    /// The manifest's newest entry when the plan was made.
+    deployed: Option<Manifest>,
 }
 
 impl<'a> Run<'a> {
-    async fn begin(context: &'a Context, intent: Intent<'a>, job: &'a Job<'a>, plan: Plan) -> Result<Self> {
+    async fn begin(context: &'a Context, intent: Intent<'a>, job: &'a Job<'a>, planned: Planned) -> Result<Self> {
+        let Planned { plan, deployed, .. } = planned;
         let (key, revision) = (&intent.target.key, intent.target.revision.number);
         let id = context.store.begin_deployment(key, revision, &context.caller.name, plan.steps.len() as i64).await?;
         let applicable = plan.steps.iter().filter(|step| step.blocked.is_none());
         let approved = applicable.map(|step| (step.kind, step.name.clone())).collect();
-        Ok(Self { context, intent, job, id, approved, applied: Vec::new(), left: Vec::new(), plan })
+        Ok(Self { context, intent, job, id, approved, applied: Vec::new(), left: Vec::new(), plan, deployed })
     }
 
     async fn complete(mut self, deployer: &mut Option<Deployer>) -> Result<Deployment> {
@@ -142,6 +150,7 @@ impl<'a> Run<'a> {
                 Err(error) if self.has_lost_the_server(deployer, &error).await => self.fail_over(slot).await?,
                 planned => planned?,
             };
+            self.deployed.clone_from(&planned.deployed);
             self.adopt(planned.plan.clone())?;
             if self.plan.effects().next().is_none() {
                 match planned.plan.unapplied_policy(&planned.desired, &planned.observed) {
@@ -172,7 +181,15 @@ impl<'a> Run<'a> {
         let total = self.applied.len() + plan.steps.iter().filter(|step| step.blocked.is_none()).count();
         let (mut gravest, mut recorded) = (None, Instant::now());
         self.left.clear();
+        let paused = plan.paused_queues(&self.intent.target.names);
+        let mut pause = self.deployed.take().filter(|_| !paused.is_empty()).map(|entry| Manifest { paused, ..entry });
         for phase in plan.phases() {
+            // The plan's own entry ends the pause, or else the end of the lock does.
+            let moves =
+                phase.iter().flat_map(|step| &step.effects).any(|it| matches!(it, Effect::Drain { to: Some(_), .. }));
+            if let Some(entry) = pause.take_if(|_| moves && gravest.is_none()) {
+                gravest = worker.announce(&entry).await.err();
+            }
             let has_failed = AtomicBool::new(gravest.is_some());
             let (mut outcomes, mut ended) = (worker.run(phase, &has_failed), HashSet::new());
             loop {

@@ -32,10 +32,14 @@ pub(crate) async fn show(context: &Context, request: ShowDeployment) -> Result<P
 
 /// The last deployment to the group that ran to its end.
 pub(super) async fn last_complete(engine: &Shared, target: &Target) -> Result<Option<(DeploymentSummary, Design)>> {
-    let past = engine.store.deployments(&target.key.solution, Some(&target.key.group), i64::MAX, MEMORY).await?;
-    let Some(last) = past.into_iter().find(|it| it.outcome.reached_the_end()) else { return Ok(None) };
+    let Some(last) = last_complete_summary(engine, target).await? else { return Ok(None) };
     let design = design_of(engine, target, last.revision).await?;
     Ok(Some((last, design)))
+}
+
+pub(crate) async fn last_complete_summary(engine: &Shared, target: &Target) -> Result<Option<DeploymentSummary>> {
+    let past = engine.store.deployments(&target.key.solution, Some(&target.key.group), i64::MAX, MEMORY).await?;
+    Ok(past.into_iter().find(|it| it.outcome.reached_the_end()))
 }
 
 /// For the planner's `tried` and `earlier`.

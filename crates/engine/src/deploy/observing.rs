@@ -14,8 +14,8 @@ use crate::connections::Session;
 use crate::error::{ApiError, ErrorCode, Result};
 
 const AT_ONCE: usize = 64;
-/// A quorum queue takes a moment to forget a consumer whose process has died.
-const DEPARTURE: Duration = Duration::from_secs(2);
+/// The list of consumers lags by up to 5 s, and a quorum queue takes a moment to forget one whose process has died.
+const LISTING_LAG: Duration = Duration::from_secs(7);
 
 /// None also when the stream is empty, or is someone else's.
 pub(super) async fn manifest(session: &Session, names: &Names, queues: &[Queue]) -> Result<Option<Manifest>> {
@@ -29,6 +29,17 @@ pub(super) async fn manifest(session: &Session, names: &Names, queues: &[Queue])
 
 /// Adds the consumers, and live counts for the queues that a first plan would empty. Listings lag by seconds.
 pub(super) async fn look_closer(session: &Session, names: &Names, first: &Plan, observed: &mut Observed) -> Result<()> {
+    let (deadline, listed) = (Instant::now() + LISTING_LAG, observed.loads.clone());
+    // A consumer that is not listed yet may turn out to be a party, which steps aside.
+    while !look(session, names, first, observed).await? && Instant::now() < deadline {
+        tokio::time::sleep(Duration::from_millis(400)).await;
+        observed.loads.clone_from(&listed);
+    }
+    Ok(())
+}
+
+/// Says whether every consumer is known.
+async fn look(session: &Session, names: &Names, first: &Plan, observed: &mut Observed) -> Result<bool> {
     let mut leaving: HashMap<String, u32> = HashMap::new();
     for (consumer, description) in session.management.consumers().await? {
         match consumer.will_leave() {
@@ -49,30 +60,23 @@ pub(super) async fn look_closer(session: &Session, names: &Names, first: &Plan, 
     });
     let loads: Vec<_> =
         futures::stream::iter(looks.collect::<Vec<_>>()).buffer_unordered(AT_ONCE).try_collect().await?;
+    let is_known = loads.iter().all(|(_, load)| !load.consumers.iter().any(|it| it.starts_with(STRANGER)));
     observed.loads.extend(loads);
-    Ok(())
+    Ok(is_known)
 }
 
+const STRANGER: &str = "one that is new";
+
 async fn live_load(session: &Session, queue: &Queue, mut load: Load, leaving: u32) -> Result<(String, Load)> {
-    let deadline = Instant::now() + DEPARTURE;
-    let (counts, unlisted) = loop {
-        let counts = match session.amqp.counts(&queue.name).await {
-            // A user who may only look still gets a plan. So does one whose queue is down, and learns that from the step.
-            Err(BrokerError::AccessRefused { .. } | BrokerError::NotFound { .. }) => {
-                return Ok((queue.name.clone(), load));
-            }
-            counts => counts?,
-        };
-        let unlisted = (counts.consumers.saturating_sub(leaving) as usize).saturating_sub(load.consumers.len());
-        if unlisted == 0 || Instant::now() > deadline {
-            break (counts, unlisted);
-        }
-        tokio::time::sleep(DEPARTURE / 10).await;
+    let counts = match session.amqp.counts(&queue.name).await {
+        // A user who may only look still gets a plan. So does one whose queue is down, and learns that from the step.
+        Err(BrokerError::AccessRefused { .. } | BrokerError::NotFound { .. }) => return Ok((queue.name.clone(), load)),
+        counts => counts?,
     };
+    let unlisted = (counts.consumers.saturating_sub(leaving) as usize).saturating_sub(load.consumers.len());
     load.consumers.truncate(counts.consumers as usize);
-    let stranger =
-        if queue.is_quorum() { "one that is new or holds an unacknowledged message" } else { "one that is new" };
-    load.consumers.extend(std::iter::repeat_n(stranger.to_string(), unlisted));
+    let stranger = [STRANGER, if queue.is_quorum() { " or holds an unacknowledged message" } else { "" }].concat();
+    load.consumers.extend(std::iter::repeat_n(stranger, unlisted));
     if queue.is_quorum() {
         let measured = session.management.queue_totals(queue).await?;
         let held = measured.messages_unacknowledged.filter(|_| counts.consumers > 0);

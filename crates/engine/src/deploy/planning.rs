@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use harebell_broker::BrokerError;
 use harebell_model::compile::compile;
+use harebell_model::diagnostic::Diagnostic;
+use harebell_model::manifest::Manifest;
 use harebell_model::plan::{self, Action, Effect, ObjectKind, Options, Plan};
 use harebell_model::topology::{Observed, Topology};
 use harebell_model::validate::{BrokerFacts, against_broker, validate};
@@ -21,23 +23,32 @@ use crate::scope::Target;
 
 pub(crate) async fn plan(context: &Context, request: MakePlan) -> Result<PlanView> {
     let target = context.target_at(&request.scope, request.revision).await?;
+    let mut view = PlanView {
+        solution: target.revision.solution.name.clone(),
+        group: target.group.name.clone(),
+        revision: target.revision.number,
+        in_memory: target.is_serverless(),
+        protected: target.group.settings.protected,
+        ..PlanView::default()
+    };
+    if view.in_memory {
+        return require_valid(&target).map(|()| view);
+    }
     let planned = make(context, &Intent::new(&target, request.collect == Some(true))).await?;
     let missing_right = planned.missing_right().await?.map(|error| format!("This plan cannot be applied. {error}"));
-    Ok(PlanView {
-        solution: target.revision.solution.name.clone(),
-        group: target.group.name,
-        revision: target.revision.number,
-        broker_version: planned.session.version().await?.into(),
-        nodes: planned.facts.nodes,
-        protected: target.group.settings.protected,
-        fingerprint: planned.plan.fingerprint(),
-        steps: planned.plan.steps,
-        warnings: planned.plan.warnings.into_iter().chain(missing_right).collect(),
-    })
+    (view.broker_version, view.nodes) = (planned.session.version().await?.into(), planned.facts.nodes);
+    view.fingerprint = planned.plan.fingerprint();
+    (view.steps, view.warnings) =
+        (planned.plan.steps, planned.plan.warnings.into_iter().chain(missing_right).collect());
+    Ok(view)
 }
 
 pub(crate) async fn problems(context: &Context, request: GetProblems) -> Result<Checked> {
-    let Target { revision, group, .. } = context.target(&request.scope).await?;
+    let target = context.target(&request.scope).await?;
+    if target.is_serverless() {
+        return Ok(Checked { diagnostics: Vec::new() });
+    }
+    let Target { revision, group, .. } = target;
     let facts = context.inspect(&group, async |session| facts(&session).await).await?;
     Ok(Checked { diagnostics: against_broker(&revision.solution, &group, facts) })
 }
@@ -60,6 +71,7 @@ pub(super) struct Planned {
     pub plan: Plan,
     pub desired: Topology,
     pub observed: Observed,
+    pub deployed: Option<Manifest>,
     session: Arc<Session>,
     facts: BrokerFacts,
 }
@@ -80,22 +92,18 @@ impl Planned {
 pub(super) async fn make(engine: &Shared, intent: &Intent<'_>) -> Result<Planned> {
     let Target { revision, group, names, .. } = intent.target;
     let solution = &*revision.solution;
-    let refuse = |problems| ApiError::invalid_solution(problems, &format!("it cannot be deployed to {}", group.name));
-    let errors: Vec<_> =
-        validate(solution).into_iter().filter(|it| it.is_error() && it.concerns(&group.name)).collect();
-    if !errors.is_empty() {
-        return Err(refuse(errors));
-    }
+    require_valid(intent.target)?;
     let reading = engine.inspect(group, async |session| {
         let (mut observed, facts) =
             tokio::try_join!(async { Ok(session.management.observe().await?) }, facts(&session))?;
-        observed.manifest = observing::manifest(&session, names, &observed.queues).await?.map(|entry| entry.design);
-        Ok((session, observed, facts))
+        let entry = observing::manifest(&session, names, &observed.queues).await?;
+        observed.manifest = entry.as_ref().map(|entry| entry.design.clone());
+        Ok((session, observed, facts, entry))
     });
-    let (session, mut observed, facts) = reading.await?;
+    let (session, mut observed, facts, deployed) = reading.await?;
     let problems = against_broker(solution, group, facts);
     if problems.iter().any(|problem| problem.is_error()) {
-        return Err(refuse(problems));
+        return Err(refusal(intent.target, problems));
     }
     let desired = compile(solution, group, facts.version);
     let mut options = Options { collect: intent.collect, ..Options::default() };
@@ -119,7 +127,17 @@ pub(super) async fn make(engine: &Shared, intent: &Intent<'_>) -> Result<Planned
         }
     }
     plan.warnings.extend(problems.into_iter().map(|warning| warning.message));
-    Ok(Planned { plan, desired, observed, session, facts })
+    Ok(Planned { plan, desired, observed, deployed, session, facts })
+}
+
+pub(crate) fn require_valid(target: &Target) -> Result<()> {
+    let mut errors = validate(&target.revision.solution);
+    errors.retain(|it| it.is_error() && it.concerns(&target.group.name));
+    if errors.is_empty() { Ok(()) } else { Err(refusal(target, errors)) }
+}
+
+fn refusal(target: &Target, problems: Vec<Diagnostic>) -> ApiError {
+    ApiError::invalid_solution(problems, &format!("it cannot be deployed to {}", target.group.name))
 }
 
 async fn facts(session: &Session) -> Result<BrokerFacts> {

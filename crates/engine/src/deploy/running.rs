@@ -24,6 +24,11 @@ pub(crate) async fn compare(context: &Context, request: CompareGroups) -> Result
 }
 
 async fn find(context: &Context, target: &Target) -> Result<(Running, Option<Design>)> {
+    if target.is_serverless() {
+        let (group, revision) = (target.group.name.clone(), Some(target.revision.number));
+        let (deployed_at, author) = (Some(target.revision.saved_at), Some(target.revision.author.clone()));
+        return Ok((Running { group, deployed_at, author, revision, is_newest: true }, Some(target.design())));
+    }
     let manifest = context.inspect(&target.group, async |session| {
         let queues: Vec<_> = session.management.queues().await?.into_iter().map(|listed| listed.queue).collect();
         observing::manifest(&session, &target.names, &queues).await

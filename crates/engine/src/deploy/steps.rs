@@ -55,6 +55,11 @@ impl Worker<'_> {
         outcomes.filter_map(std::future::ready).boxed()
     }
 
+    pub async fn announce(&self, entry: &Manifest) -> Result<(), Setback> {
+        let entry = serde_json::to_vec(entry).map_err(|error| Setback::Other(ApiError::internal(error)))?;
+        Ok(Box::pin(self.deployer.append_manifest(entry)).await?)
+    }
+
     async fn step(&self, step: &Step) -> Result<(), Setback> {
         self.deployer.may_go_on()?;
         for effect in &step.effects {
@@ -99,16 +104,12 @@ impl Worker<'_> {
             Effect::DeleteManifest => deployer.delete_manifest().await?,
             Effect::AppendManifest(design) => {
                 let entry = Manifest {
-                    format: Manifest::FORMAT,
-                    solution: target.revision.solution.name.clone(),
-                    group: target.group.name.clone(),
-                    revision: target.revision.number,
                     author: self.context.caller.name.clone(),
                     deployed_at: harebell_store::now(),
                     design: (**design).clone(),
+                    ..Manifest::new(&target.revision.solution, &target.group, target.revision.number)
                 };
-                let entry = serde_json::to_vec(&entry).map_err(|error| Setback::Other(ApiError::internal(error)))?;
-                Box::pin(deployer.append_manifest(entry)).await?;
+                self.announce(&entry).await?;
             }
         }
         Ok(())

@@ -15,7 +15,8 @@ const DEFAULT_PAGE: u32 = 100;
 const LARGEST_PAGE: u32 = 10_000;
 
 pub(crate) async fn summarise(context: &Context, request: Summarise) -> Result<FailedSummary> {
-    let key = context.target(&request.scope).await?.key;
+    let target = context.target(&request.scope).await?;
+    let key = target.key.clone();
     let (resolved, unresolved): (Vec<_>, Vec<_>) =
         context.store.count_failed(&key).await?.into_iter().partition(|it| it.resolved);
     Ok(FailedSummary {
@@ -25,7 +26,7 @@ pub(crate) async fn summarise(context: &Context, request: Summarise) -> Result<F
             .into_iter()
             .filter_map(|it| Some(PartyCount { party: it.party?, count: it.count }))
             .collect(),
-        collecting: context.store.collecting_groups().await?.contains(&key),
+        collecting: target.is_serverless() || context.store.collecting_groups().await?.contains(&key),
         collector_error: context.collectors.error(&key),
     })
 }

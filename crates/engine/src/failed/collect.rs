@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use harebell_broker::management::QueueMetrics;
 use harebell_broker::transfer::{self, Taken, Until};
 use harebell_broker::{Amqp, wire};
-use harebell_model::failure::{self, EXPIRED};
+use harebell_model::failure::{self, EXPIRED, Failure};
+use harebell_model::message::Message;
 use harebell_model::names::{QueueOwner, QueueRole};
 use harebell_model::topology::Queue;
 use harebell_model::transport::OnExpiry;
@@ -17,10 +18,15 @@ use crate::dispatch::Context;
 use crate::engine::Shared;
 use crate::error::{ApiError, ErrorCode, Result};
 use crate::jobs::Job;
+use crate::parties::memory;
 use crate::scope::Target;
 
 pub(crate) async fn collect(context: &Context, request: Collect) -> Result<Collected> {
     let target = context.target(&request.scope).await?;
+    if target.is_serverless() {
+        let collected = memory::host(&context.engine, &target).await?.collect(context, &target.key).await?;
+        return Ok(Collected { collected, discarded: 0, queues: Vec::new() });
+    }
     let job = Job::begin(context, request.job)?;
     let sources = sources(job.unless_cancelled(list_queues(context, &target)).await?, &target, &request.queues)?;
     if sources.is_empty() {
@@ -50,6 +56,9 @@ pub(crate) async fn salvage(engine: &Shared, target: &Target, queue: &Queue, job
 }
 
 pub(super) async fn list_queues(engine: &Shared, target: &Target) -> Result<Vec<QueueMetrics>> {
+    if target.is_serverless() {
+        return Ok(Vec::new());
+    }
     engine.inspect(&target.group, async |session| Ok(session.management.queues().await?)).await
 }
 
@@ -102,10 +111,8 @@ pub(super) async fn run(
                 Some(owner) if source.is_removed => failure::of_removal(&message, &target.names, owner),
                 owner => failure::decode(&message, &target.names, owner.as_ref()),
             };
-            if !(source.discards_expired && failure.reason == EXPIRED) {
-                let (source_queue, properties) = (source.queue.clone(), wire::encode(&message.properties)?);
-                let message_id = message.properties.message_id;
-                kept.push(NewFailed { source_queue, failure, message_id, properties, body: message.body });
+            if !(source.discards_expired && failure.report.reason == EXPIRED) {
+                kept.push(record(source.queue.clone(), failure, message)?);
             }
         }
         let count = kept.len() as u64;
@@ -130,4 +137,9 @@ pub(super) async fn run(
             Err(ApiError { message, ..error })
         }
     }
+}
+
+pub(crate) fn record(source_queue: String, failure: Failure, message: Message) -> Result<NewFailed> {
+    let properties = wire::encode(&message.properties)?;
+    Ok(NewFailed { source_queue, failure, message_id: message.properties.message_id, properties, body: message.body })
 }

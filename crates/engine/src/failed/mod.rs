@@ -12,6 +12,6 @@ use harebell_store::groups::GroupKey;
 
 use crate::engine::{Event, Shared};
 
-fn announce_change(engine: &Shared, key: &GroupKey) {
+pub(crate) fn announce_change(engine: &Shared, key: &GroupKey) {
     engine.announce(Event::FailedChanged { solution: key.solution.clone(), group: key.group.clone() });
 }

@@ -12,15 +12,12 @@ use crate::connections::Session;
 use crate::dispatch::Context;
 use crate::engine::Shared;
 use crate::error::{ApiError, ErrorCode, Result};
-use crate::jobs::Job;
+use crate::jobs::{Job, check_rate};
+use crate::parties::memory;
 use crate::scope::{Scope, Target};
 
-const RATES: std::ops::RangeInclusive<f64> = 0.001..=1_000_000.0;
-
 pub(crate) async fn resubmit(context: &Context, request: Resubmit) -> Result<Resubmission> {
-    if request.rate.is_some_and(|rate| !RATES.contains(&rate)) {
-        return Err(invalid(format!("The rate is from {} to {} messages a second", RATES.start(), RATES.end())));
-    }
+    check_rate(request.rate)?;
     if request.to_queue.as_deref() == Some("") {
         return Err(invalid("Name the queue to send to".into()));
     }
@@ -32,18 +29,39 @@ pub(crate) async fn resubmit(context: &Context, request: Resubmit) -> Result<Res
         target.require_confirmation(request.confirm.as_deref(), &format!("resubmit {} messages", candidates.len()))?;
     }
     let job = Job::begin(context, request.job)?;
-    let session = job.unless_cancelled(context.session(&target.group)).await?;
-    for dead in dead_jobs.iter().filter(|dead| dead.key == target.key) {
-        clear_away(context, &target, &session, &dead.id).await?;
+    let host = memory::host_if_any(&context.engine, &target).await?;
+    let total = candidates.len() as u64;
+    let (in_memory, on_broker): (Vec<_>, Vec<_>) =
+        candidates.into_iter().partition(|it| target.is_in_memory(&it.routing_key));
+    let mut broker = None;
+    if !on_broker.is_empty() {
+        let session = job.unless_cancelled(context.session(&target.group)).await?;
+        for dead in dead_jobs.iter().filter(|dead| dead.key == target.key) {
+            clear_away(context, &target, &session, &dead.id).await?;
+        }
+        broker = Some((Amqp::connect(&session.login, "resubmit").await?, session));
     }
 
-    let publisher = Amqp::connect(&session.login, "resubmit").await?;
-    let claimant = Claimant::register(context, &target.key).await?;
-    let sending = Sending::new(context, &target, &session, &job, &claimant.id, request.rate);
-    let outcome = sending.run(&publisher, candidates, request.to_queue.as_deref()).await;
-    publisher.close().await;
-    clear_away(context, &target, &session, &claimant.id).await?;
-    let report = outcome?;
+    let (claimant, to_queue) = (Claimant::register(context, &target.key).await?, request.to_queue.as_deref());
+    let mut sending = Sending::new(context, &target, &job, &claimant.id, request.rate, total);
+    let outcome = async {
+        if let Some(host) = host {
+            sending.send_in_memory(host.hub(), &in_memory, to_queue).await?;
+        }
+        match &broker {
+            Some((publisher, session)) => sending.send_on_broker(session, publisher, on_broker, to_queue).await,
+            None => Ok(()),
+        }
+    };
+    let outcome = outcome.await;
+    match &broker {
+        Some((publisher, session)) => {
+            publisher.close().await;
+            clear_away(context, &target, session, &claimant.id).await?;
+        }
+        None => claims::forget(context, &claimant.id).await?,
+    }
+    let report = outcome.map(|()| sending.report())?;
     tracing::info!(
         group = target.group.name,
         resubmitted = report.resubmitted,

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use harebell_broker::transfer::{Courier, Outcome};
 use harebell_broker::{Amqp, BrokerError, wire};
-use harebell_model::failure::UNROUTABLE;
+use harebell_model::failure::{REFUSED, UNANSWERED, UNROUTABLE};
 use harebell_model::message::Message;
 use harebell_model::{pattern, republish};
+use harebell_party::hosting::Hub;
 use harebell_store::failed::FailedStatus;
 use harebell_store::resubmit::{Candidate, Settlement};
 use tokio::time::Instant;
@@ -28,7 +29,8 @@ const PROBLEMS_LISTED: usize = 1_000;
 pub(super) struct Sending<'a> {
     engine: &'a Shared,
     target: &'a Target,
-    session: &'a Session,
+    /// The broker's user.
+    username: String,
     job: &'a Job<'a>,
     claimant: &'a str,
     rate: Option<f64>,
@@ -44,68 +46,110 @@ enum Destination {
     Queue(String),
     /// For a message that reached no queue: the topic's exchange again.
     Exchange(String),
-    Unknown,
+    /// With the reason.
+    Unknown(&'static str),
 }
 
 impl<'a> Sending<'a> {
     pub fn new(
         engine: &'a Shared,
         target: &'a Target,
-        session: &'a Session,
         job: &'a Job<'a>,
         claimant: &'a str,
         rate: Option<f64>,
+        total: u64,
     ) -> Self {
         let (next_turn, report) = (Instant::now(), Resubmission::default());
-        Self { engine, target, session, job, claimant, rate, next_turn, total: 0, is_halted: false, report }
+        job.progress("Resubmitting", 0, Some(total));
+        Self {
+            engine,
+            target,
+            username: String::new(),
+            job,
+            claimant,
+            rate,
+            next_turn,
+            total,
+            is_halted: false,
+            report,
+        }
+    }
+
+    pub fn report(self) -> Resubmission {
+        let not_sent = self.total - self.report.resubmitted;
+        Resubmission { not_sent, cancelled: self.job.stop.is_cancelled() && not_sent > 0, ..self.report }
+    }
+
+    pub async fn send_in_memory(&mut self, hub: &Hub, mut rest: &[Candidate], to_queue: Option<&str>) -> Result<()> {
+        if !self.engine.parties.is_lasting() {
+            return self
+                .refuse(rest, "Its topic is in memory, and would end with this command. Resubmit it in the window")
+                .await;
+        }
+        while let Some(batch) = self.next_batch(&mut rest).await {
+            let (claimed, messages) = self.claim(batch).await?;
+            let outcomes = claimed.into_iter().zip(messages).map(|(candidate, message)| {
+                let sent = match to_queue.or(candidate.origin_queue.as_deref()) {
+                    None if candidate.reason != UNROUTABLE => Err(no_origin(candidate)),
+                    queue => hub.resubmit(queue, message),
+                };
+                (candidate, sent.map_or_else(|reason| Outcome::Refused(reason.into()), |()| Outcome::Delivered))
+            });
+            self.settle(outcomes.collect()).await?;
+        }
+        Ok(())
     }
 
     /// The messages for one queue keep their order.
-    pub async fn run(
-        mut self,
+    pub async fn send_on_broker(
+        &mut self,
+        session: &Session,
         publisher: &Amqp,
         candidates: Vec<Candidate>,
         to_queue: Option<&str>,
-    ) -> Result<Resubmission> {
-        self.total = candidates.len() as u64;
-        self.job.progress("Resubmitting", 0, Some(self.total));
+    ) -> Result<()> {
+        self.username.clone_from(&session.login.username);
         let mut by_destination: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for candidate in candidates {
             let destination = match to_queue.or(candidate.origin_queue.as_deref()) {
                 Some(queue) => Destination::Queue(queue.into()),
                 None if candidate.reason == UNROUTABLE => Destination::Exchange(candidate.exchange.clone()),
-                None => Destination::Unknown,
+                None => Destination::Unknown(no_origin(&candidate)),
             };
             by_destination.entry(destination).or_default().push(candidate);
         }
         for (destination, candidates) in by_destination {
             match destination {
                 _ if self.is_halted || self.job.stop.is_cancelled() => break,
-                Destination::Queue(queue) => self.send_to_queue(publisher, &queue, &candidates).await?,
-                Destination::Exchange(exchange) => self.send_to_topic(publisher, &exchange, candidates).await?,
-                Destination::Unknown => {
-                    self.refuse(&candidates, "It does not say which queue it failed in. Choose a queue for it").await?;
+                Destination::Queue(queue) => self.send_to_queue(session, publisher, &queue, &candidates).await?,
+                Destination::Exchange(exchange) => {
+                    self.send_to_topic(session, publisher, &exchange, candidates).await?
                 }
+                Destination::Unknown(reason) => self.refuse(&candidates, reason).await?,
             }
         }
-        self.report.not_sent = self.total - self.report.resubmitted;
-        self.report.cancelled = self.job.stop.is_cancelled() && self.report.not_sent > 0;
-        Ok(self.report)
+        Ok(())
     }
 
-    async fn send_to_queue(&mut self, publisher: &Amqp, queue: &str, candidates: &[Candidate]) -> Result<()> {
+    async fn send_to_queue(
+        &mut self,
+        session: &Session,
+        publisher: &Amqp,
+        queue: &str,
+        candidates: &[Candidate],
+    ) -> Result<()> {
         let via = self.target.names.resubmit_exchange(self.claimant);
         // The last queue must be off the exchange before the next is on it, or both would get these messages.
         let opened = async {
             Courier::remove_route(publisher, &via).await?;
             let courier = Courier::to_queue(publisher, queue, &via).await?;
             // After the binding: a deployment that starts later sees that, and takes it along to a queue's successor.
-            match self.session.amqp.counts(&self.target.names.deployment_lock()).await {
-                Ok(_) | Err(BrokerError::Locked { .. }) => Err(BrokerError::Failed {
+            match session.amqp.is_held(&self.target.names.deployment_lock()).await {
+                Ok(true) => Err(BrokerError::Failed {
                     action: "take it".into(),
                     reason: "a deployment is under way. Resubmit it when that has ended".into(),
                 }),
-                Err(_) => Ok(courier),
+                _ => Ok(courier),
             }
         };
         match opened.await {
@@ -123,8 +167,14 @@ impl<'a> Sending<'a> {
     }
 
     /// The topic's alternate exchange would have the broker confirm a message that still reaches no party.
-    async fn send_to_topic(&mut self, publisher: &Amqp, exchange: &str, candidates: Vec<Candidate>) -> Result<()> {
-        let mut bindings = match self.session.management.bindings().await {
+    async fn send_to_topic(
+        &mut self,
+        session: &Session,
+        publisher: &Amqp,
+        exchange: &str,
+        candidates: Vec<Candidate>,
+    ) -> Result<()> {
+        let mut bindings = match session.management.bindings().await {
             Ok(bindings) => bindings,
             Err(error) => return self.refuse(&candidates, &error.to_string()).await,
         };
@@ -136,16 +186,8 @@ impl<'a> Sending<'a> {
         self.send(Courier::to_exchange(publisher, exchange), &routable).await
     }
 
-    async fn send(&mut self, mut courier: Courier<'_>, mut rest: &[Candidate]) -> Result<()> {
-        while !rest.is_empty() && !self.is_halted {
-            if self.job.stop.run_until_cancelled(tokio::time::sleep_until(self.next_turn)).await.is_none() {
-                break;
-            }
-            let batch;
-            (batch, rest) = rest.split_at(self.batch_length(rest));
-            if let Some(rate) = self.rate {
-                self.next_turn = Instant::now() + Duration::from_secs_f64(batch.len() as f64 / rate);
-            }
+    async fn send(&mut self, mut courier: Courier, mut rest: &[Candidate]) -> Result<()> {
+        while let Some(batch) = self.next_batch(&mut rest).await {
             let (claimed, messages) = self.claim(batch).await?;
             let outcomes = courier.send(&messages).await;
             if outcomes.iter().any(|outcome| matches!(outcome, Outcome::Unknown(_))) {
@@ -157,6 +199,16 @@ impl<'a> Sending<'a> {
             self.settle(claimed.into_iter().zip(outcomes).collect()).await?;
         }
         Ok(())
+    }
+
+    /// Waits for its turn. None when the work is over.
+    async fn next_batch<'c>(&mut self, rest: &mut &'c [Candidate]) -> Option<&'c [Candidate]> {
+        let length = (!rest.is_empty() && !self.is_halted).then(|| self.batch_length(rest))?;
+        self.job.stop.run_until_cancelled(tokio::time::sleep_until(self.next_turn)).await?;
+        if let Some(rate) = self.rate {
+            self.next_turn = Instant::now() + Duration::from_secs_f64(length as f64 / rate);
+        }
+        rest.split_off(..length)
     }
 
     /// At a rate, a twentieth of a second's worth, so that receivers see an even flow.
@@ -189,7 +241,7 @@ impl<'a> Sending<'a> {
                 continue;
             };
             let mut properties = wire::decode(&content.properties)?;
-            republish::for_resubmit(&mut properties, &self.session.login.username);
+            republish::for_resubmit(&mut properties, &self.username);
             let (exchange, routing_key) = (candidate.exchange.clone(), candidate.routing_key.clone());
             messages.push(Message { exchange, routing_key, properties, body: content.body });
             claimed.push(candidate);
@@ -202,7 +254,7 @@ impl<'a> Sending<'a> {
             .map(|(candidate, outcome)| {
                 let (status, error) = match outcome {
                     Outcome::Delivered => (FailedStatus::Resolved, None),
-                    Outcome::Refused(reason) => (candidate.status, Some(reason)),
+                    Outcome::Refused(reason) | Outcome::Barred(reason) => (candidate.status, Some(reason)),
                     Outcome::Unknown(reason) => (FailedStatus::Unknown, Some(reason)),
                 };
                 Settlement { id: candidate.id, status, error }
@@ -225,5 +277,12 @@ impl<'a> Sending<'a> {
         if self.report.problems.len() < PROBLEMS_LISTED {
             self.report.problems.push(Problem { id, error });
         }
+    }
+}
+
+fn no_origin(candidate: &Candidate) -> &'static str {
+    match &*candidate.reason {
+        REFUSED | UNANSWERED => "Some parties may have it already. Choose the queue of one that should get it",
+        _ => "It does not say which queue it failed in. Choose a queue for it",
     }
 }

@@ -12,8 +12,10 @@ pub struct GetStatus {
     pub scope: Scope,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Default, Serialize, TS)]
 pub struct BrokerStatus {
+    /// Every topic is in memory and the group has no broker, so the rest is empty.
+    pub in_memory: bool,
     pub server: String,
     pub vhost: String,
     pub version: String,

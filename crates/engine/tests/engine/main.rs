@@ -1,5 +1,6 @@
 //! The engine through its command table, on real SQLite. What needs a broker is in the system tests.
 
+mod clients;
 mod database;
 mod designs;
 mod messages;

@@ -1,5 +1,5 @@
 use harebell_engine::api::ErrorCode;
-use harebell_model::failure::Failure;
+use harebell_model::failure::{Failure, Report};
 use harebell_store::Store;
 use harebell_store::failed::NewFailed;
 use harebell_store::groups::GroupKey;
@@ -19,11 +19,9 @@ async fn app_with(bodies: &[&[u8]]) -> (App, Store) {
         source_queue: "dead".into(),
         failure: Failure {
             origin_queue: Some("work".into()),
-            party: Some("Billing".into()),
             exchange: "in".into(),
             routing_key: "Orders.Created".into(),
-            reason: "rejected".into(),
-            time: None,
+            report: Report { party: Some("Billing".into()), ..Report::new("rejected") },
         },
         message_id: None,
         properties: harebell_broker::wire::encode(&Default::default()).unwrap(),

@@ -18,7 +18,8 @@ pub(super) fn ways_in(planner: &Planner) -> Vec<Step> {
 
 /// While a queue's messages still go to a holding queue or to its old name, to bind it too would copy them all.
 fn additions(planner: &Planner, is_due: fn(QueueRole) -> bool) -> Vec<Step> {
-    let mut missing = planner.wanted_bindings().filter(|binding| !planner.state.has(binding)).peekable();
+    let wanted = planner.survey.missing_bindings.iter().copied().chain(&planner.renames.bindings);
+    let mut missing = wanted.filter(|binding| !planner.state.has(binding)).peekable();
     if missing.peek().is_none() {
         return Vec::new();
     }
@@ -56,9 +57,11 @@ fn additions(planner: &Planner, is_due: fn(QueueRole) -> bool) -> Vec<Step> {
 
 pub(super) fn removals(planner: &Planner) -> Vec<Step> {
     let state = &planner.state;
-    let (wanted, staying): (HashSet<_>, _) = (planner.wanted_bindings().collect(), planner.staying_queues());
+    let (suspects, staying) = (&planner.survey.suspect_queues, planner.staying_queues());
+    let wanted: HashSet<_> = planner.wanted_bindings().filter(|it| suspects.contains(&it.destination)).collect();
     let mut steps = Vec::new();
-    for (name, (_, owner)) in state.queues.iter().filter(|(name, _)| !staying.contains(name.as_str())) {
+    for name in suspects.iter().filter(|name| !staying.contains(name.as_str())) {
+        let Some((_, owner)) = state.queues.get(name.as_str()) else { continue };
         let is_wanted = planner.wanted_queues.contains_key(name.as_str());
         // A resubmit that died leaves its route behind.
         let is_ours =

@@ -92,7 +92,9 @@ fn uses<'a>(planner: &'a Planner) -> (Users<'a>, HashMap<&'a str, Vec<Binding>>)
             users.entry(exchange).or_insert((kind, user));
         }
     };
-    for queue in state.other_queues.values().chain(state.queues.values().map(|(queue, _)| queue)) {
+    let mut ours: Vec<_> = state.queues.values().map(|(queue, _)| queue).collect();
+    ours.sort_unstable_by_key(|queue| &queue.name);
+    for queue in state.other_queues.values().chain(ours) {
         add(queue.arguments.text(argument::DEAD_LETTER_EXCHANGE), ObjectKind::Queue, &queue.name);
         let is_wanted = planner.wanted_queues.get(&*queue.name).is_some_and(|(_, owner)| !planner.is_frozen(owner));
         for binding in state.bindings_to(&queue.name) {

@@ -17,6 +17,9 @@ mod replacement;
 mod rivals;
 mod state;
 mod step;
+mod survey;
+
+use std::collections::BTreeSet;
 
 use sha2::{Digest, Sha256};
 
@@ -24,6 +27,7 @@ use self::planner::Planner;
 pub use self::step::{Action, Difference, Effect, Goal, ObjectKind, Risk, Step};
 use crate::manifest::Design;
 use crate::names::QueueRole::{DeadLetters, Party, Retry, Undelivered};
+use crate::names::{Names, QueueOwner};
 use crate::topology::{Observed, Topology};
 
 /// The order is such that no message is lost wherever the work stops: a queue's way out exists before its way in,
@@ -96,6 +100,19 @@ impl Plan {
     /// What applying the plan would do, in an order that is safe. Blocked steps do nothing.
     pub fn effects(&self) -> impl Iterator<Item = &Effect> {
         self.steps.iter().flat_map(|step| &step.effects)
+    }
+
+    /// The party queues whose receivers must stay away while messages are moved.
+    pub fn paused_queues(&self, names: &Names) -> Vec<String> {
+        let emptied = self.effects().filter_map(|effect| match effect {
+            Effect::Drain { from, to: Some(_), .. } => Some((from, names.owner_of(from)?)),
+            _ => None,
+        });
+        let queues = emptied.filter_map(|(from, QueueOwner { topic, party, .. })| {
+            let (queue, emptied) = (names.queue(&topic, party.as_ref()?), names.held_by(from).unwrap_or(&from.name));
+            (emptied == queue || emptied == names.retry_queue(&topic, &party?)).then_some(queue)
+        });
+        queues.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// The steps of a phase may run side by side. The next phase starts only when all of them have succeeded.

@@ -1,11 +1,12 @@
 //! What every phase works with, and the questions that several of them ask.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::conflicts::Conflicts;
 use super::renames::Renames;
 use super::rivals::Rivals;
 use super::state::State;
+use super::survey::Survey;
 use super::{Options, Step, moves, replacement};
 use crate::names::{Names, QueueOwner, QueueRole};
 use crate::topology::{Binding, Observed, Queue, Topology};
@@ -16,7 +17,8 @@ pub(super) struct Planner<'a> {
     pub observed: &'a Observed,
     pub options: &'a Options,
     pub state: State<'a>,
-    pub wanted_queues: BTreeMap<&'a str, (&'a Queue, QueueOwner)>,
+    pub wanted_queues: HashMap<&'a str, (&'a Queue, QueueOwner)>,
+    pub survey: Survey<'a>,
     wanted_exchanges: HashSet<&'a str>,
     pub renames: Renames,
     pub rivals: Rivals<'a>,
@@ -29,13 +31,16 @@ impl<'a> Planner<'a> {
         let names = &desired.names;
         let state = State::new(names, observed);
         let placed = desired.queues.iter().filter_map(|queue| Some((&*queue.name, (queue, names.owner_of(queue)?))));
+        let mut wanted_queues = HashMap::with_capacity(desired.queues.len());
+        wanted_queues.extend(placed);
         let (conflicts, steps) = Conflicts::find(desired, &state);
         Self {
             names,
             desired,
             observed,
             options,
-            wanted_queues: placed.collect(),
+            survey: Survey::new(names, &state, (&desired.queues, &desired.bindings), &wanted_queues),
+            wanted_queues,
             wanted_exchanges: desired.exchanges.iter().map(|exchange| &*exchange.name).collect(),
             renames: Renames::new(desired, observed, options, &state),
             rivals: Rivals::new(observed, |name| conflicts.owns_policy(names, name)),
@@ -48,6 +53,9 @@ impl<'a> Planner<'a> {
     pub fn add_phase(&mut self, steps: Vec<Step>) {
         let phase = self.steps.last().map_or(0, |last| last.phase + 1);
         steps.iter().flat_map(|step| &step.effects).for_each(|effect| self.state.apply(effect));
+        self.survey
+            .suspect_queues
+            .extend(steps.iter().filter(|step| step.from.is_some()).map(|step| step.name.clone()));
         self.steps.extend(steps.into_iter().map(|step| Step { phase, ..step }));
     }
 
@@ -82,8 +90,8 @@ impl<'a> Planner<'a> {
 
     /// Our queues that the design does not have.
     pub fn unwanted_queues(&self) -> impl Iterator<Item = (&Queue, &QueueOwner)> {
-        let all = self.state.queues.values().map(|(queue, owner)| (&**queue, owner));
-        all.filter(|(queue, owner)| !self.wanted_queues.contains_key(&*queue.name) && !self.is_frozen(owner))
+        let present = self.survey.unwanted_queues.iter().filter_map(|name| self.state.queues.get(&**name));
+        present.map(|(queue, owner)| (&**queue, owner)).filter(|(_, owner)| !self.is_frozen(owner))
     }
 
     /// The queues whose replacement has begun, and is not finished.
@@ -99,7 +107,7 @@ impl<'a> Planner<'a> {
     /// The queue that returns its messages to this one by name, past any binding.
     pub fn retry_queue_of(&self, owner: &QueueOwner) -> Option<&Queue> {
         let name = self.names.of(&QueueOwner { role: QueueRole::Retry, ..owner.clone() });
-        let found = self.state.queues.get(&name).filter(|(_, found)| found.role == QueueRole::Retry);
+        let found = self.state.queues.get(&*name).filter(|(_, found)| found.role == QueueRole::Retry);
         found.filter(|_| owner.role == QueueRole::Party).map(|(queue, _)| &**queue)
     }
 

@@ -60,7 +60,15 @@ fn needed<'a>(planner: &'a Planner, replaced: &HashSet<&str>) -> BTreeMap<String
     }
     // A queue that the design does not have, or has with another type, keeps its policy for as long as it is there.
     let mut patterns = HashMap::new();
-    for (queue, owner) in state.queues.values().filter(|(_, owner)| owner.role == QueueRole::Party) {
+    let others = planner
+        .survey
+        .unwanted_queues
+        .iter()
+        .map(String::as_str)
+        .chain(planner.survey.differing_queues.iter().copied());
+    for (queue, owner) in
+        others.filter_map(|name| state.queues.get(name)).filter(|(_, owner)| owner.role == QueueRole::Party)
+    {
         if planner.wanted_queues.get(&*queue.name).is_some_and(|(wanted, _)| wanted.queue_type() == queue.queue_type())
         {
             continue;

@@ -6,7 +6,7 @@ use crate::names::{QueueOwner, QueueRole};
 use crate::topology::Queue;
 
 pub(super) fn additions(planner: &Planner) -> Vec<Step> {
-    let missing = planner.desired.queues.iter().filter(|wanted| planner.state.queue(&wanted.name).is_none());
+    let missing = planner.survey.missing_queues.iter().copied();
     let steps = missing.filter_map(|wanted| {
         let (_, owner) = planner.wanted_queues.get(&*wanted.name).filter(|(_, owner)| !planner.is_frozen(owner))?;
         let step = Step::new(Action::Create, ObjectKind::Queue, &wanted.name, purpose(owner));

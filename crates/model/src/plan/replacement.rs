@@ -23,7 +23,8 @@ pub(super) struct Candidate<'a> {
 
 /// The queues that differ from the design.
 pub(super) fn candidates<'a>(planner: &'a Planner) -> impl Iterator<Item = Candidate<'a>> {
-    planner.wanted_queues.values().filter_map(|(wanted, owner)| {
+    planner.survey.differing_queues.iter().filter_map(|name| {
+        let (wanted, owner) = planner.wanted_queues.get(name)?;
         let found =
             planner.state.queue(&wanted.name).filter(|found| differs(found, wanted) && !planner.is_frozen(owner))?;
         Some(Candidate { found, wanted, owner, obstacle: obstacle(planner, found, wanted, owner) })
@@ -87,7 +88,7 @@ pub(super) fn resumptions(planner: &Planner) -> Vec<Step> {
 fn obstacle(planner: &Planner, found: &Queue, wanted: &Queue, owner: &QueueOwner) -> Option<String> {
     let unusable = |queue: Queue| {
         let is_taken = planner.state.holding(&queue.name).is_none()
-            && (planner.state.other_queues.contains_key(&queue.name) || planner.state.queues.contains_key(&queue.name));
+            && (planner.state.other_queues.contains_key(&queue.name) || planner.state.queue(&queue.name).is_some());
         let conflict = || format!("Name conflict: its messages would wait in {}, which is someone else's.", queue.name);
         is_taken.then(conflict).or_else(|| planner.rivals.objection(&queue))
     };
@@ -187,7 +188,7 @@ fn holding_queues(names: &Names, found: &Queue, wanted: &Queue) -> [Queue; 2] {
     )
 }
 
-fn differs(found: &Queue, wanted: &Queue) -> bool {
+pub(super) fn differs(found: &Queue, wanted: &Queue) -> bool {
     found != wanted && fixed(found) != fixed(wanted)
 }
 

@@ -76,7 +76,9 @@ pub(super) fn report(planner: &Planner) -> (Vec<Step>, Vec<String>) {
     let rivals = &planner.rivals;
     let ours: BTreeMap<_, _> = planner.desired.policies.iter().map(|policy| (&*policy.topic, policy)).collect();
     let (mut outranked, mut clashes): (BTreeMap<_, Vec<&str>>, BTreeMap<_, Vec<&str>>) = Default::default();
-    for (name, (queue, owner)) in planner.wanted_queues.iter().filter(|(_, (_, owner))| !planner.is_frozen(owner)) {
+    let has_rivals = !rivals.policies.is_empty() || !rivals.operator_policies.is_empty();
+    let exposed = planner.wanted_queues.iter().filter(|(_, (_, owner))| has_rivals && !planner.is_frozen(owner));
+    for (name, (queue, owner)) in exposed.collect::<BTreeMap<_, _>>() {
         let mut clash = |start: String, end: &'static str| clashes.entry((start, end)).or_default().push(name);
         let Some(own) = ours.get(&*owner.topic).filter(|_| owner.role == QueueRole::Party) else {
             if let Some((policy, key)) = rivals.endangering(queue) {

@@ -11,11 +11,11 @@ pub(super) struct State<'a> {
     names: &'a Names,
     pub exchanges: BTreeMap<String, Cow<'a, Exchange>>,
     /// Ours, but for holding queues and the manifest.
-    pub queues: BTreeMap<String, (Cow<'a, Queue>, QueueOwner)>,
+    pub queues: HashMap<Cow<'a, str>, (Cow<'a, Queue>, QueueOwner)>,
     /// Holding queues, and everyone else's.
     pub other_queues: BTreeMap<String, Cow<'a, Queue>>,
     /// The bindings to each queue, without that of the default exchange.
-    inbound: HashMap<String, Vec<Cow<'a, Binding>>>,
+    inbound: HashMap<Cow<'a, str>, Vec<Cow<'a, Binding>>>,
     /// From exchange to exchange.
     pub links: Vec<&'a Binding>,
     pub policies: BTreeMap<String, Cow<'a, Policy>>,
@@ -27,9 +27,9 @@ impl<'a> State<'a> {
         let mut state = Self {
             names,
             exchanges: observed.exchanges.iter().map(|it| (it.name.clone(), Cow::Borrowed(it))).collect(),
-            queues: BTreeMap::new(),
+            queues: HashMap::with_capacity(observed.queues.len()),
             other_queues: BTreeMap::new(),
-            inbound: HashMap::new(),
+            inbound: HashMap::with_capacity(observed.queues.len()),
             links: Vec::new(),
             policies: observed.policies.iter().map(|it| (it.name.clone(), Cow::Borrowed(it))).collect(),
             loads: Cow::Borrowed(&observed.loads),
@@ -58,8 +58,12 @@ impl<'a> State<'a> {
         self.other_queues.get(name).map(|queue| &**queue).filter(|queue| self.names.held_by(queue).is_some())
     }
 
-    pub fn bindings_to(&self, queue: &str) -> impl Iterator<Item = &Binding> + use<'_> {
+    pub fn bindings_to(&self, queue: &str) -> impl Iterator<Item = &Binding> + use<'_, 'a> {
         self.inbound.get(queue).into_iter().flatten().map(|binding| &**binding)
+    }
+
+    pub fn bindings(&self) -> impl Iterator<Item = &Binding> {
+        self.inbound.values().flatten().map(|binding| &**binding)
     }
 
     pub fn has(&self, binding: &Binding) -> bool {
@@ -92,9 +96,9 @@ impl<'a> State<'a> {
                     *self.loads.to_mut().entry(to.clone()).or_default().messages.get_or_insert(0) += moved;
                 }
                 if *goal == Goal::Deleted {
-                    self.queues.remove(&from.name);
+                    self.queues.remove(&*from.name);
                     self.other_queues.remove(&from.name);
-                    self.inbound.remove(&from.name);
+                    self.inbound.remove(&*from.name);
                 }
             }
             Effect::RequireIdle(_) | Effect::Collect(_) | Effect::AppendManifest(_) | Effect::DeleteManifest => {}
@@ -103,7 +107,7 @@ impl<'a> State<'a> {
 
     fn add_queue(&mut self, queue: Cow<'a, Queue>) {
         match self.names.owner_of(&queue).filter(|owner| owner.role != QueueRole::Holding) {
-            Some(owner) => drop(self.queues.insert(queue.name.clone(), (queue, owner))),
+            Some(owner) => drop(self.queues.insert(part(&queue, |it| &it.name), (queue, owner))),
             None => drop(self.other_queues.insert(queue.name.clone(), queue)),
         }
     }
@@ -111,7 +115,7 @@ impl<'a> State<'a> {
     /// Kept in order, so that a plan does not depend on how the broker lists them.
     fn add_binding(&mut self, binding: Cow<'a, Binding>) {
         let key = |it: &Binding| (it.source.clone(), it.routing_key.clone(), format!("{:?}", it.arguments.0));
-        let inbound = self.inbound.entry(binding.destination.clone()).or_default();
+        let inbound = self.inbound.entry(part(&binding, |it| &it.destination)).or_insert_with(|| Vec::with_capacity(1));
         if let Err(index) = inbound.binary_search_by(|found| key(found).cmp(&key(&binding))) {
             inbound.insert(index, binding);
         }
@@ -119,6 +123,13 @@ impl<'a> State<'a> {
 
     fn remove_binding(&mut self, binding: &Binding) {
         self.links.retain(|link| *link != binding);
-        self.inbound.entry(binding.destination.clone()).or_default().retain(|found| **found != *binding);
+        self.inbound.entry(binding.destination.clone().into()).or_default().retain(|found| **found != *binding);
+    }
+}
+
+fn part<'a, T: Clone>(whole: &Cow<'a, T>, name: fn(&T) -> &str) -> Cow<'a, str> {
+    match whole {
+        Cow::Borrowed(whole) => name(whole).into(),
+        Cow::Owned(whole) => name(whole).to_owned().into(),
     }
 }

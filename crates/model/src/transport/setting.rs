@@ -104,6 +104,10 @@ impl Span {
         Self(seconds * 1_000)
     }
 
+    pub const fn duration(self) -> Duration {
+        Duration::from_millis(self.0)
+    }
+
     pub const fn millis(self) -> u64 {
         self.0
     }

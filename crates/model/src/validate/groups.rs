@@ -19,7 +19,7 @@ pub(super) fn check(solution: &Solution, found: &mut Vec<Diagnostic>) {
         for (key, reason) in check_settings(settings) {
             found.push(Diagnostic::error("invalid_group", &element, format!("Group {name}: {reason}")).key(key));
         }
-        if !settings.local && settings.servers.is_empty() && !is_all_in_memory(solution, group) {
+        if !settings.has_broker() && !is_all_in_memory(solution, group) {
             let error = Diagnostic::error("no_servers", &element, format!("Group {name} has no servers"));
             found.push(error.key("servers").hint("Add a server, or make the group local to use the private node."));
         }
@@ -124,7 +124,7 @@ fn is_variable(name: &str) -> bool {
     name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
-fn is_all_in_memory(solution: &Solution, group: &Group) -> bool {
+pub fn is_all_in_memory(solution: &Solution, group: &Group) -> bool {
     !solution.topics.is_empty()
         && solution.topics.iter().all(|topic| topic.transport_in(Some(group)).kind == Kind::Memory)
 }

@@ -10,6 +10,7 @@ mod transport;
 
 pub use self::broker::{BrokerFacts, against_broker};
 pub(crate) use self::groups::check_settings;
+pub use self::groups::is_all_in_memory;
 pub(crate) use self::routing_tests::TEST_FAILED;
 use crate::condition::{Operator, When};
 use crate::diagnostic::{Diagnostic, nearest};

@@ -31,7 +31,7 @@ fn decoded(headers: Table, role: Option<QueueRole>) -> (Option<String>, String, 
         role,
     });
     let failure = decode(&message, &Names::new("S", &GroupSettings::default()), owner.as_ref());
-    (failure.origin_queue, failure.routing_key, failure.reason)
+    (failure.origin_queue, failure.routing_key, failure.report.reason)
 }
 
 #[test]

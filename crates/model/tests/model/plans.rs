@@ -291,7 +291,7 @@ fn drift_is_told_from_a_change_of_the_design() {
 }
 
 #[test]
-fn the_manifest_holds_what_has_an_effect_and_no_address() {
+fn the_manifest_holds_what_has_an_effect_and_no_login() {
     let conditional = format!(
         "{}conditions.C = {{ body = true, op = 'empty' }}",
         ONE.replace("[\"T.#\"]", "[{ topic = 'T.#', when = 'C' }]")
@@ -303,11 +303,9 @@ fn the_manifest_holds_what_has_an_effect_and_no_address() {
     );
 
     let every_key = solution(include_str!("every-key.toml"));
-    let design = Design::resolve(&every_key, &every_key.groups[1]);
-    let (solution, group, author) = ("Every Key".into(), "Central".into(), "someone".into());
-    let entry = Manifest { format: Manifest::FORMAT, solution, group, revision: 7, author, deployed_at: 0, design };
+    let entry = Manifest { author: "someone".into(), ..Manifest::new(&every_key, &every_key.groups[1], 7) };
     let text = serde_json::to_string(&entry).unwrap();
-    assert!(["a.invalid", "PASS", "harebell", ".pem"].iter().all(|private| !text.contains(private)));
+    assert!(["PASS", "harebell", ".pem"].iter().all(|private| !text.contains(private)));
     assert_eq!(
         Manifest::parse(text.replace("\"prefetch\"", "\"later\":\"1\",\"prefetch\"").as_bytes()),
         Ok(Some(entry))

@@ -53,6 +53,8 @@ pub fn message(message: &FailedMessage) -> Vec<String> {
         ("Error", row.error.clone()),
         ("Failed in", row.origin_queue.clone()),
         ("Party", row.party.clone()),
+        ("Host", row.host.clone()),
+        ("Attempts", row.attempts.map(|attempts| attempts.to_string())),
         ("Exchange", Some(row.exchange.clone())),
         ("Routing key", Some(row.routing_key.clone())),
         ("Failed", Some(time(row.failed_at))),
@@ -61,7 +63,12 @@ pub fn message(message: &FailedMessage) -> Vec<String> {
         ("Last resubmit", row.resubmit_error.clone()),
     ];
     let mut lines = vec![format!("Message {}", row.id)];
-    lines.extend(facts.into_iter().filter_map(|(label, value)| Some(format!("{label:14} {}", value?))));
+    for (label, value) in facts {
+        let labels = std::iter::once(label).chain(std::iter::repeat(""));
+        lines.extend(
+            labels.zip(value.iter().flat_map(|it| it.lines())).map(|(label, line)| format!("{label:14} {line}")),
+        );
+    }
 
     let mut section = |section: Vec<String>| lines.extend([String::new()].into_iter().chain(section));
     for (title, fields) in [("PROPERTY", &message.properties), ("HEADER", &message.headers)] {

@@ -1,0 +1,109 @@
+//! The state of one party, which its handles and its tasks share.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use harebell_model::failure::Report;
+use harebell_model::manifest::Manifest;
+use harebell_model::message::Message;
+use harebell_model::names::Names;
+use harebell_model::republish;
+use harebell_model::rules::Rules;
+use tokio::sync::watch;
+use tokio::task::JoinHandle;
+use tokio_util::sync::CancellationToken;
+
+use crate::link::Broker;
+use crate::receiving::{Duplicates, Reception};
+use crate::requests::ReplyQueue;
+use crate::sending::Sending;
+use crate::status::Gauges;
+use crate::{Error, Failure, Memory, Options, message};
+
+pub(crate) struct Shared {
+    pub names: Names,
+    pub orders: watch::Sender<Orders>,
+    pub follows_manifest: bool,
+    pub grace: Duration,
+    pub broker: Option<Broker>,
+    pub memory: Memory,
+    pub sending: Sending,
+    pub reception: Mutex<Option<Arc<Reception>>>,
+    pub duplicates: Duplicates,
+    pub replies: ReplyQueue,
+    pub gauges: Gauges,
+    /// Ends every task.
+    pub ended: CancellationToken,
+}
+
+/// What the newest manifest entry asks of the party.
+pub(crate) struct Orders {
+    pub rules: Arc<Rules>,
+    pub paused: Vec<String>,
+    pub revision: i64,
+}
+
+impl Shared {
+    pub fn new(
+        broker: Option<Broker>,
+        names: Names,
+        memory: Memory,
+        options: Options,
+        party: &str,
+        entry: &Manifest,
+        follows_manifest: bool,
+    ) -> Result<Arc<Self>, Error> {
+        let unknown = |reason| Error::UnknownParty { instance: names.instance().into(), reason };
+        let rules = Rules::new(&entry.design, party, None).map_err(unknown)?.into();
+        Ok(Arc::new(Self {
+            orders: watch::Sender::new(Orders { rules, paused: Vec::new(), revision: entry.revision }),
+            names,
+            follows_manifest,
+            grace: options.grace,
+            broker,
+            memory,
+            sending: Sending::default(),
+            reception: Mutex::default(),
+            duplicates: Duplicates::default(),
+            replies: ReplyQueue::default(),
+            gauges: Gauges::default(),
+            ended: CancellationToken::new(),
+        }))
+    }
+
+    pub fn rules(&self) -> Arc<Rules> {
+        self.orders.borrow().rules.clone()
+    }
+
+    pub fn broker(&self) -> Result<&Broker, Error> {
+        self.broker
+            .as_ref()
+            .ok_or_else(|| Error::Invalid("The topic is on RabbitMQ, and this party has no broker".into()))
+    }
+
+    pub fn username(&self) -> &str {
+        self.broker.as_ref().map_or("", |broker| &broker.username)
+    }
+
+    pub fn spawn(&self, task: impl Future<Output = ()> + Send + 'static) -> JoinHandle<Option<()>> {
+        tokio::spawn(self.ended.clone().run_until_cancelled_owned(task))
+    }
+
+    /// The message as it is kept among the failed, with what this party knows.
+    pub fn failed_copy(&self, message: &Message, topic: &str, failure: Failure, attempts: u32) -> Message {
+        let report = Report {
+            reason: failure.reason.into(),
+            party: Some(self.rules().party.clone()),
+            host: Some(crate::link::host()),
+            error_type: failure.error_type,
+            error: Some(failure.chain),
+            attempts: Some(attempts.into()),
+            time: Some(message::since_epoch().as_millis() as i64),
+        };
+        let mut copy = message.clone();
+        republish::for_failure(&mut copy.properties, topic, &report, self.username());
+        // A restart of the broker must not take it from the queue of failures.
+        copy.properties.delivery_mode = Some(2);
+        copy
+    }
+}
