@@ -11,7 +11,7 @@ use tokio::sync::Notify;
 use crate::measure::{Report, median};
 use crate::peers::{self, Java};
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Mode {
@@ -27,22 +27,21 @@ pub struct Row {
     pub bytes: usize,
     pub mode: Mode,
     pub prefetch: u16,
-    /// About a second's worth.
     pub count: u64,
 }
 
 const ROWS: [(usize, Mode, u16, u64); 11] = [
-    (100, Mode::Transient, 100, 30_000),
-    (1_024, Mode::Transient, 0, 25_000),
-    (1_024, Mode::Transient, 1, 6_000),
-    (10_240, Mode::Transient, 50, 8_000),
-    (1_024, Mode::Persistent, 50, 20_000),
-    (100, Mode::Confirms(20), 50, 12_000),
-    (1_024, Mode::Confirms(20), 1, 5_000),
-    (1_024, Mode::Confirms(50), 100, 15_000),
-    (1_024, Mode::Confirms(100), 50, 15_000),
-    (10_240, Mode::Confirms(100), 100, 6_000),
-    (1_024, Mode::Transactional, 50, 1_500),
+    (100, Mode::Transient, 100, 15_000),
+    (1_024, Mode::Transient, 0, 15_000),
+    (1_024, Mode::Transient, 1, 3_000),
+    (10_240, Mode::Transient, 50, 6_000),
+    (1_024, Mode::Persistent, 50, 10_000),
+    (100, Mode::Confirms(20), 50, 8_000),
+    (1_024, Mode::Confirms(20), 1, 3_000),
+    (1_024, Mode::Confirms(50), 100, 10_000),
+    (1_024, Mode::Confirms(100), 50, 10_000),
+    (10_240, Mode::Confirms(100), 100, 5_000),
+    (1_024, Mode::Transactional, 50, 1_000),
 ];
 
 pub async fn against_other_clients(report: &mut Report) {

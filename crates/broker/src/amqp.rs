@@ -1,6 +1,6 @@
 //! An AMQP connection whose every request has a deadline and a named purpose.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ use lapin::uri::{AMQPAuthority, AMQPQueryString, AMQPUri, AMQPUserInfo};
 use lapin::{Channel, Connection, ConnectionProperties, ErrorKind, Event};
 use secrecy::{ExposeSecret, SecretString};
 
-use crate::socket::{self, Socket};
+use crate::socket::{self, Line, Socket};
 use crate::{BrokerError, frames, tls};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
@@ -54,7 +54,7 @@ pub struct Amqp(Arc<Open>);
 struct Open {
     connection: Connection,
     server: Server,
-    frame_max: u32,
+    line: Arc<Line>,
     /// What the broker has said, and the cause of the last block in that.
     news: Mutex<(BoxStream<'static, Event>, String)>,
 }
@@ -119,7 +119,7 @@ impl Amqp {
     /// Why the broker would close the connection on a message with these properties.
     pub fn objection_to(&self, properties: &Properties) -> Option<String> {
         // The class, the weight and the body's size share their frame.
-        let room = (self.0.frame_max as usize).checked_sub(frames::OVERHEAD + 12)?;
+        let room = (self.0.line.frame_max.load(Relaxed) as usize).checked_sub(frames::OVERHEAD + 12)?;
         let size = properties.size();
         (size > room).then(|| format!("headers of {size} bytes, where the broker takes {room}"))
     }
@@ -154,6 +154,10 @@ impl Amqp {
         let _ = tokio::time::timeout(CLOSE_TIMEOUT, self.0.connection.close(200, "Done".into())).await;
     }
 
+    pub(crate) fn line(&self) -> &Arc<Line> {
+        &self.0.line
+    }
+
     pub(crate) async fn channel(&self) -> Result<Channel, BrokerError> {
         request("open a channel", self.0.connection.create_channel()).await
     }
@@ -170,26 +174,21 @@ async fn connect_to(server: &Server, login: &Login, purpose: &str, patience: Dur
     let properties = ConnectionProperties::default().with_connection_name(format!("Harebell {purpose}").into());
     let address = server.address(server.port);
     let unreachable = |reason: String| BrokerError::Unreachable { reason: format!("{address}: {reason}") };
-    let (config, frame_max) = (login.tls.clone(), Arc::<AtomicU32>::default());
-    let reported = frame_max.clone();
+    let (config, line) = (login.tls.clone(), Arc::<Line>::default());
+    let shared = line.clone();
     let connecting = Connection::connector(
         uri,
         socket::runtime(),
         async move |uri: AMQPUri, _| {
             let AMQPAuthority { host, port, .. } = uri.authority;
-            Ok(AsyncTcpStream::Plain(Socket::connect(host, port, config.clone(), reported.clone()).await?))
+            Ok(AsyncTcpStream::Plain(Socket::connect(host, port, config.clone(), shared.clone()).await?))
         },
         properties,
     );
     let error = match tokio::time::timeout(patience, connecting).await {
         Ok(Ok(connection)) => {
             let news = Mutex::new((connection.events_listener().boxed(), "an alarm".into()));
-            return Ok(Amqp(Arc::new(Open {
-                connection,
-                server: server.clone(),
-                frame_max: frame_max.load(Relaxed),
-                news,
-            })));
+            return Ok(Amqp(Arc::new(Open { connection, server: server.clone(), line, news })));
         }
         Ok(Err(error)) => error,
         Err(_) => return Err(unreachable(format!("no answer in {} s", patience.as_secs()))),

@@ -14,9 +14,9 @@ use base64::prelude::BASE64_STANDARD_NO_PAD as BASE64;
 
 const METHOD: u8 = 1;
 const HEADER: u8 = 2;
-const BODY: u8 = 3;
-const HEARTBEAT: u8 = 8;
-const END: u8 = 0xce;
+pub(crate) const BODY: u8 = 3;
+pub(crate) const HEARTBEAT: u8 = 8;
+pub(crate) const END: u8 = 0xce;
 /// Type, channel and length come before the payload, and `END` after it.
 pub(crate) const OVERHEAD: usize = 8;
 const HEADROOM: u32 = 1 << 20;
@@ -46,11 +46,9 @@ impl Adapter {
                 output.extend_from_slice(rest);
                 return input.len();
             }
-            let Some(&[_, high, low, a, b, c, d]) = rest.first_chunk() else { break };
-            let length = u32::from_be_bytes([a, b, c, d]) as usize + OVERHEAD;
-            let Some((frame, later)) = rest.split_at_checked(length) else { break };
+            let Some((frame, later)) = first(rest) else { break };
             let start = output.len();
-            if self.frame([kind, high, low], &frame[7..length - 1], output).is_none() {
+            if self.frame([kind, frame[1], frame[2]], &frame[7..frame.len() - 1], output).is_none() {
                 output.truncate(start);
                 output.extend_from_slice(frame);
             }
@@ -109,6 +107,12 @@ impl Adapter {
         copier.output.extend(told.to_be_bytes());
         Some(())
     }
+}
+
+/// The first frame if it is whole, and what follows.
+pub(crate) fn first(input: &[u8]) -> Option<(&[u8], &[u8])> {
+    let &[_, _, _, a, b, c, d] = input.first_chunk()?;
+    input.split_at_checked(u32::from_be_bytes([a, b, c, d]) as usize + OVERHEAD)
 }
 
 /// Copies a payload field by field. None means that it is malformed.

@@ -10,6 +10,7 @@ pub mod local;
 #[cfg(feature = "administration")]
 pub mod management;
 pub mod manifest;
+mod shortcut;
 mod socket;
 pub mod tls;
 pub mod transfer;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use futures::StreamExt;
+use futures::{FutureExt, StreamExt};
 use lapin::Consumer;
 use lapin::types::{AMQPValue, FieldTable};
 
@@ -50,7 +50,8 @@ impl Entries {
     /// Safe to cancel. After an error, open the stream again.
     pub async fn next(&mut self) -> Result<Vec<u8>, BrokerError> {
         let entry = crate::transfer::delivery(self.consumer.next().await, &self.action)?;
-        crate::transfer::post(entry.acker.ack(Default::default()));
+        // The first poll queues the frame.
+        entry.acker.ack(Default::default()).now_or_never();
         Ok(entry.data)
     }
 }

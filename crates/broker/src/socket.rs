@@ -1,11 +1,14 @@
 //! The socket that lapin is given: TCP or TLS, with every frame passed through an [`Adapter`].
+//!
+//! lapin works on a thread of its own, and each hop to it and back costs about as much as the broker's own work on a
+//! message. So a task here reads the socket and hands an inbox its deliveries, and an inbox writes its own answers.
 
 use std::io::{self, IoSlice};
 use std::net::SocketAddr;
 use std::pin::Pin;
-use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
-use std::task::{Context, Poll, ready};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::{Context, Poll, Waker, ready};
 use std::time::{Duration, Instant};
 
 use async_rs::traits::Reactor;
@@ -13,18 +16,97 @@ use async_rs::util::{DummyIO, RuntimeParts};
 use async_rs::{Runtime, Tokio};
 use futures::{AsyncRead, AsyncWrite, Stream};
 use lapin::tcp::AsyncTcpStream;
+use tokio_util::task::AbortOnDropHandle;
 
 use crate::frames::{Adapter, Direction};
+use crate::shortcut::Shortcuts;
 
 type Inner = AsyncTcpStream<<Tokio as Reactor>::TcpStream>;
 
 const CHUNK: usize = 64 << 10;
 
-pub(crate) struct Socket {
+/// What a connection shares with its socket.
+#[derive(Default)]
+pub(crate) struct Line {
+    pub frame_max: Arc<AtomicU32>,
+    pub shortcuts: Mutex<Shortcuts>,
+    /// None until it is connected, and once lapin has let go.
+    open: Mutex<Option<Open>>,
+    for_lapin: Mutex<ForLapin>,
+}
+
+struct Open {
     inner: Inner,
-    chunk: Box<[u8]>,
-    incoming: Pipe,
+    /// Whole frames.
+    unwritten: Backlog,
+    /// Makes lapin flush.
+    writer: Waker,
+}
+
+#[derive(Default)]
+struct ForLapin {
+    unread: Backlog,
+    end: Option<io::Result<()>>,
+    reader: Option<Waker>,
+}
+
+impl Line {
+    /// Writes a frame past lapin, unless `is_due` says no. No frame of lapin's is written in between.
+    pub fn write(&self, frame: &[u8], is_due: impl FnOnce() -> bool) {
+        if let Some(open) = locked(&self.open).as_mut().filter(|_| is_due()) {
+            open.unwritten.bytes.extend_from_slice(frame);
+            let writer = open.writer.clone();
+            if let Poll::Ready(Err(_)) = open.flush(&mut Context::from_waker(&writer)) {
+                writer.wake();
+            }
+        }
+    }
+
+    fn poll_open<T>(&self, poll: impl FnOnce(&mut Open) -> Poll<io::Result<T>>) -> Poll<io::Result<T>> {
+        locked(&self.open).as_mut().map_or(Poll::Ready(Err(io::ErrorKind::NotConnected.into())), poll)
+    }
+
+    async fn read(self: Arc<Self>) {
+        let (mut pipe, mut chunk) = (Pipe::new(Direction::In, &self), vec![0; CHUNK]);
+        let (mut frames, mut passed, mut is_over) = (Vec::new(), Vec::new(), false);
+        while !is_over {
+            let reading = |context: &mut Context<'_>| {
+                self.poll_open(|open| Pin::new(&mut open.inner).poll_read(context, &mut chunk))
+            };
+            let outcome = std::future::poll_fn(reading).await;
+            match outcome {
+                Ok(count @ 1..) => pipe.put(&chunk[..count], &mut frames),
+                _ => is_over = true,
+            }
+            locked(&self.shortcuts).sort(&frames, &mut passed);
+            frames.clear();
+            if !passed.is_empty() || is_over {
+                let mut for_lapin = locked(&self.for_lapin);
+                for_lapin.unread.bytes.append(&mut passed);
+                for_lapin.end = is_over.then(|| outcome.map(drop));
+                for_lapin.reader.take().into_iter().for_each(Waker::wake);
+            }
+        }
+    }
+}
+
+impl Open {
+    fn flush(&mut self, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        self.writer.clone_from(context.waker());
+        while !self.unwritten.waiting().is_empty() {
+            match ready!(Pin::new(&mut self.inner).poll_write(context, self.unwritten.waiting()))? {
+                0 => return Poll::Ready(Err(io::ErrorKind::WriteZero.into())),
+                count => self.unwritten.take(count),
+            }
+        }
+        Pin::new(&mut self.inner).poll_flush(context)
+    }
+}
+
+pub(crate) struct Socket {
+    line: Arc<Line>,
     outgoing: Pipe,
+    _reading: AbortOnDropHandle<()>,
 }
 
 impl Socket {
@@ -33,68 +115,38 @@ impl Socket {
         host: String,
         port: u16,
         tls: Option<Arc<rustls::ClientConfig>>,
-        frame_max: Arc<AtomicU32>,
+        line: Arc<Line>,
     ) -> io::Result<Self> {
         let runtime = Runtime::tokio_current();
         let mut inner = Inner::connect(&runtime, runtime.to_socket_addrs((host.clone(), port))).await?;
         if let Some(config) = tls {
             inner = inner.into_rustls(&config.into(), &host).await?;
         }
-        let [incoming, outgoing] = [Direction::In, Direction::Out].map(|direction| Pipe {
-            adapter: Adapter { direction, frame_max: frame_max.clone() },
-            partial: Vec::new(),
-            adapted: Vec::new(),
-            taken: 0,
-        });
-        Ok(Self { inner, chunk: vec![0; CHUNK].into(), incoming, outgoing })
+        *locked(&line.open) = Some(Open { inner, unwritten: Backlog::default(), writer: Waker::noop().clone() });
+        let _reading = AbortOnDropHandle::new(tokio::spawn(line.clone().read()));
+        Ok(Self { outgoing: Pipe::new(Direction::Out, &line), line, _reading })
     }
 }
 
-struct Pipe {
-    adapter: Adapter,
-    /// The start of a frame.
-    partial: Vec<u8>,
-    adapted: Vec<u8>,
-    taken: usize,
-}
-
-impl Pipe {
-    fn put(&mut self, bytes: &[u8]) {
-        if self.partial.is_empty() {
-            let used = self.adapter.adapt(bytes, &mut self.adapted);
-            self.partial.extend_from_slice(&bytes[used..]);
-        } else {
-            self.partial.extend_from_slice(bytes);
-            let used = self.adapter.adapt(&self.partial, &mut self.adapted);
-            self.partial.drain(..used);
-        }
-    }
-
-    fn waiting(&self) -> &[u8] {
-        &self.adapted[self.taken..]
-    }
-
-    fn take(&mut self, count: usize) {
-        self.taken += count;
-        if self.waiting().is_empty() {
-            self.taken = 0;
-            self.adapted.clear();
-        }
+impl Drop for Socket {
+    fn drop(&mut self) {
+        *locked(&self.line.open) = None;
     }
 }
 
 impl AsyncRead for Socket {
     fn poll_read(self: Pin<&mut Self>, context: &mut Context<'_>, buffer: &mut [u8]) -> Poll<io::Result<usize>> {
-        let Self { inner, chunk, incoming, .. } = self.get_mut();
-        while incoming.waiting().is_empty() {
-            match ready!(Pin::new(&mut *inner).poll_read(context, chunk))? {
-                0 => return Poll::Ready(Ok(0)),
-                count => incoming.put(&chunk[..count]),
+        let ForLapin { unread, end, reader } = &mut *locked(&self.line.for_lapin);
+        let count = io::Read::read(&mut unread.waiting(), buffer)?;
+        unread.take(count);
+        match end {
+            _ if count > 0 => Poll::Ready(Ok(count)),
+            Some(end) => Poll::Ready(std::mem::replace(end, Ok(())).map(|()| 0)),
+            None => {
+                *reader = Some(context.waker().clone());
+                Poll::Pending
             }
         }
-        let count = io::Read::read(&mut incoming.waiting(), buffer)?;
-        incoming.take(count);
-        Poll::Ready(Ok(count))
     }
 }
 
@@ -104,30 +156,75 @@ impl AsyncWrite for Socket {
     }
 
     fn poll_write_vectored(
-        mut self: Pin<&mut Self>,
+        self: Pin<&mut Self>,
         context: &mut Context<'_>,
         parts: &[IoSlice<'_>],
     ) -> Poll<io::Result<usize>> {
-        ready!(self.as_mut().poll_flush(context))?;
-        parts.iter().for_each(|part| self.outgoing.put(part));
-        Poll::Ready(Ok(parts.iter().map(|part| part.len()).sum()))
+        let Self { line, outgoing, .. } = self.get_mut();
+        line.poll_open(|open| {
+            ready!(open.flush(context))?;
+            parts.iter().for_each(|part| outgoing.put(part, &mut open.unwritten.bytes));
+            Poll::Ready(Ok(parts.iter().map(|part| part.len()).sum()))
+        })
     }
 
     fn poll_flush(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        let Self { inner, outgoing, .. } = self.get_mut();
-        while !outgoing.waiting().is_empty() {
-            match ready!(Pin::new(&mut *inner).poll_write(context, outgoing.waiting()))? {
-                0 => return Poll::Ready(Err(io::ErrorKind::WriteZero.into())),
-                count => outgoing.take(count),
-            }
-        }
-        Pin::new(inner).poll_flush(context)
+        self.line.poll_open(|open| open.flush(context))
     }
 
-    fn poll_close(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        ready!(self.as_mut().poll_flush(context))?;
-        Pin::new(&mut self.inner).poll_close(context)
+    fn poll_close(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        self.line.poll_open(|open| {
+            ready!(open.flush(context))?;
+            Pin::new(&mut open.inner).poll_close(context)
+        })
     }
+}
+
+/// Turns bytes into whole, adapted frames.
+struct Pipe {
+    adapter: Adapter,
+    /// The start of a frame.
+    partial: Vec<u8>,
+}
+
+impl Pipe {
+    fn new(direction: Direction, line: &Line) -> Self {
+        Self { adapter: Adapter { direction, frame_max: line.frame_max.clone() }, partial: Vec::new() }
+    }
+
+    fn put(&mut self, bytes: &[u8], frames: &mut Vec<u8>) {
+        if self.partial.is_empty() {
+            let used = self.adapter.adapt(bytes, frames);
+            self.partial.extend_from_slice(&bytes[used..]);
+        } else {
+            self.partial.extend_from_slice(bytes);
+            let used = self.adapter.adapt(&self.partial, frames);
+            self.partial.drain(..used);
+        }
+    }
+}
+
+#[derive(Default)]
+struct Backlog {
+    bytes: Vec<u8>,
+    taken: usize,
+}
+
+impl Backlog {
+    fn waiting(&self) -> &[u8] {
+        &self.bytes[self.taken..]
+    }
+
+    fn take(&mut self, count: usize) {
+        self.taken += count;
+        if self.taken >= self.waiting().len() {
+            self.bytes.drain(..std::mem::take(&mut self.taken));
+        }
+    }
+}
+
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// lapin takes the type of its socket from its runtime, so this is tokio under another name.

@@ -30,7 +30,7 @@ pub(crate) fn message(delivery: lapin::message::Delivery) -> Message {
     }
 }
 
-fn from_lapin(from: &BasicProperties) -> Properties {
+pub(crate) fn from_lapin(from: &BasicProperties) -> Properties {
     let text = |value: &Option<ShortString>| value.as_ref().map(ToString::to_string);
     Properties {
         content_type: text(from.content_type()),

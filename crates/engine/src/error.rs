@@ -127,7 +127,7 @@ impl From<harebell_party::Error> for ApiError {
     fn from(error: harebell_party::Error) -> Self {
         use harebell_party::Error::*;
         let (code, hint) = match &error {
-            Broker(error) => return error.clone().into(),
+            Broker(fault) => return harebell_party::hosting::cause(fault).into(),
             Drained => return Self::cancelled(),
             NotDeployed { .. } => (ErrorCode::NotDeployed, Some("Deploy the solution to this group first.")),
             UnknownParty { .. } => (ErrorCode::NotFound, Some("Check the name. A new party must be deployed first.")),

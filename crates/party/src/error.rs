@@ -45,9 +45,32 @@ pub enum Error {
     AlreadyReceiving,
     #[error("The party has been drained")]
     Drained,
-    /// The broker is out of reach, or has refused the login or a right.
     #[error(transparent)]
-    Broker(#[from] BrokerError),
+    Broker(BrokerFault),
+}
+
+/// The broker is out of reach, or has refused the login, a right or a request.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error(transparent)]
+pub struct BrokerFault(pub(crate) BrokerError);
+
+impl BrokerFault {
+    /// It may pass with nobody changing a setting.
+    pub fn is_outage(&self) -> bool {
+        matches!(self.0, BrokerError::Unreachable { .. } | BrokerError::Disconnected { .. })
+    }
+
+    /// What to do about it.
+    pub fn hint(&self) -> &str {
+        self.0.hint()
+    }
+}
+
+#[doc(hidden)]
+impl From<BrokerError> for Error {
+    fn from(error: BrokerError) -> Self {
+        Self::Broker(BrokerFault(error))
+    }
 }
 
 fn aftermath(is_kept: bool) -> &'static str {

@@ -73,3 +73,7 @@ pub fn properties(message: &crate::Incoming) -> &harebell_model::message::Proper
 pub fn rules(party: &Party) -> Arc<harebell_model::rules::Rules> {
     party.shared.rules()
 }
+
+pub fn cause(fault: &crate::BrokerFault) -> harebell_broker::BrokerError {
+    fault.0.clone()
+}

@@ -31,7 +31,7 @@ mod sending;
 mod shared;
 mod status;
 
-pub use error::{Error, Failure};
+pub use error::{BrokerFault, Error, Failure};
 pub use harebell_model::message::Value as HeaderValue;
 pub use memory::{Failed, Memory};
 pub use message::{Incoming, Outgoing};

@@ -76,7 +76,7 @@ impl Party {
     }
 
     /// Like [`Party::receive`], but returns when `count` messages have been handled or have failed, or the party stops
-    /// receiving. It takes no more than that from the queues.
+    /// receiving. What it has prefetched besides goes back, and a quorum queue counts that as a delivery.
     pub async fn receive_some<F, Handling>(&self, count: u64, handler: F) -> Result<(), Error>
     where
         F: Fn(Incoming) -> Handling + Send + Sync + 'static,
@@ -117,6 +117,12 @@ impl Party {
     /// Answers a request. It is no error if the asker has gone.
     pub async fn reply(&self, request: &Incoming, message: impl Into<Outgoing>) -> Result<(), Error> {
         requests::reply(&self.shared, request, message.into()).await
+    }
+
+    /// Takes the failed messages of the memory topics, whichever party of this process they failed at. They stay in
+    /// memory until then.
+    pub fn take_failed(&self) -> Vec<crate::Failed> {
+        self.shared.memory.take_failed()
     }
 
     pub fn status(&self) -> Status {

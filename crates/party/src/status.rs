@@ -96,7 +96,7 @@ impl Counter {
 
 pub(crate) fn of(shared: &Shared) -> Status {
     let (gauges, pressure) = (&shared.gauges, shared.sending.pressure(shared.broker.as_ref()));
-    let is_receiving = locked(&shared.reception).as_ref().is_some_and(|reception| !reception.has_ended());
+    let is_receiving = locked(&shared.reception).as_ref().is_some_and(|reception| reception.is_running());
     let problems = locked(&gauges.problems).values().cloned().collect();
     let (released, orders) = (gauges.released.get(), shared.orders.borrow());
     let party = orders.rules.party.clone();

@@ -70,6 +70,31 @@ async fn a_command_is_a_handler_and_a_message_is_never_part_of_it() {
 }
 
 #[tokio::test]
+async fn a_reader_that_goes_away_fails_no_message() {
+    let post = Post::deployed("").await;
+    post.cli.ok(&with(&SEND, &["--body", "x", "--count", "3"])).await;
+    for mode in [&[][..], &["--quiet", "--exec", "echo x"]] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = tokio::process::Command::from(post.cli.command(&with(&RECEIVE, mode)));
+        assert!(command.stdout(writer).status().await.unwrap().success());
+        post.amqp.wait_for_ready(QUEUE, 3).await;
+    }
+}
+
+#[tokio::test]
+async fn an_outage_is_not_taken_for_an_empty_queue() {
+    let Post { cli, amqp, vhost, .. } = &Post::deployed("").await;
+    let deleting = async {
+        eventually("the consumer", async || (amqp.consumers(QUEUE).await == 1).then_some(())).await;
+        vhost.management.delete(&format!("queues/{{vhost}}/{QUEUE}")).await;
+    };
+    let command = with(&RECEIVE, &["--idle", "5s"]);
+    let (output, ()) = tokio::join!(cli.run(&command), deleting);
+    assert!(output.exits(1).stderr.contains("no queue"));
+}
+
+#[tokio::test]
 async fn a_stop_ends_a_slow_command_and_its_message_goes_back() {
     let Post { cli, amqp, .. } = &Post::deployed("").await;
     cli.ok(&with(&SEND, &["--size", "1000000"])).await;

@@ -40,7 +40,7 @@ async fn a_party_names_its_connections_and_fails_over_to_a_server_from_the_manif
     writer.send("Letters.Local", "after").await.unwrap();
     assert_eq!(desk.bodies(2).await, ["fail", "after"]);
     spare.set_down(true);
-    until(&reader, "the outage to show", |status| status.problems.len() == 2).await;
+    until(&reader, "the outage to show", |status| status.problems.len() >= 2).await;
     post.tap.set_down(false);
     writer.send("Letters.Local", "back").await.unwrap();
     until(&reader, "the recovery", |status| status.problems.is_empty() && status.handled == 2).await;

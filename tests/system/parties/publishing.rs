@@ -99,3 +99,14 @@ async fn the_inactivity_time_out_ends_resending_and_waiting_for_a_broker() {
     .await;
     assert!(matches!(receipt.await, Err(Error::NotSent { .. })));
 }
+
+#[tokio::test]
+async fn a_commit_that_one_queue_refuses_is_a_refusal() {
+    let post = Post::deployed("transaction = 'transactional'").await;
+    let full = serde_json::json!({ "pattern": "Reader$", "priority": 200, "definition": { "max-length": 0, "overflow": "reject-publish" } });
+    post.vhost.management.put("policies/{vhost}/full", full).await;
+    let writer = post.party("Writer").await;
+    let error = eventually("a refusal", async || writer.send("Letters.Local", "x").await.err()).await;
+    assert!(matches!(error, Error::Refused { kept: true, .. }), "{error}");
+    writer.send("Letters.Astray", "the next one works").await.unwrap();
+}

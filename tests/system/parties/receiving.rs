@@ -84,6 +84,12 @@ async fn a_user_who_may_only_read_retries_in_place_and_rejects() {
     let reader = post.party("Reader").await;
     assert_eq!(Desk::of(&reader).await.bodies(3).await, ["fail", "fail", "next"]);
     assert_eq!(post.amqp.take(&format!("{QUEUE}_DeadLetters")).await.data, b"fail");
+
+    post.vhost.management.delete(&format!("queues/{{vhost}}/{QUEUE}_DeadLetters")).await;
+    fill(&post, &["hopeless"]).await;
+    until(&reader, "the message to be held", |status| !status.problems.is_empty()).await;
+    reader.drain().await.unwrap();
+    assert_eq!(post.amqp.take(QUEUE).await.data, b"hopeless");
 }
 
 #[tokio::test]
@@ -143,5 +149,8 @@ async fn parties_of_one_process_share_a_memory_topic_beside_the_brokers() {
     let (writer, reader) = (post.party("Writer").await, post.party("Reader").await);
     writer.send("Letters.Local", "by hand").await.unwrap();
     assert_eq!(Desk::of(&reader).await.bodies(1).await, ["by hand"]);
+    writer.send("Letters.Local", "fail").await.unwrap();
+    assert_eq!(eventually("the failure", async || writer.take_failed().pop()).await.reason, "error");
+    assert!(reader.take_failed().is_empty());
     assert_eq!((post.tap.count(Tap::PUBLISH), post.vhost.management.queue(QUEUE).await), (0, None));
 }

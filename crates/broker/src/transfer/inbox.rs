@@ -3,18 +3,24 @@
 //! One acknowledgement covers several messages, which is safe because each is finished before the next is taken.
 
 use std::pin::Pin;
+use std::sync::Arc;
 use std::time::Duration;
 
-use futures::{FutureExt, StreamExt};
+use amq_protocol::frame::{AMQPFrame, gen_frame};
+use amq_protocol::protocol::AMQPClass;
+use amq_protocol::protocol::basic::{AMQPMethod, Ack, Reject};
+use futures::StreamExt;
 use harebell_model::message::Message;
 use lapin::message::Delivery;
-use lapin::options::BasicAckOptions;
 use lapin::types::FieldTable;
 use lapin::{Channel, Consumer};
+use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::{Instant, Sleep};
 
 use crate::amqp::{request, short};
-use crate::{Amqp, BrokerError, wire};
+use crate::shortcut::Arrival;
+use crate::socket::{Line, locked};
+use crate::{Amqp, BrokerError};
 
 /// The longest that an acknowledgement waits for company.
 const LINGER: Duration = Duration::from_millis(5);
@@ -22,6 +28,9 @@ const MOST_OWED: u16 = 50;
 
 pub struct Inbox {
     channel: Channel,
+    line: Arc<Line>,
+    arrivals: UnboundedReceiver<Arrival>,
+    /// Only to learn of its end.
     consumer: Consumer,
     action: String,
     /// The delivery tags of the message in hand, and of the last that was accepted.
@@ -37,11 +46,12 @@ impl Inbox {
     pub async fn open(amqp: &Amqp, queue: &str, prefetch: u16, tag: &str) -> Result<Self, BrokerError> {
         let (channel, action) = (amqp.channel().await?, format!("read the queue {queue}"));
         request(&action, channel.basic_qos(prefetch, Default::default())).await?;
+        let (line, arrivals) = (amqp.line().clone(), locked(&amqp.line().shortcuts).open(channel.id()));
         let answer = channel.basic_consume(short(queue)?, short(tag)?, Default::default(), FieldTable::default());
         let consumer = request(&action, answer).await?;
-        let most_owed = if prefetch == 0 { MOST_OWED } else { (prefetch / 3).clamp(1, MOST_OWED) };
+        let most_owed = if prefetch == 0 { MOST_OWED } else { (prefetch / 4).clamp(1, MOST_OWED) };
         let due = Box::pin(tokio::time::sleep(LINGER));
-        Ok(Self { channel, consumer, action, in_hand: 0, accepted: 0, owed: 0, most_owed, due })
+        Ok(Self { channel, line, arrivals, consumer, action, in_hand: 0, accepted: 0, owed: 0, most_owed, due })
     }
 
     /// Safe to cancel. The last message must have been accepted or rejected. After an error, open another inbox.
@@ -53,15 +63,17 @@ impl Inbox {
         if !self.is_open() {
             return Err(BrokerError::Disconnected { action: self.action.clone(), reason: "its channel closed".into() });
         }
-        let arrival = loop {
+        loop {
             tokio::select! {
                 biased;
-                arrival = self.consumer.next() => break delivery(arrival, &self.action)?,
+                Some((tag, message)) = self.arrivals.recv() => {
+                    self.in_hand = tag;
+                    return Ok(message);
+                }
+                end = self.consumer.next() => drop(delivery(end, &self.action)?),
                 () = &mut self.due, if self.owed > 0 => self.acknowledge(),
             }
-        };
-        self.in_hand = arrival.delivery_tag;
-        Ok(wire::message(arrival))
+        }
     }
 
     pub fn is_open(&self) -> bool {
@@ -86,7 +98,7 @@ impl Inbox {
 
     /// Sends the message in hand down its queue's dead-letter route.
     pub fn reject(&mut self) {
-        post(self.channel.basic_reject(self.in_hand, Default::default()));
+        self.answer(AMQPMethod::Reject(Reject { delivery_tag: self.in_hand, requeue: false }));
     }
 
     /// Stops deliveries. Without this, the consumer ends only when its messages are back in the queue.
@@ -104,14 +116,17 @@ impl Inbox {
 
     fn acknowledge(&mut self) {
         if std::mem::take(&mut self.owed) > 0 {
-            post(self.channel.basic_ack(self.accepted, BasicAckOptions { multiple: true }));
+            self.answer(AMQPMethod::Ack(Ack { delivery_tag: self.accepted, multiple: true }));
         }
     }
-}
 
-/// Queues a frame that has no answer, and does not wait for it to be written. If it never is, the channel has closed.
-pub(crate) fn post(frame: impl Future) {
-    frame.now_or_never();
+    /// On a closed channel, whose number another may have by now, the broker has taken the message back.
+    fn answer(&self, method: AMQPMethod) {
+        let frame = AMQPFrame::Method(self.channel.id(), AMQPClass::Basic(method));
+        if let Ok(bytes) = cookie_factory::gen_simple(gen_frame(&frame), Vec::new()) {
+            self.line.write(&bytes, || self.is_open());
+        }
+    }
 }
 
 pub(crate) fn delivery(next: Option<lapin::Result<Delivery>>, action: &str) -> Result<Delivery, BrokerError> {

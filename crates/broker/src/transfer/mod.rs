@@ -13,5 +13,5 @@ pub use courier::{Courier, Outcome, TRAVELS_ALONE_BYTES};
 #[cfg(feature = "administration")]
 pub(crate) use drain::Drain;
 pub use inbox::Inbox;
-pub(crate) use inbox::{delivery, post};
+pub(crate) use inbox::delivery;
 pub use outbox::{Answer, Outbox};

@@ -51,9 +51,13 @@ impl Outbox {
     pub fn publish(&self, message: Arc<Message>) -> impl Future<Output = Answer> + Send + use<> {
         let (channel, mode) = (self.channel.clone(), self.mode);
         async move {
-            let (exchange, key) = (message.exchange.as_str().into(), message.routing_key.as_str().into());
-            let properties = wire::to_lapin(&message.properties);
-            let publishing = channel.basic_publish(exchange, key, Default::default(), &message.body, properties);
+            let publishing = async {
+                // The body is let go once it is written, for its answer may never come.
+                let message = { message };
+                let (exchange, key) = (message.exchange.as_str().into(), message.routing_key.as_str().into());
+                let properties = wire::to_lapin(&message.properties);
+                channel.basic_publish(exchange, key, Default::default(), &message.body, properties).await
+            };
             let answer = match mode {
                 Transaction::Transactional => match futures::future::join(publishing, channel.tx_commit()).await {
                     (Ok(_), committed) => committed.map(|()| Confirmation::NotRequested),
@@ -64,6 +68,7 @@ impl Outbox {
             match answer {
                 Ok(Confirmation::Nack(_)) => Answer::Refused,
                 Ok(_) => Answer::Taken,
+                Err(error) if error.to_string().contains("partial tx completion") => Answer::Refused,
                 Err(error) if error.is_amqp_soft_error() => {
                     Answer::Rejected(BrokerError::amqp("take a message", &error))
                 }

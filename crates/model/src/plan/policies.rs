@@ -11,7 +11,7 @@ use super::{Action, Effect, ObjectKind, Risk, Step, replacement};
 use crate::Keyword;
 use crate::names::QueueRole;
 use crate::topology::{Arguments, Policy, argument};
-use crate::transport::QueueType;
+use crate::transport::{QueueType, Span};
 
 const BOUNDS: [&str; 2] = [argument::POLICY_MAX_LENGTH, argument::POLICY_MAX_BYTES];
 
@@ -162,7 +162,12 @@ fn tightened(planner: &Planner, topic: &str, found: Option<&Policy>, after: &Pol
 }
 
 fn settings(policy: &Policy) -> Arguments {
-    (policy.definition.clone().with("pattern", &*policy.pattern))
-        .with("apply-to", &*policy.apply_to)
-        .with("priority", policy.priority)
+    let lifetime = policy.definition.number("message-ttl").filter(|millis| *millis > 0).map(Span::from_millis);
+    (policy
+        .definition
+        .clone()
+        .with_some("message-ttl", lifetime.map(|span| span.to_string()))
+        .with("pattern", &*policy.pattern))
+    .with("apply-to", &*policy.apply_to)
+    .with("priority", policy.priority)
 }

@@ -104,6 +104,10 @@ impl Span {
         Self(seconds * 1_000)
     }
 
+    pub const fn from_millis(millis: u64) -> Self {
+        Self(millis)
+    }
+
     pub const fn duration(self) -> Duration {
         Duration::from_millis(self.0)
     }

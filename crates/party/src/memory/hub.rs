@@ -197,6 +197,12 @@ impl Hub {
         kept.iter().cloned().collect()
     }
 
+    pub(super) fn take_kept(&self) -> Vec<Kept> {
+        let State { topics, kept, .. } = &mut *locked(&self.state);
+        queues(topics).for_each(|(topic, party, queue)| catch_up(kept, topic, party, queue));
+        kept.drain(..).collect()
+    }
+
     /// Lets go of the oldest failed messages, once they are safe elsewhere.
     pub fn forget(&self, count: usize) {
         locked(&self.state).kept.drain(..count);

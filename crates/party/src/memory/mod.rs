@@ -114,7 +114,15 @@ impl Memory {
 
     /// Oldest first.
     pub fn failed(&self) -> Vec<Failed> {
-        let failed = self.hub.kept().into_iter().map(|Kept { owner, message }| {
+        self.described(self.hub.kept())
+    }
+
+    pub(crate) fn take_failed(&self) -> Vec<Failed> {
+        self.described(self.hub.take_kept())
+    }
+
+    fn described(&self, kept: Vec<Kept>) -> Vec<Failed> {
+        let failed = kept.into_iter().map(|Kept { owner, message }| {
             let Failure { routing_key: topic, report, .. } = failure::decode(&message, &self.hub.names, Some(&owner));
             let message = Incoming { message, topic, attempt: report.attempts.map_or(1, |number| number as u32) };
             Failed { message, party: report.party, reason: report.reason, error: report.error }

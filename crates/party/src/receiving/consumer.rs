@@ -91,7 +91,7 @@ impl Consumer {
         let amqp = tokio::select! { amqp = broker.receiving.get() => amqp?, () = self.relieved(post) => return Ok(()) };
         let inbox = Inbox::open(&amqp, &shared.names.queue(topic, party), prefetch, &tag).await?;
         attached();
-        self.consume(BrokerQueue { inbox, broker, names: &shared.names, topic, party }, post).await
+        self.consume(BrokerQueue { inbox, amqp, broker, names: &shared.names, topic, party }, post).await
     }
 
     async fn consume(&self, source: impl Source, post: &Post) -> Result<(), Error> {

@@ -7,7 +7,7 @@ mod source;
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use futures::StreamExt;
 use futures::future::BoxFuture;
@@ -27,6 +27,7 @@ type Handler = Box<dyn Fn(Incoming) -> BoxFuture<'static, Result<(), Failure>> +
 pub(crate) struct Reception {
     handler: Handler,
     quota: Option<Quota>,
+    is_attached: AtomicBool,
     stop: CancellationToken,
     ended: CancellationToken,
 }
@@ -38,8 +39,8 @@ struct Quota {
 }
 
 impl Reception {
-    pub fn has_ended(&self) -> bool {
-        self.ended.is_cancelled()
+    pub fn is_running(&self) -> bool {
+        self.is_attached.load(Relaxed) && !self.ended.is_cancelled()
     }
 
     pub async fn ended(&self) {
@@ -52,11 +53,16 @@ pub(crate) async fn start(shared: &Arc<Shared>, handler: Handler, count: Option<
         turns: Semaphore::new(count.min(Semaphore::MAX_PERMITS as u64) as usize),
         unfinished: count.into(),
     });
-    let reception =
-        Arc::new(Reception { handler, quota, stop: CancellationToken::new(), ended: shared.ended.child_token() });
+    let reception = Arc::new(Reception {
+        handler,
+        quota,
+        is_attached: false.into(),
+        stop: CancellationToken::new(),
+        ended: shared.ended.child_token(),
+    });
     match &mut *locked(&shared.reception) {
         _ if shared.ended.is_cancelled() => return Err(Error::Drained),
-        Some(current) if !current.has_ended() => return Err(Error::AlreadyReceiving),
+        Some(current) if !current.ended.is_cancelled() => return Err(Error::AlreadyReceiving),
         current => *current = Some(reception.clone()),
     }
     if reception.quota.as_ref().is_some_and(|quota| quota.unfinished.load(Relaxed) == 0) {
@@ -66,7 +72,10 @@ pub(crate) async fn start(shared: &Arc<Shared>, handler: Handler, count: Option<
     let (attaching, mut errors) = mpsc::unbounded_channel();
     shared.spawn(supervise(shared.clone(), reception.clone(), Some(attaching)));
     match errors.recv().await {
-        None => Ok(reception),
+        None => {
+            reception.is_attached.store(true, Relaxed);
+            Ok(reception)
+        }
         Some(error) => {
             stop(shared).await;
             Err(error)

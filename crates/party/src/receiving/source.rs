@@ -4,6 +4,7 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use harebell_broker::transfer::{Inbox, Outcome};
+use harebell_broker::{Amqp, BrokerError};
 use harebell_model::message::Message;
 use harebell_model::names::Names;
 use harebell_model::transport::Transport;
@@ -29,6 +30,7 @@ pub(crate) trait Source: Send {
 
 pub(super) struct BrokerQueue<'a> {
     pub inbox: Inbox,
+    pub amqp: Amqp,
     pub broker: &'a Broker,
     pub names: &'a Names,
     pub topic: &'a str,
@@ -46,6 +48,17 @@ impl BrokerQueue<'_> {
             self.inbox.accept();
         }
         outcome
+    }
+
+    /// For when the party cannot publish a copy, and the broker could still dead-letter the original.
+    async fn reject(&mut self, reason: String) -> Result<(), String> {
+        match self.amqp.counts(&self.names.dead_letter_queue(self.topic, self.party)).await {
+            Ok(_) | Err(BrokerError::AccessRefused { .. }) => {}
+            Err(error) => return Err(error.to_string()),
+        }
+        tracing::warn!(reason, "rejecting the message, which then fails without its error");
+        self.inbox.reject();
+        Ok(())
     }
 }
 
@@ -75,15 +88,14 @@ impl Source for BrokerQueue<'_> {
     async fn fail(&mut self, copy: Message, transport: &Transport) -> Result<(), String> {
         let (exchange, routing_key) = (self.names.dead_letter_exchange(self.topic), Names::dead_letter_key(self.party));
         match self.forward(Message { exchange, routing_key, ..copy }, transport).await {
-            Outcome::Delivered => {}
-            // The dead-letter route is broken, so the broker would drop a rejected message.
-            Outcome::Refused(reason) => return Err(reason),
-            Outcome::Barred(reason) | Outcome::Unknown(reason) => {
-                tracing::warn!(reason, "rejecting the message, which then fails without its error");
-                self.inbox.reject();
+            Outcome::Delivered => Ok(()),
+            Outcome::Barred(reason) => self.reject(reason).await,
+            Outcome::Unknown(reason) if self.broker.sending.open().is_some_and(|it| it.blocked().is_some()) => {
+                self.reject(reason).await
             }
+            // The dead-letter route is in doubt, and a classic queue would drop a rejected message.
+            Outcome::Refused(reason) | Outcome::Unknown(reason) => Err(reason),
         }
-        Ok(())
     }
 
     /// A deployment starts to move messages when the consumer has gone, so that must not be before they are back.

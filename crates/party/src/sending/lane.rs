@@ -83,6 +83,8 @@ pub(super) struct Lane {
     is_proven: bool,
     /// What is under way is one message, and nothing may join it.
     is_alone: bool,
+    /// The channel still waits for a commit that has timed out.
+    is_stuck: bool,
     keeping: FuturesUnordered<BoxFuture<'static, ()>>,
 }
 
@@ -103,6 +105,7 @@ impl Lane {
             back_off,
             is_proven: false,
             is_alone: false,
+            is_stuck: false,
             keeping,
         }
     }
@@ -135,7 +138,9 @@ impl Lane {
     fn launch(&mut self) {
         while let Some(next) = self.waiting.first_entry() {
             let job = next.get();
-            let Some(outbox) = self.outbox.as_ref().filter(|outbox| outbox.mode == job.mode && outbox.is_open()) else {
+            let Some(outbox) =
+                self.outbox.as_ref().filter(|outbox| outbox.mode == job.mode && outbox.is_open() && !self.is_stuck)
+            else {
                 if self.flying.is_empty() && self.opening.is_none() {
                     let mode = job.mode;
                     self.open(mode);
@@ -181,7 +186,7 @@ impl Lane {
         if opened.is_err() {
             self.back_off.lengthen();
         }
-        (self.outbox, self.opening, self.is_proven) = (opened.ok(), None, false);
+        (self.outbox, self.opening, self.is_proven, self.is_stuck) = (opened.ok(), None, false, false);
     }
 
     fn settle(&mut self, number: u64, answer: Answer) {
@@ -235,6 +240,8 @@ impl Lane {
             now > job.last_sent + transport.confirm_timeout.duration()
         };
         for (number, job) in self.flying.extract_if(.., is_overdue).collect::<Vec<_>>() {
+            // Any command during a commit would make the broker close the connection.
+            self.is_stuck |= job.mode == Transaction::Transactional;
             let timeout = job.rules.transport.confirm_timeout;
             let reason = if is_blocked || job.sends > 1 { quiet(&job) } else { format!("nothing came in {timeout}") };
             self.unanswered(number, job, reason);

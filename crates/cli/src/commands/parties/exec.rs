@@ -71,6 +71,7 @@ pub async fn run(script: &str, message: &Incoming, owns_output: bool) -> io::Res
     let said = String::from_utf8_lossy(&tail);
     Ok(match status.code() {
         Some(0) => Ok(()),
+        _ if owns_output && has_lost_its_reader() => return Err(io::ErrorKind::BrokenPipe.into()),
         // To fail every message for a mistyped command would only make work.
         Some(126 | 127) => return Err(io::Error::other(format!("the shell cannot run the command ({status})"))),
         _ => {
@@ -78,6 +79,20 @@ pub async fn run(script: &str, message: &Incoming, owns_output: bool) -> io::Res
                 .of_type(status.to_string()))
         }
     })
+}
+
+/// Whether standard output is a pipe whose other end has closed, on which any command would fail.
+fn has_lost_its_reader() -> bool {
+    #[cfg(unix)]
+    {
+        use rustix::event::{PollFd, PollFlags, Timespec, poll};
+        let output = io::stdout();
+        let mut watched = [PollFd::new(&output, PollFlags::OUT)];
+        poll(&mut watched, Some(&Timespec::default())).is_ok()
+            && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
+    }
+    #[cfg(not(unix))]
+    false
 }
 
 pub fn headers(message: &Incoming) -> BTreeMap<&str, String> {

@@ -50,11 +50,11 @@ pub async fn receive(session: &Session, arguments: Receive) -> Result<(), ApiErr
     let receiver = Arc::new(Receiver { arguments, fault: OnceLock::new() });
     let handler = receiver.clone();
     let outcome = tokio::select! {
-        outcome = party.receive_some(most, move |message| handler.clone().handle(message)) => outcome,
-        () = quiet_for(&party, idle) => Ok(()),
+        outcome = party.receive_some(most, move |message| handler.clone().handle(message)) => outcome.map_err(ApiError::from),
+        outcome = quiet_for(&party, idle) => outcome,
         () = session.stop.cancelled() => Ok(()),
     };
-    outcome.and(party.drain().await)?;
+    outcome.and(party.drain().await.map_err(ApiError::from))?;
     let status = party.status();
     let others = [
         (status.failed, "failed"),
@@ -80,8 +80,8 @@ impl Receiver {
         let handling = async {
             if !quiet {
                 let line = serde_json::to_string(&Line::of(&message))? + "\n";
-                // A reader that is slow must not hold up the runtime.
-                tokio::task::block_in_place(|| std::io::stdout().write_all(line.as_bytes()))?;
+                // A reader that has stalled must not hold up a stop.
+                tokio::task::spawn_blocking(move || std::io::stdout().write_all(line.as_bytes())).await??;
             }
             match exec {
                 Some(command) => exec::run(command, &message, *quiet).await,
@@ -92,17 +92,17 @@ impl Receiver {
     }
 }
 
-/// Time in which the party has stepped aside is not quiet.
-async fn quiet_for(party: &Party, idle: Option<Duration>) {
+/// Time in which the party has stepped aside is not quiet. Nor does an outage show that its queues are empty.
+async fn quiet_for(party: &Party, idle: Option<Duration>) -> Result<(), ApiError> {
     let Some(idle) = idle else { return std::future::pending().await };
     let (mut since, mut received) = (Instant::now(), 0);
     loop {
         tokio::time::sleep(Duration::from_millis(25)).await;
         let status = party.status();
-        if status.received != received || status.in_hand > 0 || status.is_paused {
+        if status.received != received || status.in_hand > 0 || status.is_paused || !status.is_receiving {
             (since, received) = (Instant::now(), status.received);
         } else if since.elapsed() >= idle {
-            return;
+            return status.problems.first().map_or(Ok(()), |it| Err(ApiError::new(ErrorCode::BrokerUnreachable, it)));
         }
     }
 }

@@ -49,12 +49,16 @@ pub async fn send(session: &Session, arguments: Send) -> Result<Exit, ApiError> 
     let request = SendMessages { scope, job, party, topic, headers, properties, body, size, count: Some(total), rate };
     let mut report = session.run_job(|| request.clone()).await?;
     report.warnings.iter().for_each(|warning| note(format!("warning: {warning}")));
-    if let Some(error) = report.error.take_if(|_| report.sent == 0) {
+    if let Some(error) = report.error.take_if(|_| report.sent == 0 && report.undelivered <= 1) {
         return Err(error);
     }
     session.output.result(&report, |report| vec![describe(report, &request.topic)])?;
     report.error.iter().for_each(explain);
-    Ok(if report.sent == total && report.error.is_none() { Exit::Done } else { Exit::Partial })
+    Ok(match report.error {
+        None if report.sent == total => Exit::Done,
+        Some(_) if report.sent == 0 => Exit::Failed,
+        _ => Exit::Partial,
+    })
 }
 
 fn describe(report: &Sent, topic: &str) -> String {
