@@ -34,9 +34,11 @@ async fn halted(vhost: &Vhost, design: &str, changes: usize) -> Option<(Cli, Pro
     Some((cli, process, tripwire))
 }
 
+/// By the list, for the broker may fail a request for a queue that is just going.
 async fn wait_for_the_lock(vhost: &Vhost) {
     eventually("the lock to go", async || {
-        vhost.management.queue("Harebell.Mill._DeploymentLock").await.is_none().then_some(())
+        let queues = vhost.management.get("queues/{vhost}?disable_stats=true").await?;
+        (!names(&queues).contains(&"Harebell.Mill._DeploymentLock")).then_some(())
     })
     .await;
 }

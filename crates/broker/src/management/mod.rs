@@ -112,15 +112,35 @@ impl Management {
 
     /// The queues with their totals, and no other statistics.
     pub async fn queues(&self) -> Result<Vec<QueueMetrics>, BrokerError> {
-        self.client.get("list the queues", &format!("queues/{}?{LIVE_TOTALS}", self.vhost), SLOW).await
+        self.list_queues(LIVE_TOTALS).await
+    }
+
+    /// In the last moments of its start, RabbitMQ 3.12 lists only the queues that are down. The bindings give it away.
+    async fn list_queues(&self, query: &str) -> Result<Vec<QueueMetrics>, BrokerError> {
+        let (action, path) = ("list the queues", format!("queues/{}?{query}", self.vhost));
+        for _ in 0..40 {
+            let queues: Vec<QueueMetrics> = self.client.get(action, &path, SLOW).await?;
+            let is_listed = |it: &Binding| {
+                it.destination_type != Destination::Queue
+                    || queues.iter().any(|found| found.queue.name == it.destination)
+            };
+            let has_live_one = queues.iter().any(|queue| queue.state.as_deref() != Some("down"));
+            if has_live_one || self.bindings().await?.iter().all(is_listed) {
+                return Ok(queues);
+            }
+            tokio::time::sleep(Duration::from_millis(250)).await;
+        }
+        Err(BrokerError::Failed {
+            action: action.into(),
+            reason: "it leaves some out, as it does while it starts".into(),
+        })
     }
 
     pub async fn queue_metrics(&self) -> Result<Vec<QueueMetrics>, BrokerError> {
         let columns = "name,durable,auto_delete,arguments,type,state,memory,consumers,messages,messages_ready,\
                        messages_unacknowledged,message_stats";
-        let path = format!("queues/{}?columns={columns}", self.vhost);
-        let (mut queues, live) =
-            tokio::try_join!(self.client.get::<Vec<QueueMetrics>>("list the queues", &path, SLOW), self.queues())?;
+        let query = format!("columns={columns}");
+        let (mut queues, live) = tokio::try_join!(self.list_queues(&query), self.queues())?;
         let live: HashMap<_, _> =
             live.iter().filter(|it| it.messages.is_some()).map(|it| (&it.queue.name, it)).collect();
         for metrics in &mut queues {
