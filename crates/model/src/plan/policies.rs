@@ -45,9 +45,13 @@ struct Need<'a> {
 fn needed<'a>(planner: &'a Planner, replaced: &HashSet<&str>) -> BTreeMap<String, Need<'a>> {
     let (names, state) = (planner.names, &planner.state);
     let mut needed = BTreeMap::new();
+    let is_plain = planner.survey.differing_queues.is_empty() && !planner.has_conflicts();
     for policy in &planner.desired.policies {
         let topic = &*policy.topic;
         let parties = policy.parties.iter().filter(|party| {
+            if is_plain {
+                return true;
+            }
             let name = names.queue(topic, party);
             match state.queue(&name) {
                 Some(queue) => queue.queue_type() == policy.queue_type.word() || replaced.contains(&*name),

@@ -34,18 +34,22 @@ impl<'a> Survey<'a> {
                 Some(_) => {}
             }
         }
-        let mut in_order = HashSet::with_capacity(bindings.len());
+        let mut in_order = Vec::with_capacity(bindings.len());
         for binding in bindings {
             match state.bindings_to(&binding.destination).find(|found| *found == binding) {
-                Some(found) => drop(in_order.insert(std::ptr::from_ref(found))),
+                Some(found) => in_order.push(std::ptr::from_ref(found)),
                 None => survey.missing_bindings.push(binding),
             }
         }
         let held = || state.other_queues.values().filter_map(|queue| names.held_by(queue));
-        let present = state.queues.keys().map(|name| &**name);
+        // Where the counts agree, nothing is left over, and a second pass would only cost time.
+        let spare_queues = state.queues.len() > queues.len() - survey.missing_queues.len();
+        let present = spare_queues.then(|| state.queues.keys().map(|name| &**name)).into_iter().flatten();
         survey.unwanted_queues =
             present.chain(held()).filter(|name| !wanted.contains_key(name)).map(String::from).collect();
-        let strays = state.bindings().filter(|found| !in_order.contains(&std::ptr::from_ref(*found)));
+        let in_order = (state.bindings().count() > in_order.len()).then(|| HashSet::<_>::from_iter(in_order));
+        let strays =
+            in_order.iter().flat_map(|known| state.bindings().filter(|it| !known.contains(&std::ptr::from_ref(*it))));
         survey.suspect_queues = strays.map(|binding| &*binding.destination).chain(held()).map(String::from).collect();
         survey
     }
