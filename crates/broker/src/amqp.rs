@@ -10,7 +10,7 @@ use harebell_model::group::Server;
 use harebell_model::message::Properties;
 use lapin::options::{QueueDeclareOptions, QueuePurgeOptions};
 use lapin::tcp::AsyncTcpStream;
-use lapin::types::{FieldTable, ShortString};
+use lapin::types::{AMQPValue, FieldTable, ShortString};
 use lapin::uri::{AMQPAuthority, AMQPQueryString, AMQPUri, AMQPUserInfo};
 use lapin::{Channel, Connection, ConnectionProperties, ErrorKind, Event};
 use secrecy::{ExposeSecret, SecretString};
@@ -95,8 +95,17 @@ impl Amqp {
 
     /// Makes a queue that lasts as long as this connection.
     pub async fn declare_private(&self, queue: &str) -> Result<(), BrokerError> {
+        self.lock(queue, &[]).await
+    }
+
+    /// The same, with arguments in which others can read who has it. `Locked` if another connection does.
+    pub async fn lock(&self, queue: &str, arguments: &[(&str, &str)]) -> Result<(), BrokerError> {
         let (channel, options) = (self.channel().await?, QueueDeclareOptions { exclusive: true, ..Default::default() });
-        request("create queues", channel.queue_declare(short(queue)?, options, FieldTable::default())).await.map(drop)
+        let mut table = FieldTable::default();
+        for (name, text) in arguments {
+            table.insert((*name).into(), AMQPValue::LongString((*text).into()));
+        }
+        request("create queues", channel.queue_declare(short(queue)?, options, table)).await.map(drop)
     }
 
     /// Whether some connection holds a lock, which is an exclusive queue.

@@ -1,23 +1,57 @@
-//! Takes the deliveries of an inbox's channel out of the frames that lapin would read.
+//! Takes the deliveries of an inbox's or a collector's channel out of the frames that lapin would read.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use amq_protocol::frame::{AMQPFrame, parse_frame};
 use amq_protocol::protocol::{AMQPClass, basic, channel};
+use harebell_model::limits;
 use harebell_model::message::Message;
+use lapin::types::ShortString;
 use tokio::sync::mpsc::{self, UnboundedReceiver, UnboundedSender};
+use tokio::sync::watch;
 
 use crate::frames::{self, BODY, END, HEARTBEAT};
 use crate::wire;
 
-/// A message with its delivery tag. The prefetch bounds how many wait.
-pub(crate) type Arrival = (u64, Message);
+/// The prefetch bounds how many wait.
+pub(crate) struct Arrival {
+    pub tag: u64,
+    pub consumer: ShortString,
+    pub is_redelivered: bool,
+    pub message: Message,
+}
+
+/// Bounds the bytes that wait, which a prefetch cannot. While it is spent, the whole connection is not read.
+pub(crate) struct Budget {
+    left: watch::Sender<i64>,
+}
+
+impl Budget {
+    pub fn new(bytes: i64) -> Arc<Self> {
+        Arc::new(Self { left: watch::Sender::new(bytes) })
+    }
+
+    pub fn cost(message: &Message) -> i64 {
+        (message.body.len() + message.properties.size()) as i64
+    }
+
+    pub fn add(&self, bytes: i64) {
+        self.left.send_modify(|left| *left += bytes);
+    }
+
+    pub async fn wait_for_room(&self) {
+        let _ = self.left.subscribe().wait_for(|left| *left > 0).await;
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Shortcuts {
     by_channel: HashMap<u16, Shortcut>,
     last_heartbeat: Option<Instant>,
+    /// Each arrival is charged to it, and its receiver gives that back.
+    pub budget: Option<Arc<Budget>>,
 }
 
 struct Shortcut {
@@ -55,14 +89,16 @@ impl Shortcuts {
         let id = u16::from_be_bytes([frame[1], frame[2]]);
         let Shortcut { arrivals, partial } = self.by_channel.get_mut(&id)?;
         match (frame[0] != BODY).then(|| parse_frame(frame).map(|(_, parsed)| parsed)).transpose().ok()? {
-            None => partial.as_mut()?.0.1.body.extend_from_slice(&frame[7..frame.len() - 1]),
+            None => partial.as_mut()?.0.message.body.extend_from_slice(&frame[7..frame.len() - 1]),
             Some(AMQPFrame::Method(_, AMQPClass::Basic(basic::AMQPMethod::Deliver(it)))) => {
                 let message =
                     Message { exchange: it.exchange.into(), routing_key: it.routing_key.into(), ..Message::default() };
-                *partial = Some(((it.delivery_tag, message), None));
+                let (tag, consumer, is_redelivered) = (it.delivery_tag, it.consumer_tag, it.redelivered);
+                *partial = Some((Arrival { tag, consumer, is_redelivered, message }, None));
             }
             Some(AMQPFrame::Header(_, header)) => {
-                let ((_, message), size) = partial.as_mut()?;
+                let (Arrival { message, .. }, size) = partial.as_mut()?;
+                message.body.reserve_exact(limits::STORED_BODY_BYTES.min(header.body_size as usize));
                 (message.properties, *size) = (wire::from_lapin(&header.properties), Some(header.body_size));
             }
             Some(AMQPFrame::Method(
@@ -75,8 +111,9 @@ impl Shortcuts {
             Some(_) => return None,
         }
         if let Some((arrival, _)) =
-            partial.take_if(|((_, message), size)| size.is_some_and(|size| message.body.len() as u64 >= size))
+            partial.take_if(|(it, size)| size.is_some_and(|size| it.message.body.len() as u64 >= size))
         {
+            self.budget.iter().for_each(|budget| budget.add(-Budget::cost(&arrival.message)));
             // If the inbox has gone, its channel is closing, and the broker takes the message back.
             let _ = arrivals.send(arrival);
         }

@@ -70,6 +70,10 @@ impl Line {
         let (mut pipe, mut chunk) = (Pipe::new(Direction::In, &self), vec![0; CHUNK]);
         let (mut frames, mut passed, mut is_over) = (Vec::new(), Vec::new(), false);
         while !is_over {
+            let budget = locked(&self.shortcuts).budget.clone();
+            if let Some(budget) = budget {
+                budget.wait_for_room().await;
+            }
             let reading = |context: &mut Context<'_>| {
                 self.poll_open(|open| Pin::new(&mut open.inner).poll_read(context, &mut chunk))
             };

@@ -13,7 +13,10 @@ use ts_rs::TS;
 use crate::connections::Connections;
 use crate::demo::Demo;
 use crate::error::{ApiError, ErrorCode, Result};
-use crate::failed::collectors::{self, Collectors};
+use crate::failed::index::{self, Indexer};
+use crate::failed::intake::collectors::{self, Collectors};
+use crate::failed::retention;
+use crate::failed::search::Searcher;
 use crate::jobs::Jobs;
 use crate::parties::Parties;
 
@@ -27,6 +30,8 @@ pub struct Shared {
     pub(crate) connections: Connections,
     pub(crate) jobs: Jobs,
     pub(crate) collectors: Collectors,
+    pub(crate) indexer: Indexer,
+    pub(crate) searcher: Searcher,
     pub(crate) demo: Demo,
     pub(crate) parties: Parties,
     /// Owns every task, and is the parent of every cancellation token.
@@ -43,6 +48,8 @@ impl Engine {
             connections: Connections::new(data_dir.join("local")),
             jobs: Jobs::default(),
             collectors: Collectors::default(),
+            indexer: Indexer::default(),
+            searcher: Searcher::default(),
             demo: Demo::default(),
             parties: Parties::default(),
             tasks: TaskTracker::new(),
@@ -57,10 +64,12 @@ impl Engine {
         self.events.subscribe()
     }
 
-    /// Keeps a collector running for each group that has collecting switched on. For faces that stay open.
+    /// Collects the sources that are switched on, indexes and applies retention. For faces that stay open.
     pub fn start_background(&self) {
         self.parties.stay_open();
         self.tasks.spawn(collectors::supervise(self.clone()));
+        self.tasks.spawn(index::keep_up(self.clone()));
+        self.tasks.spawn(retention::keep_tidy(self.clone()));
     }
 
     /// Cancels all work, waits for it to reach a safe point, and leaves the private node.

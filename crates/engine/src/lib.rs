@@ -1,5 +1,6 @@
 //! Harebell's features behind one table of commands. The window, the command line and HTTP only translate to it.
 
+mod audit;
 mod commands;
 mod connections;
 mod demo;
@@ -33,7 +34,7 @@ pub mod api {
     pub use harebell_model::failure::Death;
     pub use harebell_model::group::*;
     pub use harebell_model::limits;
-    pub use harebell_model::message::Field;
+    pub use harebell_model::message::{Field, FieldChange, FieldDifference, parse_time};
     pub use harebell_model::names::{QueueOwner, QueueRole};
     pub use harebell_model::objects::BrokerObject;
     pub use harebell_model::pattern::PatternChoice;
@@ -43,8 +44,11 @@ pub mod api {
     pub use harebell_model::transport::{
         GroupValue, Input, Preset, QueueType, Section, TransportRow, TransportSettings,
     };
+    pub use harebell_store::audit::{AuditAction, AuditEntry};
     pub use harebell_store::deployments::{DeploymentOutcome, DeploymentSummary};
-    pub use harebell_store::failed::{FailedFilter, FailedRow, FailedStatus};
+    pub use harebell_store::failed::{Expired, Facet, FailedFilter, FailedRow, FailedStatus, Timeline};
+    pub use harebell_store::groups::Retention;
+    pub use harebell_store::resubmit::{ItemOutcome, ResubmitJob, ResubmitOptions, ResubmitState};
 
     pub use crate::connections::api::*;
     pub use crate::demo::api::*;

@@ -22,6 +22,7 @@ pub mod plan;
 pub mod republish;
 pub mod routing;
 pub mod rules;
+pub mod search;
 pub mod solution;
 pub mod topology;
 pub mod transport;

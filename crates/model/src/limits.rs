@@ -28,3 +28,9 @@ pub const HEADER_BYTES: usize = 64 << 10;
 pub const ERROR_BYTES: usize = 8 << 10;
 /// Tables and arrays within one header.
 pub const HEADER_DEPTH: usize = 24;
+/// What a compressed body may open to.
+pub const OPENED_BYTES: usize = 16 << 20;
+/// The body of an edited or imported failed message: what RabbitMQ 3 takes by default.
+pub const STORED_BODY_BYTES: usize = 128 << 20;
+pub const SEARCH_BYTES: usize = 1_000;
+pub const NOTE_BYTES: usize = 10_000;

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde::Serialize;
+use sha2::{Digest, Sha256};
 use ts_rs::TS;
 
 use crate::group::GroupSettings;
@@ -41,6 +42,11 @@ pub const HOST_HEADER: &str = "harebell-host";
 pub const FAILED_AT_HEADER: &str = "harebell-failed-at";
 /// Counts how often a message that a party failed has been resubmitted, so that it is not taken for a duplicate.
 pub const RESUBMITS_HEADER: &str = "harebell-resubmits";
+/// Names the resubmit and the failed message that this is a copy of, so that another failure is linked to it.
+pub const RESUBMIT_OF_HEADER: &str = "harebell-resubmit-of";
+/// The arguments of a collector's lock: who holds it, and a digest of the place of their database.
+pub const HOLDER_ARGUMENT: &str = "x-harebell-holder";
+pub const DATABASE_ARGUMENT: &str = "x-harebell-database";
 /// Starts the name of every header of ours.
 pub const HEADER_PREFIX: &str = "harebell-";
 /// Starts the tag of each consumer that follows the manifest, and so steps aside when it is asked to.
@@ -67,6 +73,7 @@ const BACKLOG: &str = "_Backlog";
 const HOLD: &str = "_Hold";
 const MOVE_EXCHANGE: &str = "_Move.";
 const RESUBMIT_EXCHANGE: &str = "_Resubmit.";
+const COLLECTOR_LOCK: &str = "._CollectorLock";
 /// What may follow the name of a party's queue, now or while one of its queues is replaced.
 pub(crate) const PARTY_SUFFIXES: [&str; 8] =
     [DEAD_LETTERS, RETRY, BACKLOG, HOLD, "_DeadLetters_Backlog", "_DeadLetters_Hold", "_Retry_Backlog", "_Retry_Hold"];
@@ -181,6 +188,23 @@ impl Names {
         format!("{}_DeploymentLock", self.base)
     }
 
+    /// The exclusive queue that the one collector of a queue holds. It depends on no solution, as any may collect it.
+    pub fn collector_lock(queue: &str) -> String {
+        if queue.len() + COLLECTOR_LOCK.len() <= limits::NAME_BYTES && !queue.starts_with("amq.") {
+            return format!("{queue}{COLLECTOR_LOCK}");
+        }
+        format!("{}.{:x}{COLLECTOR_LOCK}", GroupSettings::default().prefix, Sha256::digest(queue))
+    }
+
+    pub fn is_collector_lock(queue: &Queue) -> bool {
+        queue.name.ends_with(COLLECTOR_LOCK) && queue.arguments.text(HOLDER_ARGUMENT).is_some()
+    }
+
+    /// What one of these names is in another group. Any other name is the same there.
+    pub fn in_group(&self, name: &str, other: &Self) -> String {
+        name.strip_prefix(&self.base).map_or_else(|| name.into(), |rest| format!("{}{rest}", other.base))
+    }
+
     /// The exclusive queue on which one connection test tries its rights.
     pub fn probe(&self, id: &str) -> String {
         format!("{}_Probe.{id}", self.base)
@@ -198,6 +222,13 @@ impl Names {
 
     pub fn is_resubmit_exchange(&self, name: &str) -> bool {
         name.strip_prefix(&self.base).is_some_and(|name| name.starts_with(RESUBMIT_EXCHANGE))
+    }
+
+    /// Whichever solution's it is.
+    pub(crate) fn is_temporary_exchange(name: &str) -> bool {
+        name.split('.').rev().nth(1).is_some_and(|part| {
+            [RESUBMIT_EXCHANGE, MOVE_EXCHANGE].iter().any(|known| known.strip_suffix('.') == Some(part))
+        })
     }
 
     /// The part of an object's name after the instance, if the object is ours.

@@ -1,7 +1,7 @@
 //! Readies a message to be published again. It removes what would get the message lost, copied or refused, and
 //! touches nothing else.
 
-use crate::failure::Report;
+use crate::failure::{Report, remove_failure_headers};
 use crate::message::{Message, Properties, Value};
 use crate::names::*;
 use crate::transport::Span;
@@ -49,7 +49,19 @@ pub fn for_resubmit(properties: &mut Properties, username: &str) {
         let before = properties.headers.get(RESUBMITS_HEADER).and_then(Value::as_integer).unwrap_or(0);
         properties.headers.insert(RESUBMITS_HEADER.into(), before.saturating_add(1).into());
     }
+    remove_failure_headers(&mut properties.headers);
+    properties.headers.remove(RESUBMIT_OF_HEADER);
     afresh(properties, username);
+}
+
+/// Marks a resubmitted copy as that of a stored message. `token` is random, and known only to the database of the job.
+pub fn link(properties: &mut Properties, token: &str, id: i64) {
+    properties.headers.insert(RESUBMIT_OF_HEADER.into(), format!("{token}/{id}").into());
+}
+
+pub fn linked(properties: &Properties) -> Option<(&str, i64)> {
+    let (token, id) = properties.headers.get(RESUBMIT_OF_HEADER)?.as_text()?.split_once('/')?;
+    Some((token, id.parse().ok()?))
 }
 
 /// A copy that waits in a retry queue, to be the attempt of this number.

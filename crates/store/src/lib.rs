@@ -1,5 +1,6 @@
 //! Harebell's SQLite database: every migration and every line of SQL. Several processes may have it open.
 
+pub mod audit;
 pub mod deployments;
 pub mod failed;
 pub mod groups;
@@ -43,13 +44,15 @@ impl Store {
             // A message is acknowledged right after its commit, so a commit must survive a power cut.
             .synchronous(SqliteSynchronous::Full)
             .busy_timeout(Duration::from_secs(20));
-        let pool = SqlitePoolOptions::new().max_connections(4).connect_with(options).await;
+        let pool = SqlitePoolOptions::new().max_connections(6).connect_with(options).await;
         let pool = pool.map_err(|error| cannot_open(error.to_string()))?;
         sqlx::migrate!().run(&pool).await.map_err(|error| match error {
             MigrateError::VersionMissing(_) => StoreError::Newer { path: path.into() },
             other => cannot_open(other.to_string()),
         })?;
-        Ok(Self { pool, parsed: Arc::default() })
+        let store = Self { pool, parsed: Arc::default() };
+        store.fill_in_causes().await?;
+        Ok(store)
     }
 
     pub async fn close(&self) {
@@ -81,6 +84,29 @@ pub enum StoreError {
 }
 
 type Result<T> = std::result::Result<T, StoreError>;
+
+/// For `json_each`, through which a list of any length is one parameter.
+fn json(value: &(impl serde::Serialize + ?Sized)) -> String {
+    serde_json::to_string(value).expect("plain data")
+}
+
+/// Reads the result of `group_concat`. As one value, a million ids cost a fraction of what they do as rows.
+fn id_list(list: Option<String>) -> Vec<i64> {
+    list.iter().flat_map(|list| list.split(',')).filter_map(|id| id.parse().ok()).collect()
+}
+
+/// A column that holds JSON.
+#[derive(Debug, Clone, Default, PartialEq, serde::Serialize)]
+#[serde(transparent)]
+pub struct Json<T>(pub T);
+
+impl<T: serde::de::DeserializeOwned> TryFrom<String> for Json<T> {
+    type Error = serde_json::Error;
+
+    fn try_from(text: String) -> serde_json::Result<Self> {
+        serde_json::from_str(&text).map(Self)
+    }
+}
 
 /// Unix milliseconds.
 pub fn now() -> i64 {

@@ -5,10 +5,25 @@ use std::sync::Arc;
 use harebell_model::solution::Solution;
 use harebell_model::{file, limits};
 use serde::Serialize;
-use sqlx::SqliteConnection;
+use sqlx::{AssertSqlSafe, SqliteConnection};
 use ts_rs::TS;
 
 use crate::{Result, Store, StoreError, now};
+
+/// Those with a `group_name`.
+const GROUP_TABLES: [&str; 11] = [
+    "audit",
+    "deployments",
+    "failed_kinds",
+    "failed_sources",
+    "group_states",
+    "redirects",
+    "resubmit_jobs",
+    "resubmits",
+    "retentions",
+    "saved_searches",
+    "unsettled_batches",
+];
 
 #[derive(Debug, Clone, sqlx::FromRow)]
 pub struct SolutionHead {
@@ -62,7 +77,8 @@ impl Store {
     /// The last to be deleted comes first.
     pub async fn deleted_solutions(&self) -> Result<Vec<DeletedSolution>> {
         let query = "SELECT id, name, deleted_at,
-                         (SELECT count(*) FROM failed_messages WHERE solution = it.id AND resolved_at IS NULL) AS unresolved
+                         (SELECT coalesce(sum(count), 0) FROM failed_kinds JOIN failed_tallies ON kind = id
+                          WHERE solution = it.id AND status NOT IN ('resolved', 'discarded')) AS unresolved
                      FROM solutions AS it WHERE deleted_at IS NOT NULL ORDER BY deleted_at DESC";
         Ok(sqlx::query_as(query).fetch_all(&self.pool).await?)
     }
@@ -144,13 +160,10 @@ impl Store {
         let query = sqlx::query(insert).bind(id).bind(number).bind(saved_at).bind(author).bind(summary).bind(text);
         query.execute(&mut *transaction).await?;
         for (from, to) in change.renamed_groups {
-            for statement in [
-                "UPDATE OR REPLACE group_states SET group_name = ? WHERE solution = ? AND group_name = ?",
-                "UPDATE deployments SET group_name = ? WHERE solution = ? AND group_name = ?",
-                "UPDATE failed_messages SET group_name = ? WHERE solution = ? AND group_name = ?",
-                "UPDATE resubmit_jobs SET group_name = ? WHERE solution = ? AND group_name = ?",
-            ] {
-                sqlx::query(statement).bind(to).bind(id).bind(from).execute(&mut *transaction).await?;
+            for table in GROUP_TABLES {
+                let update =
+                    format!("UPDATE OR REPLACE {table} SET group_name = ? WHERE solution = ? AND group_name = ?");
+                sqlx::query(AssertSqlSafe(update)).bind(to).bind(id).bind(from).execute(&mut *transaction).await?;
             }
         }
         transaction.commit().await?;

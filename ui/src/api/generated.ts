@@ -41,13 +41,36 @@ export type Commands = {
   "vhost.create": { request: CreateVhost; response: Done };
   "queues.list": { request: ListQueues; response: Queues };
   "queues.purge": { request: Purge; response: Purged };
+  "failed.sources": { request: ListSources; response: Sources };
+  "failed.peek": { request: Peek; response: Peeked };
   "failed.collect": { request: Collect; response: Collected };
   "failed.collecting": { request: SetCollecting; response: Done };
   "failed.summary": { request: Summarise; response: FailedSummary };
   "failed.list": { request: ListFailed; response: FailedPage };
+  "failed.groups": { request: GroupFailed; response: FailedGroups };
+  "failed.chart": { request: ChartFailed; response: Timeline };
+  "failed.index": { request: IndexFailed; response: Indexed };
   "failed.show": { request: ShowFailed; response: FailedMessage };
   "failed.edit": { request: EditFailed; response: FailedMessage };
+  "failed.note": { request: NoteFailed; response: Done };
+  "failed.preview": { request: PreviewResubmit; response: ResubmitPreview };
   "failed.resubmit": { request: Resubmit; response: Resubmission };
+  "failed.mark": { request: MarkFailed; response: Marked };
+  "failed.undo": { request: UndoMark; response: Marked };
+  "failed.export": { request: ExportFailed; response: ExportPart };
+  "failed.import": { request: ImportFailed; response: Imported };
+  "failed.tidy": { request: Tidy; response: Expired };
+  "resubmit.list": { request: ListResubmits; response: Resubmits };
+  "resubmit.show": { request: ShowResubmit; response: ResubmitResults };
+  "resubmit.cancel": { request: CancelResubmit; response: Done };
+  "resubmit.resume": { request: ResumeResubmit; response: Resubmission };
+  "redirect.list": { request: ListRedirects; response: Redirects };
+  "redirect.set": { request: SetRedirect; response: Redirects };
+  "search.list": { request: ListSearches; response: Searches };
+  "search.save": { request: SaveSearch; response: Searches };
+  "retention.get": { request: GetRetention; response: RetentionView };
+  "retention.set": { request: SetRetention; response: RetentionView };
+  "audit.list": { request: ListAudit; response: AuditTrail };
   "party.manifest": { request: ExportManifest; response: SolutionFile };
   "party.send": { request: SendMessages; response: Sent };
   "client.list": { request: ListClients; response: Clients };
@@ -111,6 +134,24 @@ body: Body, };
  */
 export type Arrivals = { arrivals: Array<Arrival>, };
 
+export type AuditAction = "collect" | "switch" | "peek" | "edit" | "note" | "resubmit" | "resume" | "cancel" | "discard" | "resolve" | "restore" | "undo" | "export" | "import" | "redirect" | "retention" | "remove" | "purge";
+
+export type AuditEntry = { id: number, at: number, author: string, action: AuditAction, detail: string,
+/**
+ * Of messages.
+ */
+count: number | null,
+/**
+ * When it is about one.
+ */
+message: number | null, };
+
+export type AuditTrail = {
+/**
+ * Newest first.
+ */
+entries: Array<AuditEntry>, };
+
 export type Behaviour = {
 /**
  * The handler fails on every nth attempt that it sees. 0 is never.
@@ -133,6 +174,11 @@ in_memory: boolean, server: string, vhost: string, version: string, nodes_runnin
 
 export type Cancel = { job: string, };
 
+/**
+ * Stops a job, whichever process runs it.
+ */
+export type CancelResubmit = { id: number, };
+
 export type Change = { kind: ChangeKind,
 /**
  * Under its newer name.
@@ -142,6 +188,12 @@ element: Element, text: string, before: string | null, after: string | null, };
 export type ChangeKind = "added" | "removed" | "renamed" | "changed";
 
 export type Changes = { changes: Array<Change>, };
+
+export type ChartFailed = { filter?: FailedFilter,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
 
 export type Check = { text: string, };
 
@@ -197,7 +249,7 @@ solution?: string, group?: string, };
  */
 export type Collect = { job?: string,
 /**
- * In place of the solution's own dead-letter and Undelivered queues.
+ * In place of the solution's own dead-letter and Undelivered queues and the other sources that are switched on.
  */
 queues?: Array<string>,
 /**
@@ -213,7 +265,19 @@ export type Collected = { collected: number,
 /**
  * Expired messages of topics that ask for those to be discarded.
  */
-discarded: number, queues: Array<string>, };
+discarded: number,
+/**
+ * They came again after a crash, and were stored already.
+ */
+already_stored: number,
+/**
+ * Of those collected.
+ */
+possible_duplicates: number, queues: Array<string>,
+/**
+ * Queues that were left to another collector.
+ */
+held: Array<HeldQueue>, warnings: Array<string>, };
 
 export type Compare = { solution?: string, from: number,
 /**
@@ -225,6 +289,8 @@ to?: number, };
  * Connects to both groups.
  */
 export type CompareGroups = { solution?: string, from: string, to: string, };
+
+export type Compression = "gzip" | "zlib" | "deflate";
 
 export type Condition = { "kind": "all", conditions: Array<Condition>, } | { "kind": "any", conditions: Array<Condition>, } | { "kind": "xor", conditions: Array<Condition>, } | { "kind": "not", condition: Condition, } | { "kind": "leaf" } & Leaf;
 
@@ -402,11 +468,26 @@ revision?: number, edit: Edit,
  */
 dry_run?: boolean, };
 
+/**
+ * Changes what a resubmit sends, on top of any earlier edit. The original is kept.
+ */
 export type EditFailed = { id: number,
 /**
- * Null goes back to the original.
+ * Null goes back to the original body.
  */
-body: Body | null, };
+body?: Body | null,
+/**
+ * The body is given opened, and is compressed as the original is.
+ */
+compress?: boolean, headers?: Array<FieldChange>, properties?: Array<FieldChange>,
+/**
+ * Drops every earlier edit first.
+ */
+reset?: boolean,
+/**
+ * Only answers with the message as it would be.
+ */
+dry_run?: boolean, };
 
 /**
  * Points at one part of a solution.
@@ -419,7 +500,27 @@ export type ErrorCode = "invalid_request" | "unknown_command" | "forbidden" | "n
 
 export type Event = { "type": "design_changed", solution: string, } | { "type": "failed_changed", solution: string, group: string, } | { "type": "progress", job: string, label: string, done: number, total: number | null, };
 
+/**
+ * How many messages are past their retention.
+ */
+export type Expired = { resolved: number, discarded: number, unresolved: number, };
+
 export type Export = { solution?: string, };
+
+/**
+ * Gives one part of the file. Here `all` includes messages of unknown outcome.
+ */
+export type ExportFailed = { selection: Selection, limit?: number, format: ExportFormat,
+/**
+ * The `next` of the part before.
+ */
+after?: number,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type ExportFormat = "jsonl" | "csv";
 
 /**
  * The newest design as a manifest, for the parties of a group with `manifest = false`.
@@ -430,25 +531,111 @@ export type ExportManifest = {
  */
 solution?: string, group?: string, };
 
+export type ExportPart = { text: string,
+/**
+ * Messages in this part, and after it.
+ */
+count: number, remaining: number,
+/**
+ * Null at the end.
+ */
+next: number | null, };
+
+/**
+ * Each is also the filter's key for it.
+ */
+export type Facet = "cause" | "party" | "queue" | "source" | "topic" | "message_type" | "exception_type" | "reason";
+
+/**
+ * A message must pass all that is given. For a facet, the empty text means those that have none.
+ */
 export type FailedFilter = {
 /**
- * Text to find in the body, the headers, the routing key, the queue or the reason.
+ * Text that starts at a word of the body, the headers, the error, the note, the routing key or a queue's name.
  */
-search?: string, party?: string,
+search?: string,
 /**
- * Resolved messages, in place of all the others.
+ * Also finds the text within words, by reading every message.
  */
-resolved?: boolean, };
+anywhere?: boolean,
+/**
+ * A JSONPath that must find something in the body, or a test such as `$.total > 100`.
+ */
+json_path?: string, cause?: string, party?: string,
+/**
+ * Where it failed.
+ */
+queue?: string,
+/**
+ * Where it was collected.
+ */
+source?: string,
+/**
+ * The routing key.
+ */
+topic?: string, message_type?: string, exception_type?: string, reason?: string,
+/**
+ * Failed at or after this, in Unix milliseconds.
+ */
+since?: number,
+/**
+ * Failed before this.
+ */
+until?: number,
+/**
+ * Left out, it is all that are neither resolved nor discarded.
+ */
+status?: FailedStatus,
+/**
+ * Short for the status `resolved`.
+ */
+resolved?: boolean,
+/**
+ * Only possible duplicates.
+ */
+duplicates?: boolean, };
 
-export type FailedMessage = { properties: Array<Field>, headers: Array<Field>, deaths: Array<Death>,
+export type FailedGroup = {
 /**
- * As it was collected.
+ * As a filter takes it: empty for those that have none.
  */
-body: Body,
+value: string, count: number, first_at: number, last_at: number, };
+
+export type FailedGroups = {
 /**
- * Sent in place of the original.
+ * Of messages.
  */
-edited_body: Body | null, id: number, status: FailedStatus,
+total: number,
+/**
+ * Also those past the limit.
+ */
+group_count: number,
+/**
+ * The largest first.
+ */
+groups: Array<FailedGroup>, };
+
+export type FailedMessage = {
+/**
+ * Sent in place of the original. Each is null where that part has not been edited.
+ */
+edited_body: Body | null, edited_opened: Opened | null, edited_properties: Array<Field> | null, edited_headers: Array<Field> | null,
+/**
+ * How the edited properties and headers differ.
+ */
+changes: Array<FieldDifference>,
+/**
+ * The headers and properties that a resubmit leaves out.
+ */
+cleaned: Array<string>,
+/**
+ * This message with those that it failed as before and since, oldest first.
+ */
+chain: Array<FailedRow>,
+/**
+ * What was done to it alone, and the last action that changed its status.
+ */
+actions: Array<AuditEntry>, id: number, status: FailedStatus,
 /**
  * The queue that it was collected from.
  */
@@ -456,11 +643,55 @@ source_queue: string,
 /**
  * The queue where it failed.
  */
-origin_queue: string | null, party: string | null, exchange: string, routing_key: string, reason: string, exception_type: string | null,
+origin_queue: string | null,
+/**
+ * How that was inferred, or why it is not known. Null where the message states it.
+ */
+origin_note: string | null,
+/**
+ * The queues that it may have failed in, when there are several.
+ */
+origin_candidates: Array<string>,
+/**
+ * Or another framework's endpoint or consumer.
+ */
+party: string | null, exchange: string,
+/**
+ * Whether it was first sent to that exchange, and so can go to its topic again.
+ */
+knows_exchange: boolean, routing_key: string, framework: string | null, message_type: string | null, reason: string, exception_type: string | null,
 /**
  * The error and then its causes, a line each.
  */
-error: string | null, attempts: number | null, host: string | null, failed_at: number, collected_at: number, resolved_at: number | null, message_id: string | null, size: number, preview: string, edited: boolean, resubmit_error: string | null, };
+error: string | null,
+/**
+ * The exception and the error without their ids and numbers, or else the reason.
+ */
+cause: string, attempts: number | null, host: string | null, failed_at: number, collected_at: number,
+/**
+ * Or discarded.
+ */
+resolved_at: number | null, message_id: string | null, size: number, preview: string, edited: boolean, note: string | null,
+/**
+ * It has no id, and came again after a crash looking just like one that was stored.
+ */
+possible_duplicate: boolean,
+/**
+ * The message whose resubmit failed as this one.
+ */
+previous: number | null, resubmit_error: string | null, properties: Array<Field>, headers: Array<Field>, deaths: Array<Death>, stack_trace: string | null, body: Body,
+/**
+ * Null for a body that is not compressed.
+ */
+opened: Opened | null,
+/**
+ * The body in which EasyNetQ wrapped all of the above.
+ */
+envelope: Body | null,
+/**
+ * Why the body may not be what was sent.
+ */
+caveat: string | null, };
 
 export type FailedPage = { total: number, messages: Array<FailedRow>, };
 
@@ -472,27 +703,87 @@ source_queue: string,
 /**
  * The queue where it failed.
  */
-origin_queue: string | null, party: string | null, exchange: string, routing_key: string, reason: string, exception_type: string | null,
+origin_queue: string | null,
+/**
+ * How that was inferred, or why it is not known. Null where the message states it.
+ */
+origin_note: string | null,
+/**
+ * The queues that it may have failed in, when there are several.
+ */
+origin_candidates: Array<string>,
+/**
+ * Or another framework's endpoint or consumer.
+ */
+party: string | null, exchange: string,
+/**
+ * Whether it was first sent to that exchange, and so can go to its topic again.
+ */
+knows_exchange: boolean, routing_key: string, framework: string | null, message_type: string | null, reason: string, exception_type: string | null,
 /**
  * The error and then its causes, a line each.
  */
-error: string | null, attempts: number | null, host: string | null, failed_at: number, collected_at: number, resolved_at: number | null, message_id: string | null, size: number, preview: string, edited: boolean, resubmit_error: string | null, };
+error: string | null,
+/**
+ * The exception and the error without their ids and numbers, or else the reason.
+ */
+cause: string, attempts: number | null, host: string | null, failed_at: number, collected_at: number,
+/**
+ * Or discarded.
+ */
+resolved_at: number | null, message_id: string | null, size: number, preview: string, edited: boolean, note: string | null,
+/**
+ * It has no id, and came again after a crash looking just like one that was stored.
+ */
+possible_duplicate: boolean,
+/**
+ * The message whose resubmit failed as this one.
+ */
+previous: number | null, resubmit_error: string | null, };
 
 /**
  * `Unknown` was in flight at a crash or a time-out, so its queue may have it.
  */
-export type FailedStatus = "unresolved" | "sending" | "unknown" | "resolved";
+export type FailedStatus = "unresolved" | "sending" | "unknown" | "resolved" | "discarded";
 
-export type FailedSummary = { unresolved: number, resolved: number,
+export type FailedSummary = {
+/**
+ * With those that are being sent, or of unknown outcome.
+ */
+unresolved: number, unknown: number, possible_duplicates: number, resolved: number, discarded: number,
 /**
  * Of the unresolved.
  */
-by_party: Array<PartyCount>, collecting: boolean, collector_error: ApiError | null, };
+by_party: Array<PartyCount>,
+/**
+ * Whether any source is switched on.
+ */
+collecting: boolean, collector_error: ApiError | null,
+/**
+ * Messages that a search must still read one by one. It finds them all the same.
+ */
+unindexed: number, };
 
 /**
  * A property or a header as text.
  */
-export type Field = { name: string, type: string, value: string, };
+export type Field = { name: string, type: string, value: string,
+/**
+ * An array or a table as it is edited: JSON that names the type of each number.
+ */
+typed?: string, };
+
+export type FieldChange = { name: string,
+/**
+ * Of a header. Left out, it keeps the type that it has, and a new one is a string.
+ */
+type?: string,
+/**
+ * Null removes it.
+ */
+value: string | null, };
+
+export type FieldDifference = { is_header: boolean, name: string, before: Field | null, after: Field | null, };
 
 /**
  * An edit that removes a problem.
@@ -521,6 +812,16 @@ export type GetLocal = Record<symbol, never>;
  * The problems of a design that depend on the group's broker: its version, and the size of its cluster.
  */
 export type GetProblems = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type GetRetention = {
+/**
+ * Counts for this, in place of the one in force.
+ */
+retention?: Retention,
 /**
  * A name or an id.
  */
@@ -559,6 +860,16 @@ changes: Array<Change>, };
 
 export type GroupDefaults = Record<symbol, never>;
 
+export type GroupFailed = { filter?: FailedFilter, by: Facet,
+/**
+ * 100 when left out, and at most 10,000.
+ */
+limit?: number,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
 /**
  * Where a group's broker is and how objects are named on it. There is no field for a secret.
  */
@@ -576,10 +887,30 @@ export type GroupSummary = { name: string, local: boolean, protected: boolean, }
 
 export type GroupValue = { group: string, value: string, };
 
+export type HeldQueue = { queue: string,
+/**
+ * A user, a machine and a process.
+ */
+holder: string,
+/**
+ * It collects into this database.
+ */
+is_here: boolean, };
+
 /**
  * Newest first.
  */
 export type History = { revisions: Array<RevisionSummary>, more: boolean, };
+
+export type Holder = {
+/**
+ * A user, a machine and a process.
+ */
+holder: string,
+/**
+ * It collects into this database.
+ */
+is_here: boolean, };
 
 /**
  * Saves a solution file as a new revision. With a name, it goes to the solution of that name, or a new one.
@@ -587,9 +918,43 @@ export type History = { revisions: Array<RevisionSummary>, more: boolean, };
 export type Import = { text: string, name?: string, };
 
 /**
+ * Checks the whole file before it adds anything.
+ */
+export type ImportFailed = { job?: string, format: ExportFormat, text: string,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type Imported = { imported: number,
+/**
+ * The group had them already.
+ */
+already_stored: number, };
+
+/**
+ * Brings the word index up to date, as the window and `serve` do by themselves.
+ */
+export type IndexFailed = { job?: string, };
+
+export type Indexed = { indexed: number, };
+
+/**
  * The control that edits a property.
  */
 export type Input = { "kind": "choice", choices: Array<string>, } | { "kind": "switch" } | { "kind": "number" } | { "kind": "duration" };
+
+export type ItemOutcome = "waiting" | "sent" | "refused" | "unknown" | "skipped";
+
+export type ItemResult = {
+/**
+ * Of the message.
+ */
+id: number, outcome: ItemOutcome, error: string | null,
+/**
+ * The message that it failed again as.
+ */
+failed_again: number | null, };
 
 /**
  * Memory lasts until this process ends.
@@ -610,6 +975,20 @@ export type ListArrivals = { party: string,
  * Only those with a higher number.
  */
 after?: number,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type ListAudit = {
+/**
+ * Only entries with a lower id.
+ */
+before?: number,
+/**
+ * 100 when left out, and at most 10,000.
+ */
+limit?: number,
 /**
  * A name or an id.
  */
@@ -647,13 +1026,49 @@ limit?: number, offset?: number, oldest_first?: boolean,
  */
 solution?: string, group?: string,
 /**
- * Text to find in the body, the headers, the routing key, the queue or the reason.
+ * Text that starts at a word of the body, the headers, the error, the note, the routing key or a queue's name.
  */
-search?: string, party?: string,
+search?: string,
 /**
- * Resolved messages, in place of all the others.
+ * Also finds the text within words, by reading every message.
  */
-resolved?: boolean, };
+anywhere?: boolean,
+/**
+ * A JSONPath that must find something in the body, or a test such as `$.total > 100`.
+ */
+json_path?: string, cause?: string, party?: string,
+/**
+ * Where it failed.
+ */
+queue?: string,
+/**
+ * Where it was collected.
+ */
+source?: string,
+/**
+ * The routing key.
+ */
+topic?: string, message_type?: string, exception_type?: string, reason?: string,
+/**
+ * Failed at or after this, in Unix milliseconds.
+ */
+since?: number,
+/**
+ * Failed before this.
+ */
+until?: number,
+/**
+ * Left out, it is all that are neither resolved nor discarded.
+ */
+status?: FailedStatus,
+/**
+ * Short for the status `resolved`.
+ */
+resolved?: boolean,
+/**
+ * Only possible duplicates.
+ */
+duplicates?: boolean, };
 
 /**
  * What a topic or a party becomes on a broker. It connects to none.
@@ -669,7 +1084,39 @@ export type ListQueues = {
  */
 solution?: string, group?: string, };
 
+export type ListRedirects = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type ListResubmits = {
+/**
+ * Only those with a lower id.
+ */
+before?: number,
+/**
+ * 100 when left out.
+ */
+limit?: number,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type ListSearches = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
 export type ListSolutions = Record<symbol, never>;
+
+export type ListSources = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
 
 export type Literal = { "kind": "text", "value": string } | { "kind": "number", "value": string } | { "kind": "boolean", "value": boolean } | { "kind": "list", "value": Array<Literal> };
 
@@ -689,9 +1136,40 @@ collect?: boolean,
  */
 solution?: string, group?: string, };
 
+export type Mark = "discarded" | "resolved" | "unresolved";
+
+/**
+ * Changes the status of messages without sending them. With ids, the solution and the group may be left out.
+ */
+export type MarkFailed = { job?: string,
+/**
+ * The name of a protected group, to discard or resolve.
+ */
+confirm?: string, selection: Selection, limit?: number, mark: Mark,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type Marked = { changed: number,
+/**
+ * They had that status already, were closed some other way, or are being sent.
+ */
+unchanged: number,
+/**
+ * The audit entry, for an undo. Null when no message was chosen.
+ */
+action: number | null, };
+
 export type MessageProperty = "topic" | "sender" | "type" | "content_type" | "message_id" | "correlation_id" | "priority" | "app_id";
 
 export type NamedCondition = { name: string, condition: Condition, };
+
+export type NoteFailed = { id: number,
+/**
+ * Empty removes it.
+ */
+note: string, };
 
 export type ObjectKind = "exchange" | "queue" | "binding" | "policy" | "manifest";
 
@@ -711,6 +1189,12 @@ confirm?: string,
  * A name or an id.
  */
 solution?: string, group?: string, };
+
+export type Opened = { compression: Compression,
+/**
+ * Null if it cannot be opened, for the reason below.
+ */
+body: Body | null, problem: string | null, };
 
 export type Operand = { "kind": "header", name: string, } | { "kind": "property", name: MessageProperty, } | { "kind": "json", path: string, } | { "kind": "xpath", path: string, namespaces: { [key in string]: string }, } | { "kind": "body" };
 
@@ -777,6 +1261,39 @@ depth: number, one_level: string | null, all_levels: string | null, };
 
 export type Patterns = { patterns: Array<string>, tree: Array<PatternChoice>, };
 
+/**
+ * Reads the first messages of a classic queue and leaves them there, marked as redelivered.
+ */
+export type Peek = { queue: string,
+/**
+ * 20 when left out, and at most 200.
+ */
+limit?: number,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type Peeked = {
+/**
+ * In the queue. Large messages end a peek before its limit.
+ */
+ready: number, messages: Array<PeekedMessage>, };
+
+export type PeekedMessage = { origin_queue: string | null, origin_note: string | null, routing_key: string, framework: string | null, reason: string, exception_type: string | null, error: string | null, attempts: number | null, failed_at: number | null, size: number, preview: string, properties: Array<Field>, headers: Array<Field>, deaths: Array<Death>, stack_trace: string | null, body: Body,
+/**
+ * Null for a body that is not compressed.
+ */
+opened: Opened | null,
+/**
+ * The body in which EasyNetQ wrapped all of the above.
+ */
+envelope: Body | null,
+/**
+ * Why the body may not be what was sent.
+ */
+caveat: string | null, };
+
 export type PlanView = { solution: string, group: string, revision: number,
 /**
  * The group has no broker and nothing to deploy: it always runs the newest revision.
@@ -802,6 +1319,11 @@ export type PresetRow = { preset: Preset, label: string, help: string, settings:
 active: boolean, };
 
 export type PresetSetting = { key: string, label: string, value: string, };
+
+/**
+ * Says what the same resubmit would do. It needs no broker.
+ */
+export type PreviewResubmit = Resubmit;
 
 export type Problem = { id: number, error: string, };
 
@@ -845,12 +1367,24 @@ export type QueueType = "classic" | "quorum";
 
 export type Queues = { queues: Array<QueueRow>, observed_at: number, };
 
+export type Redirect = { from_queue: string, to_queue: string, };
+
+export type Redirects = { redirects: Array<Redirect>, };
+
 /**
  * Saves an earlier revision again as the newest.
  */
 export type Restore = { solution?: string, revision?: number, to: number, };
 
-export type Resubmission = { resubmitted: number, not_sent: number, cancelled: boolean,
+export type Resubmission = {
+/**
+ * Of the job. Null when no message was chosen.
+ */
+id: number | null, resubmitted: number, not_sent: number, cancelled: boolean,
+/**
+ * Why it stopped by itself.
+ */
+stopped: string | null,
 /**
  * The first 1,000.
  */
@@ -861,21 +1395,146 @@ problems: Array<Problem>, warnings: Array<string>, };
  */
 export type Resubmit = { job?: string,
 /**
- * The name of a protected group, for more than one message.
+ * The name of a protected group, for more than one message or from another group.
  */
-confirm?: string, selection: Selection, limit?: number,
+confirm?: string, selection: Selection,
 /**
- * Messages a second.
+ * Only the oldest so many, or the first so many ids.
  */
-rate?: number,
+limit?: number,
 /**
- * In place of the queue where each failed.
+ * Short for `to_queues` with one name.
  */
 to_queue?: string,
 /**
  * A name or an id.
  */
-solution?: string, group?: string, };
+solution?: string, group?: string,
+/**
+ * Each message goes to every one of these, in place of the queue where it failed.
+ */
+to_queues?: Array<string>,
+/**
+ * Each goes to the exchange that it was first sent to, and so to every receiver of its topic.
+ */
+to_topic?: boolean,
+/**
+ * They go to the broker of this other group of the solution.
+ */
+to_group?: string,
+/**
+ * Messages a second.
+ */
+rate?: number,
+/**
+ * Stops once this many have failed again. It then starts slowly, to see that in time.
+ */
+stop_after?: number, };
+
+export type ResubmitDestination = { count: number,
+/**
+ * It has either queues, an exchange or a problem.
+ */
+queues: Array<string>, exchange: string | null, problem: string | null,
+/**
+ * Queues to choose from, for a problem.
+ */
+candidates: Array<string>,
+/**
+ * The messages do not name the queue: Harebell inferred it.
+ */
+is_inferred: boolean, redirected_from: string | null, };
+
+export type ResubmitJob = { id: number, author: string, started_at: number, finished_at: number | null, state: ResubmitState, stop_reason: string | null, options: ResubmitOptions, total: number,
+/**
+ * The next four count the messages by outcome, and the rest are waiting.
+ */
+sent: number, refused: number, unknown: number, skipped: number,
+/**
+ * As far as they have been collected again.
+ */
+failed_again: number, };
+
+export type ResubmitOptions = {
+/**
+ * Each message goes to every one of these, in place of the queue where it failed.
+ */
+to_queues?: Array<string>,
+/**
+ * Each goes to the exchange that it was first sent to, and so to every receiver of its topic.
+ */
+to_topic?: boolean,
+/**
+ * They go to the broker of this other group of the solution.
+ */
+to_group?: string,
+/**
+ * Messages a second.
+ */
+rate?: number,
+/**
+ * Stops once this many have failed again. It then starts slowly, to see that in time.
+ */
+stop_after?: number, };
+
+export type ResubmitPreview = { total: number,
+/**
+ * These three count within the total.
+ */
+edited: number, possible_duplicates: number, unknown: number,
+/**
+ * The largest first, and at most 100.
+ */
+destinations: Array<ResubmitDestination>,
+/**
+ * The group whose name must be typed.
+ */
+confirm: string | null, };
+
+export type ResubmitResults = {
+/**
+ * In the order of sending.
+ */
+results: Array<ItemResult>, id: number, author: string, started_at: number, finished_at: number | null, state: ResubmitState, stop_reason: string | null, options: ResubmitOptions, total: number,
+/**
+ * The next four count the messages by outcome, and the rest are waiting.
+ */
+sent: number, refused: number, unknown: number, skipped: number,
+/**
+ * As far as they have been collected again.
+ */
+failed_again: number, };
+
+/**
+ * All but `Running` and `Done` can be resumed.
+ */
+export type ResubmitState = "running" | "done" | "cancelled" | "stopped" | "interrupted";
+
+export type Resubmits = {
+/**
+ * Newest first.
+ */
+jobs: Array<ResubmitJob>, };
+
+/**
+ * Sends what a cancelled, stopped or interrupted job has not reached.
+ */
+export type ResumeResubmit = { id: number, job?: string, confirm?: string, };
+
+/**
+ * Days after which messages are removed. Null keeps them for good.
+ */
+export type Retention = { resolved_days: number | null, discarded_days: number | null,
+/**
+ * Counted from when they were collected.
+ */
+unresolved_days: number | null, };
+
+export type RetentionView = { retention: Retention,
+/**
+ * What the next tidying removes.
+ */
+due: Expired, };
 
 export type RevisionSummary = { number: number, saved_at: number, author: string, summary: string, };
 
@@ -932,10 +1591,24 @@ topic: string,
  */
 sender: string | null, headers: { [key in string]: string }, properties: { [key in string]: string }, body: string, };
 
+export type SaveSearch = { name: string,
+/**
+ * Null removes it.
+ */
+filter: FailedFilter | null,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type SavedSearch = { name: string, filter: FailedFilter, };
+
+export type Searches = { searches: Array<SavedSearch>, };
+
 export type Section = "general" | "publish" | "receive" | "limits";
 
 /**
- * `all` leaves out messages whose outcome is unknown. Those go only by id.
+ * `all` leaves out messages of unknown outcome, unless its filter has that status.
  */
 export type Selection = { "ids": Array<number> } | { "all": FailedFilter };
 
@@ -981,9 +1654,17 @@ error: ApiError | null, warnings: Array<string>, };
 export type Server = { host: string, port: number, management_port: number, };
 
 /**
- * While it is on, the window and `serve` collect the group's failed messages as they come.
+ * While a source is on, the window and `serve` collect its messages as they come.
  */
-export type SetCollecting = { on: boolean,
+export type SetCollecting = {
+/**
+ * Left out, on is for all of the solution's own queues, and off is for every source.
+ */
+queue?: string, on: boolean,
+/**
+ * With off, also takes a picked queue off the list.
+ */
+forget?: boolean,
 /**
  * A name or an id.
  */
@@ -1017,11 +1698,40 @@ export type SetReceiving = { party: string, on: boolean, behaviour: Behaviour,
  */
 solution?: string, group?: string, };
 
+/**
+ * What failed in one queue is from now on resubmitted to another.
+ */
+export type SetRedirect = { from_queue: string,
+/**
+ * Null removes it.
+ */
+to_queue: string | null,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type SetRetention = { confirm?: string, retention: Retention,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
 export type Severity = "error" | "warning";
 
 export type ShowDeployment = { solution?: string, id: number, };
 
 export type ShowFailed = { id: number, };
+
+export type ShowResubmit = { id: number,
+/**
+ * Only the messages with this.
+ */
+outcome?: ItemOutcome,
+/**
+ * 100 when left out, and at most 10,000.
+ */
+limit?: number, offset?: number, };
 
 export type Simulate = { solution?: string,
 /**
@@ -1043,6 +1753,32 @@ export type SolutionFile = { name: string, text: string, };
 export type SolutionSummary = { id: string, name: string, revision: number, saved_at: number, groups: Array<GroupSummary>, demo: boolean, };
 
 export type Solutions = { solutions: Array<SolutionSummary>, deleted: Array<DeletedSolution>, };
+
+export type SourceKind = "own" | "picked" | "suggested";
+
+export type SourceRow = { queue: string, kind: SourceKind,
+/**
+ * Why it looks like a queue of failures.
+ */
+why: string | null, owner: QueueOwner | null,
+/**
+ * Null for a picked queue that is gone.
+ */
+queue_type: string | null, messages: number | null,
+/**
+ * Other than a collector. Collecting would take messages from them.
+ */
+consumers: number | null, collecting: boolean,
+/**
+ * Who collects it now.
+ */
+holder: Holder | null,
+/**
+ * Why this process cannot.
+ */
+error: ApiError | null, };
+
+export type Sources = { sources: Array<SourceRow>, };
 
 /**
  * Saves the demo shop unless it is there, deploys it to the private node, and starts its traffic.
@@ -1151,6 +1887,20 @@ receivers: Array<string> | null, problem: string | null, };
 export type TestResults = { tests: Array<TestResult>, };
 
 /**
+ * Removes for good what is past its retention, as the window and `serve` do every hour.
+ */
+export type Tidy = { job?: string,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+/**
+ * Bar `n` counts what failed from `start + n * step`, in Unix milliseconds.
+ */
+export type Timeline = { start: number, step: number, counts: Array<number>, };
+
+/**
  * Paths of certificate files, for AMQP and the management API alike.
  */
 export type Tls = { ca: string | null, certificate: string | null, key: string | null, passphrase_env: string | null, min_version: TlsVersion | null, };
@@ -1197,6 +1947,11 @@ export type TransportSettings = { [key in string]: string };
 export type TryCondition = { condition: Condition, sample?: Sample, };
 
 export type UndeleteSolution = { solution: string, };
+
+/**
+ * Takes back a mark, for those messages that nothing has happened to since.
+ */
+export type UndoMark = { action: number, job?: string, };
 
 export type Verdict = "holds" | "fails" | "unreadable" | "invalid";
 

@@ -57,6 +57,11 @@ pub struct QueueMetrics {
 }
 
 impl QueueMetrics {
+    /// A queue that has its type from the vhost's default may lack the argument.
+    pub fn kind(&self) -> &str {
+        self.queue_type.as_deref().unwrap_or(self.queue.queue_type())
+    }
+
     /// Messages a second for `publish`, `deliver_get` or `ack`. A queue that is measured has no entry for
     /// what has never happened to it, and that is a rate of 0.
     pub fn rate(&self, event: &str) -> Option<f64> {

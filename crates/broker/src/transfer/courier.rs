@@ -46,6 +46,9 @@ pub struct Courier {
 }
 
 impl Courier {
+    /// The reason for a negative confirm.
+    pub const NACKED: &str = "The queue refused it: it is full, or its node is down";
+
     pub fn to_exchange(amqp: &Amqp, exchange: &str) -> Self {
         Self { amqp: amqp.clone(), exchange: exchange.into(), key: None, proven: None }
     }
@@ -135,13 +138,13 @@ impl Courier {
     async fn fly(&self, channel: &Channel, flight: &[Message]) -> Vec<Outcome> {
         let mut answers = Vec::new();
         let exchange = async {
-            let mut confirms = Vec::new();
-            for message in flight {
+            // Together, as each waits for its write. They go out in the order in which they are first polled.
+            let confirms = futures::future::join_all(flight.iter().map(|message| {
                 let options = BasicPublishOptions { mandatory: true, ..Default::default() };
                 let (exchange, key) = (self.exchange.as_str().into(), self.key_of(message).into());
-                let properties = wire::to_lapin(&message.properties);
-                confirms.push(channel.basic_publish(exchange, key, options, &message.body, properties).await);
-            }
+                channel.basic_publish(exchange, key, options, &message.body, wire::to_lapin(&message.properties))
+            }));
+            let confirms = confirms.await;
             for confirm in confirms {
                 answers.push(async { confirm?.await }.await);
             }
@@ -157,7 +160,7 @@ impl Courier {
                 }
                 Ok(Confirmation::Nack(back)) => {
                     returned.extend(back);
-                    Outcome::Refused("The queue refused it: it is full, or its node is down".into())
+                    Outcome::Refused(Self::NACKED.into())
                 }
                 Ok(Confirmation::NotRequested) => Outcome::Unknown("The broker does not confirm messages".into()),
                 Err(error) => match error.kind() {

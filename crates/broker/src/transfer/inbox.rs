@@ -66,7 +66,7 @@ impl Inbox {
         loop {
             tokio::select! {
                 biased;
-                Some((tag, message)) = self.arrivals.recv() => {
+                Some(Arrival { tag, message, .. }) = self.arrivals.recv() => {
                     self.in_hand = tag;
                     return Ok(message);
                 }

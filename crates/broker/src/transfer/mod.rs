@@ -7,11 +7,13 @@ mod courier;
 mod drain;
 mod inbox;
 mod outbox;
+mod peek;
 
-pub use collect::{Taken, Until, collect};
+pub use collect::{Handover, Taken, Until, collect};
 pub use courier::{Courier, Outcome, TRAVELS_ALONE_BYTES};
 #[cfg(feature = "administration")]
 pub(crate) use drain::Drain;
 pub use inbox::Inbox;
 pub(crate) use inbox::delivery;
 pub use outbox::{Answer, Outbox};
+pub use peek::peek;

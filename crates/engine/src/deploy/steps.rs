@@ -9,7 +9,7 @@ use harebell_model::plan::{Action, Effect, ObjectKind, Step};
 
 use crate::dispatch::Context;
 use crate::error::ApiError;
-use crate::failed::collect::salvage;
+use crate::failed::intake::collect::salvage;
 use crate::jobs::Job;
 use crate::scope::Target;
 

@@ -1,96 +1,81 @@
-//! Lists, shows and edits collected messages. None of it needs the broker.
+//! Counts, lists, groups and charts collected messages. None of it needs the broker.
 
-use base64::prelude::{BASE64_STANDARD, Engine as _};
-use harebell_broker::wire;
-use harebell_model::failure;
-use harebell_store::failed::{FailedRow, Page};
+use std::collections::BTreeMap;
+
+use harebell_model::limits;
+use harebell_store::failed::{FailedFilter, FailedStatus, Page, Query, Timeline};
 
 use super::api::*;
-use super::{announce_change, claims};
+use super::resubmit::claims;
+use super::search::{self, Criteria};
+use super::{announce_change, page_size};
 use crate::dispatch::Context;
-use crate::engine::Shared;
 use crate::error::{ApiError, ErrorCode, Result};
-
-const DEFAULT_PAGE: u32 = 100;
-const LARGEST_PAGE: u32 = 10_000;
 
 pub(crate) async fn summarise(context: &Context, request: Summarise) -> Result<FailedSummary> {
     let target = context.target(&request.scope).await?;
-    let key = target.key.clone();
-    let (resolved, unresolved): (Vec<_>, Vec<_>) =
-        context.store.count_failed(&key).await?.into_iter().partition(|it| it.resolved);
+    claims::recover(context).await?;
+    let (store, key) = (&context.store, &target.key);
+    let counts = store.count_failed(key).await?;
+    let sum = |wanted: fn(FailedStatus) -> bool| counts.iter().filter(|it| wanted(it.status)).map(|it| it.count).sum();
+    let mut by_party = BTreeMap::<_, i64>::new();
+    for (party, count) in
+        counts.iter().filter(|it| it.status.is_open()).filter_map(|it| Some((it.party.clone()?, it.count)))
+    {
+        *by_party.entry(party).or_default() += count;
+    }
+    let duplicates = FailedFilter { duplicates: true, ..FailedFilter::default() };
     Ok(FailedSummary {
-        unresolved: unresolved.iter().map(|it| it.count).sum(),
-        resolved: resolved.iter().map(|it| it.count).sum(),
-        by_party: unresolved
-            .into_iter()
-            .filter_map(|it| Some(PartyCount { party: it.party?, count: it.count }))
-            .collect(),
-        collecting: target.is_serverless() || context.store.collecting_groups().await?.contains(&key),
-        collector_error: context.collectors.error(&key),
+        unresolved: sum(FailedStatus::is_open),
+        unknown: sum(|status| status == FailedStatus::Unknown),
+        possible_duplicates: store.total_failed(&Query::new(key, &duplicates, None)).await?,
+        resolved: sum(|status| status == FailedStatus::Resolved),
+        discarded: sum(|status| status == FailedStatus::Discarded),
+        by_party: by_party.into_iter().map(|(party, count)| PartyCount { party, count }).collect(),
+        collecting: target.is_serverless() || store.collecting_groups().await?.contains(key),
+        collector_error: context.collectors.error(key),
+        unindexed: store.index_backlog().await?,
     })
 }
 
 pub(crate) async fn list(context: &Context, request: ListFailed) -> Result<FailedPage> {
     let key = context.target(&request.scope).await?.key;
-    claims::recover(context).await?;
-    let page = Page {
-        limit: request.limit.unwrap_or(DEFAULT_PAGE).min(LARGEST_PAGE),
-        offset: request.offset.unwrap_or(0),
-        oldest_first: request.oldest_first,
-    };
-    let (total, messages) = context.store.list_failed(&key, &request.filter, page).await?;
+    let offset = request.offset.unwrap_or(0);
+    let page = Page { limit: page_size(request.limit), offset, oldest_first: request.oldest_first };
+    let query = search::query(context, &key, &request.filter).await?;
+    let (total, messages) = context.store.list_failed(&query, page).await?;
     Ok(FailedPage { total, messages })
 }
 
-pub(crate) async fn show(context: &Context, request: ShowFailed) -> Result<FailedMessage> {
-    claims::recover(context).await?;
-    let row = row(context, request.id).await?;
-    let content = context.store.failed_content(row.id).await?;
-    let properties = wire::decode(&content.properties)?;
-    Ok(FailedMessage {
-        row,
-        properties: properties.fields(),
-        headers: properties.header_fields(),
-        deaths: failure::deaths(&properties),
-        body: content.body.into(),
-        edited_body: content.edited_body.map(Body::from),
-    })
+pub(crate) async fn groups(context: &Context, request: GroupFailed) -> Result<FailedGroups> {
+    let key = context.target(&request.scope).await?.key;
+    let query = search::query(context, &key, &request.filter).await?;
+    let groups = context.store.group_failed(&query, request.by, page_size(request.limit).max(1)).await?;
+    let (total, group_count) = groups.first().map_or((0, 0), |first| (first.total, first.groups));
+    Ok(FailedGroups { total, group_count, groups })
 }
 
-pub(crate) async fn edit(context: &Context, request: EditFailed) -> Result<FailedMessage> {
-    claims::recover(context).await?;
-    let row = row(context, request.id).await?;
-    let body = request.body.map(Body::into_bytes).transpose()?;
-    if !context.store.edit_failed(row.id, body).await? {
-        let message = format!("Message {} has been resubmitted, or is being, so it can no longer be edited", row.id);
-        return Err(ApiError::new(ErrorCode::Conflict, message));
+pub(crate) async fn chart(context: &Context, request: ChartFailed) -> Result<Timeline> {
+    let key = context.target(&request.scope).await?.key;
+    Ok(context.store.failed_timeline(&search::query(context, &key, &request.filter).await?).await?)
+}
+
+pub(crate) async fn searches(context: &Context, request: ListSearches) -> Result<Searches> {
+    Ok(Searches { searches: context.store.saved_searches(&context.target(&request.scope).await?.key).await? })
+}
+
+pub(crate) async fn save_search(context: &Context, request: SaveSearch) -> Result<Searches> {
+    let (key, name) = (context.target(&request.scope).await?.key, request.name.trim());
+    if name.is_empty() || name.len() > limits::NAME_BYTES {
+        return Err(ApiError::invalid_request(format!(
+            "a saved search has a name of 1 to {} bytes",
+            limits::NAME_BYTES
+        )));
     }
-    tracing::info!(id = row.id, "edited a failed message");
-    announce_change(context, &row.key);
-    show(context, ShowFailed { id: row.id }).await
-}
-
-pub(super) async fn row(engine: &Shared, id: i64) -> Result<FailedRow> {
-    let row = engine.store.failed_row(id).await?;
-    row.ok_or_else(|| ApiError::new(ErrorCode::NotFound, format!("There is no failed message {id}")))
-}
-
-impl From<Vec<u8>> for Body {
-    fn from(bytes: Vec<u8>) -> Self {
-        match String::from_utf8(bytes) {
-            Ok(data) => Self { encoding: Encoding::Text, data },
-            Err(error) => Self { encoding: Encoding::Base64, data: BASE64_STANDARD.encode(error.as_bytes()) },
-        }
+    request.filter.as_ref().map(Criteria::of).transpose()?;
+    if !context.store.save_search(&key, name, request.filter.as_ref()).await? {
+        return Err(ApiError::new(ErrorCode::NotFound, format!("There is no saved search {name:?}")));
     }
-}
-
-impl Body {
-    pub fn into_bytes(self) -> Result<Vec<u8>> {
-        match self.encoding {
-            Encoding::Text => Ok(self.data.into_bytes()),
-            Encoding::Base64 => (BASE64_STANDARD.decode(self.data.split_whitespace().collect::<String>()))
-                .map_err(|error| ApiError::new(ErrorCode::InvalidRequest, format!("The body is not base64: {error}"))),
-        }
-    }
+    announce_change(context, &key);
+    Ok(Searches { searches: context.store.saved_searches(&key).await? })
 }

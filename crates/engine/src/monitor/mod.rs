@@ -5,6 +5,7 @@ pub mod api;
 use harebell_broker::management::QueueMetrics;
 use harebell_model::names::Names;
 use harebell_party::hosting::Depth;
+use harebell_store::audit::AuditAction;
 
 use self::api::*;
 use crate::dispatch::Context;
@@ -36,7 +37,8 @@ pub(crate) async fn queues(context: &Context, request: ListQueues) -> Result<Que
     let mut queues = Vec::new();
     if !target.is_serverless() {
         let metrics = context.inspect(&target.group, async |session| Ok(session.management.queue_metrics().await?));
-        queues.extend(metrics.await?.into_iter().map(|metrics| row(metrics, &target.names)));
+        let metrics = metrics.await?.into_iter().filter(|it| !Names::is_collector_lock(&it.queue));
+        queues.extend(metrics.map(|metrics| row(metrics, &target.names)));
     }
     if let Some(host) = memory::host_if_any(&context.engine, &target).await? {
         // A queue on the broker may still have the name of one that has just moved into memory.
@@ -59,6 +61,7 @@ pub(crate) async fn purge(context: &Context, request: Purge) -> Result<Purged> {
             None => context.session(&target.group).await?.amqp.purge(&request.queue).await?,
         };
     tracing::info!(group = target.group.name, queue = ?request.queue, purged, "purged");
+    context.audit(&target.key, AuditAction::Purge.with(request.queue).counting(purged.into())).await?;
     Ok(Purged { purged })
 }
 

@@ -18,7 +18,8 @@ use crate::Engine;
 use crate::deploy::history;
 use crate::engine::Shared;
 use crate::error::Result;
-use crate::failed::{announce_change, collect};
+use crate::failed::announce_change;
+use crate::failed::intake::records;
 use crate::jobs::locked;
 use crate::scope::Target;
 
@@ -63,12 +64,13 @@ impl Host {
     pub async fn collect(&self, engine: &Shared, key: &GroupKey) -> Result<u64> {
         let (_busy, mut failed) = (self.busy.lock().await, Vec::new());
         for kept in self.hub().kept() {
-            let failure = failure::decode(&kept.message, &self.names, Some(&kept.owner));
-            failed.push(collect::record(self.names.of(&kept.owner), failure, Arc::unwrap_or_clone(kept.message))?);
+            let source = self.names.of(&kept.owner);
+            let failure = failure::decode(&kept.message, &source, &self.names, Some(&kept.owner));
+            failed.push((source, failure, Arc::unwrap_or_clone(kept.message)));
         }
         let count = failed.len();
         if count > 0 {
-            engine.store.insert_failed(key, failed).await?;
+            engine.store.insert_failed(key, records::linked(engine, failed).await?).await?;
             self.hub().forget(count);
             announce_change(engine, key);
         }

@@ -3,6 +3,7 @@ use harebell_model::failure::{Failure, Report};
 use harebell_store::Store;
 use harebell_store::failed::NewFailed;
 use harebell_store::groups::GroupKey;
+use harebell_store::resubmit::NewResubmit;
 use serde_json::{Value, json};
 
 use crate::App;
@@ -22,10 +23,11 @@ async fn app_with(bodies: &[&[u8]]) -> (App, Store) {
             exchange: "in".into(),
             routing_key: "Orders.Created".into(),
             report: Report { party: Some("Billing".into()), ..Report::new("rejected") },
+            ..Default::default()
         },
-        message_id: None,
         properties: harebell_broker::wire::encode(&Default::default()).unwrap(),
         body: body.to_vec(),
+        ..Default::default()
     });
     store.insert_failed(&key(), messages.collect()).await.unwrap();
     (app, store)
@@ -81,12 +83,22 @@ async fn messages_follow_a_renamed_group_and_outlast_a_removed_one() {
 #[tokio::test]
 async fn what_a_dead_job_had_claimed_waits_for_a_decision() {
     let (app, store) = app_with(&[b"in flight", b"not reached"]).await;
-    let first = store.candidates(&key(), &Default::default(), Some(1)).await.unwrap();
-    store.begin_job("dead", &key()).await.unwrap();
-    assert!(store.claim("dead", &first).await.unwrap()[0].is_some());
-    assert!(store.claim("rival", &first).await.unwrap()[0].is_none());
+    let mut claims = Vec::new();
+    for (action, run) in [(1, "dead"), (2, "rival")] {
+        store.begin_run(run, &key()).await.unwrap();
+        let (key, options) = (&key(), &Default::default());
+        let new = NewResubmit { key, run, action, author: "me", options, ids: &[1, 2], takes_unknown: true };
+        let job = store.resubmit(store.begin_resubmit(new).await.unwrap()).await.unwrap().unwrap();
+        let first = store.waiting_items(job.id, 0, 1).await.unwrap();
+        claims.push(store.settle_and_claim(&job, &[], &first).await.unwrap().len());
+    }
+    assert_eq!(claims, [1, 0]);
 
     assert_eq!(app.ok("failed.show", json!({ "id": 1 })).await["status"], "unknown");
-    let left = store.candidates(&key(), &Default::default(), None).await.unwrap();
-    assert_eq!(left.iter().map(|candidate| candidate.id).collect::<Vec<_>>(), [2]);
+    let job = app.ok("resubmit.show", json!({ "id": 1 })).await;
+    assert_eq!(job["state"], "interrupted");
+    assert_eq!([&job["results"][0]["outcome"], &job["results"][1]["outcome"]], ["unknown", "waiting"]);
+    let preview = async |filter| app.ok("failed.preview", json!({ "selection": { "all": filter } })).await;
+    let (certain, doubtful) = (preview(json!({})).await, preview(json!({ "status": "unknown" })).await);
+    assert_eq!([&certain["total"], &certain["unknown"], &doubtful["total"], &doubtful["unknown"]], [1, 0, 1, 1]);
 }

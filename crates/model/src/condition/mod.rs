@@ -15,6 +15,7 @@ pub use self::comparison::{OperatorChoice, Takes};
 pub(crate) use self::matcher::check_depth;
 pub use self::matcher::{ConditionRow, Decision, Matcher, Undecided, Verdict, any_holds};
 pub use self::operand::Subject;
+pub(crate) use self::operand::check_expression;
 use crate::keyword::keywords;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]

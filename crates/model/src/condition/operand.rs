@@ -115,7 +115,7 @@ fn header(value: &message::Value) -> Value {
 }
 
 /// Parsers recurse on brackets, so their depth is bounded as well as the length.
-pub(super) fn check_expression(text: &str) -> Result<(), String> {
+pub(crate) fn check_expression(text: &str) -> Result<(), String> {
     let depths = text.chars().scan(0_usize, |depth, c| {
         *depth = (*depth + usize::from(matches!(c, '(' | '['))).saturating_sub(usize::from(matches!(c, ')' | ']')));
         Some(*depth)

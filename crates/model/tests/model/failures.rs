@@ -30,7 +30,7 @@ fn decoded(headers: Table, role: Option<QueueRole>) -> (Option<String>, String, 
         party: (role != QueueRole::Undelivered).then(|| "P".into()),
         role,
     });
-    let failure = decode(&message, &Names::new("S", &GroupSettings::default()), owner.as_ref());
+    let failure = decode(&message, "dead", &Names::new("S", &GroupSettings::default()), owner.as_ref());
     (failure.origin_queue, failure.routing_key, failure.report.reason)
 }
 

@@ -123,7 +123,8 @@ impl Memory {
 
     fn described(&self, kept: Vec<Kept>) -> Vec<Failed> {
         let failed = kept.into_iter().map(|Kept { owner, message }| {
-            let Failure { routing_key: topic, report, .. } = failure::decode(&message, &self.hub.names, Some(&owner));
+            let Failure { routing_key: topic, report, .. } =
+                failure::decode(&message, &self.hub.names.of(&owner), &self.hub.names, Some(&owner));
             let message = Incoming { message, topic, attempt: report.attempts.map_or(1, |number| number as u32) };
             Failed { message, party: report.party, reason: report.reason, error: report.error }
         });

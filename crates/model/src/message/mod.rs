@@ -1,9 +1,14 @@
 //! An AMQP message, with every header's type kept, so that it can be sent again as it was.
 
+mod editing;
+mod json;
+
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 use ts_rs::TS;
+
+pub use self::editing::{FieldChange, FieldDifference, differences, format_time, parse_time};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Message {
@@ -81,11 +86,20 @@ pub struct Field {
     #[serde(rename = "type")]
     pub kind: &'static str,
     pub value: String,
+    /// An array or a table as it is edited: JSON that names the type of each number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub typed: Option<String>,
 }
 
 impl Field {
     fn new(name: &str, value: &Value) -> Self {
-        Self { name: name.into(), kind: value.type_name(), value: value.to_string() }
+        let typed = match value {
+            Value::Array(_) => Some(value.to_json().to_string()),
+            Value::Table(table) => Some(json::table_to_json(table).to_string()),
+            _ => None,
+        };
+        Self { name: name.into(), kind: value.type_name(), value: value.to_string(), typed }
     }
 }
 

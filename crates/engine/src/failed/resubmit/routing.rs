@@ -1,0 +1,108 @@
+//! Decides where each message of a resubmit goes.
+
+use harebell_model::failure::{REFUSED, UNANSWERED, UNROUTABLE};
+use harebell_model::limits;
+use harebell_model::names::Names;
+use harebell_store::resubmit::{ResubmitOptions, Route};
+
+use super::redirects::Moves;
+use crate::engine::Shared;
+use crate::error::{ApiError, Result};
+use crate::jobs::check_rate;
+use crate::scope::{Scope, Target};
+
+const MOST_QUEUES: usize = 100;
+
+pub(super) struct Router {
+    /// The group that gets the messages.
+    pub to: Target,
+    pub options: ResubmitOptions,
+    from: Names,
+    moves: Moves,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Destination {
+    Queues {
+        names: Vec<String>,
+        is_inferred: bool,
+        redirected_from: Option<String>,
+    },
+    Exchange(String),
+    /// With the reason, and the queues to choose from.
+    Nowhere(&'static str, Vec<String>),
+}
+
+impl Router {
+    pub async fn new(engine: &Shared, from: &Target, mut options: ResubmitOptions) -> Result<Self> {
+        check_rate(options.rate)?;
+        options.to_queues.sort();
+        options.to_queues.dedup();
+        options.to_queues.iter().try_for_each(|queue| check_queue(queue))?;
+        let objection = match () {
+            () if options.to_topic && !options.to_queues.is_empty() => {
+                Some("choose the topic or queues, not both".into())
+            }
+            () if options.to_queues.len() > MOST_QUEUES => Some(format!("choose at most {MOST_QUEUES} queues")),
+            () => (options.stop_after == Some(0)).then(|| "a resubmit can stop after 1 failure at the earliest".into()),
+        };
+        objection.map_or(Ok(()), |objection| Err(ApiError::invalid_request(objection)))?;
+        options.to_group = options.to_group.filter(|group| *group != from.key.group);
+        let group = options.to_group.clone().unwrap_or_else(|| from.key.group.clone());
+        let to = engine.target(&Scope { solution: Some(from.key.solution.clone()), group: Some(group) }).await?;
+        Ok(Self { moves: Moves::of(engine, &to.key).await?, from: from.names.clone(), to, options })
+    }
+
+    pub fn destination(&self, route: &Route) -> Destination {
+        let options = &self.options;
+        if !options.to_queues.is_empty() {
+            return Destination::Queues { names: options.to_queues.clone(), is_inferred: false, redirected_from: None };
+        }
+        let problem = match (&route.origin_queue, &*route.reason) {
+            (origin, reason) if options.to_topic || (origin.is_none() && reason == UNROUTABLE) => {
+                if route.knows_exchange {
+                    return Destination::Exchange(self.there(&route.exchange));
+                }
+                "It does not say which exchange it was first sent to. Send it to a queue"
+            }
+            (Some(origin), _) => {
+                let origin = self.there(origin);
+                let queue = self.moves.trail(&origin).last().unwrap_or(&origin).to_string();
+                let redirected_from = Some(origin).filter(|origin| *origin != queue);
+                return Destination::Queues { names: vec![queue], is_inferred: route.is_inferred, redirected_from };
+            }
+            (None, REFUSED | UNANSWERED) => {
+                "Some parties may have it already. Choose the queues of those that should get it"
+            }
+            (None, _) => "It does not say which queue it failed in. Choose a queue for it",
+        };
+        Destination::Nowhere(problem, route.origin_candidates.0.clone())
+    }
+
+    /// The name that a queue or an exchange has in the group that gets the messages.
+    pub fn there(&self, name: &str) -> String {
+        self.from.in_group(name, &self.to.names)
+    }
+
+    /// The protected group whose name must be typed. The one that gets the messages comes first.
+    pub fn guard<'a>(&'a self, from: &'a Target, messages: u64) -> Option<&'a Target> {
+        let is_weighty = messages > 1 || self.options.to_group.is_some();
+        [&self.to, from].into_iter().find(|target| is_weighty && target.group.settings.protected)
+    }
+
+    /// For the audit trail.
+    pub fn describe(&self) -> String {
+        let place = match &self.options.to_queues[..] {
+            [] if self.options.to_topic => "to their topics".into(),
+            [] => "to where they failed".into(),
+            queues => format!("to {}", queues.join(", ")),
+        };
+        self.options.to_group.iter().fold(place, |place, group| format!("{place} in {group}"))
+    }
+}
+
+pub(super) fn check_queue(name: &str) -> Result<()> {
+    let is_valid = !name.is_empty() && name.len() <= limits::NAME_BYTES && !name.contains(['\n', '\r']);
+    let invalid = || format!("a queue's name has 1 to {} bytes, and no line breaks", limits::NAME_BYTES);
+    is_valid.then_some(()).ok_or_else(|| ApiError::invalid_request(invalid()))
+}
