@@ -15,11 +15,16 @@ type Props = {
   body: Body;
   contentType: string | undefined;
   readOnly: boolean;
+  label?: string;
+  /** For text that is laid out in columns: its lines are neither wrapped nor numbered. */
+  columns?: boolean;
+  autoFocus?: boolean;
   onChange?: (text: string) => void;
 };
 
 /** It never indents, closes brackets or formats: the body is sent exactly as typed. */
-export function BodyEditor({ body, contentType, readOnly, onChange }: Props): ReactElement {
+export function BodyEditor(props: Props): ReactElement {
+  const { body, contentType, readOnly, label = "Body", columns, autoFocus, onChange } = props;
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const changed = useEffectEvent((text: string) => onChange?.(text));
@@ -29,6 +34,8 @@ export function BodyEditor({ body, contentType, readOnly, onChange }: Props): Re
       doc: body.data,
       extensions: [
         BASICS,
+        EditorView.contentAttributes.of({ "aria-label": label }),
+        columns ? [] : [EditorView.lineWrapping, lineNumbers()],
         exactLineEnds(body.data),
         language(body, contentType),
         lock.of(EditorState.readOnly.of(readOnly)),
@@ -43,6 +50,10 @@ export function BodyEditor({ body, contentType, readOnly, onChange }: Props): Re
     return () => editor.destroy();
   }, []);
 
+  useEffect(() => {
+    if (autoFocus) view.current?.focus();
+  }, [autoFocus]);
+
   // The text changes from outside when an edit is discarded or reverted. A later effect could
   // run after the next keystroke, and take that for such a change.
   useLayoutEffect(() => {
@@ -54,16 +65,13 @@ export function BodyEditor({ body, contentType, readOnly, onChange }: Props): Re
     view.current?.dispatch({ effects: lock.reconfigure(EditorState.readOnly.of(readOnly)) });
   }, [readOnly]);
 
-  return <div className="body-editor" ref={parent} />;
+  return <div className={columns ? "body-editor columns" : "body-editor"} ref={parent} />;
 }
 
 const lock = new Compartment();
 
 const BASICS: Extension = [
   EditorView.cspNonce.of(styleNonce),
-  EditorView.contentAttributes.of({ "aria-label": "Body" }),
-  EditorView.lineWrapping,
-  lineNumbers(),
   highlightSpecialChars(),
   history(),
   keymap.of([
@@ -81,8 +89,10 @@ const BASICS: Extension = [
   ),
 ];
 
-function language({ encoding }: Body, contentType = ""): Extension {
-  if (encoding === "base64") return [];
+const MOST_HIGHLIGHTED = 1 << 20;
+
+function language({ encoding, data }: Body, contentType = ""): Extension {
+  if (encoding === "base64" || data.length > MOST_HIGHLIGHTED) return [];
   if (contentType.includes("json")) return json();
   return contentType.includes("xml") ? xml({ autoCloseTags: false }) : [];
 }

@@ -1,9 +1,9 @@
 import type { ReactElement } from "react";
-import { isStream, useQueues } from "../../api/broker";
-import type { Target } from "../../api/client";
-import type { QueueRow } from "../../api/generated";
-import { Field } from "../../components/Field";
-import { Suggest } from "../../components/Suggest";
+import { isStream, useQueues } from "../../../api/broker";
+import type { Target } from "../../../api/client";
+import type { QueueRow } from "../../../api/generated";
+import { Field } from "../../../components/Field";
+import { Suggest } from "../../../components/Suggest";
 
 type Props = {
   target: Target;
@@ -11,6 +11,7 @@ type Props = {
   help?: string;
   error?: string;
   warning?: string;
+  autoFocus?: boolean;
   value: string;
   onChange: (queue: string) => void;
 };

@@ -1,0 +1,84 @@
+import { ArchiveRestore, ChevronDown, CircleCheck, Pencil, Send, Trash2 } from "lucide-react";
+import type { MouseEvent, ReactElement } from "react";
+import type { FailedRow, Mark } from "../../../api/generated";
+import { Button, IconButton, Spinner } from "../../../components/Button";
+import { fullStop, moment } from "../../../components/format";
+
+type Props = {
+  row: FailedRow;
+  onEdit: () => void;
+  onResubmit: (ask: boolean) => void;
+  onMark: (mark: Mark) => void;
+};
+
+/** What can be done with a message in its present status. */
+export function Actions({ row, onEdit, onResubmit, onMark }: Props): ReactElement {
+  const { status, resolved_at, resubmit_error } = row;
+  const mark = (next: Mark) => once(() => onMark(next));
+
+  if (status === "sending") {
+    return (
+      <footer className="message-footer muted">
+        <Spinner /> A resubmit is sending it now.
+      </footer>
+    );
+  }
+  if (status === "resolved" || status === "discarded") {
+    return (
+      <footer className="message-footer">
+        <span className="grow muted truncate">
+          {status === "resolved" ? "Resolved" : "Discarded"} {moment(resolved_at)}
+        </span>
+        <Button icon={ArchiveRestore} onClick={mark("unresolved")}>
+          Back to unresolved
+        </Button>
+      </footer>
+    );
+  }
+  if (status === "unknown") {
+    return (
+      <footer className="decision">
+        <strong>It may already have been sent</strong>
+        <p>
+          {resubmit_error && `${fullStop(resubmit_error)} `}If its receiver has it, mark it as resolved: sent
+          again, it would arrive twice.
+        </p>
+        <div>
+          <Button onClick={mark("resolved")}>Mark as resolved</Button>
+          <Button onClick={once(() => onResubmit(true))}>Send again…</Button>
+          <Button onClick={mark("unresolved")}>Back to unresolved</Button>
+        </div>
+      </footer>
+    );
+  }
+  return (
+    <footer className="message-footer">
+      <Button icon={Pencil} onClick={onEdit}>
+        Edit
+      </Button>
+      <Button tone="quiet" icon={Trash2} onClick={mark("discarded")}>
+        Discard
+      </Button>
+      <IconButton icon={CircleCheck} label="Mark as resolved" onClick={mark("resolved")} />
+      <span className="grow" />
+      <div className="split-button">
+        <Button tone="primary" icon={Send} onClick={once(() => onResubmit(false))}>
+          Resubmit
+        </Button>
+        <IconButton
+          className="button primary square"
+          icon={ChevronDown}
+          label="Resubmit with options…"
+          onClick={() => onResubmit(true)}
+        />
+      </div>
+    </footer>
+  );
+}
+
+/** By the second click of a double click, the pane may show another message or another button. */
+function once(act: () => void): (event: MouseEvent) => void {
+  return ({ detail }) => {
+    if (detail <= 1) act();
+  };
+}
