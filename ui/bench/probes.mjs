@@ -28,3 +28,31 @@ export function watchKeys() {
       port2.postMessage(null);
     });
 }
+
+/** Scrolls the list down by so many pixels each frame. Counts the frames that showed a row not yet read. */
+export async function scroll(pixels) {
+  const grid = document.querySelector(".grid");
+  const times = [];
+  let unread = 0;
+  let last = await new Promise(requestAnimationFrame);
+  for (let frame = 0; frame < 300; frame++) {
+    grid.scrollTop += pixels;
+    const now = await new Promise(requestAnimationFrame);
+    if (grid.querySelector(".grid-unread")) unread++;
+    times.push(now - last);
+    last = now;
+  }
+  return { times, unread };
+}
+
+/** Puts the list's scroll bar at a share of its length. Returns the milliseconds until every row there is shown. */
+export async function leap(share) {
+  const grid = document.querySelector(".grid");
+  const began = performance.now();
+  grid.scrollTop = share * grid.scrollHeight;
+  do {
+    await new Promise(requestAnimationFrame);
+    if (performance.now() - began > 30_000) throw new Error("The rows did not come");
+  } while (grid.querySelector(".grid-unread"));
+  return performance.now() - began;
+}

@@ -121,7 +121,8 @@ test("the manifest is named in Monitor, and is neither purged nor collected", as
   await expect(page.locator(".toasts")).toContainText("Purged 1 message");
 
   await showView(page, "Failed");
-  await button(page, "From another queue…").click();
+  await button(page, "Sources").click();
+  await button(page, "Pick another queue…").click();
   await dialog(page).getByLabel("Queue").fill("Harebell.Post._Manifest");
   await expect(dialog(page)).toContainText("This is a stream");
   await expect(dialog(page).locator("[type=submit]")).toBeDisabled();

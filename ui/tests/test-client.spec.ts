@@ -92,7 +92,7 @@ test("a receiver fails on purpose, and its failure is read and resubmitted", asy
   await field(billing, "Fail on purpose").selectOption("Never fail");
 
   await button(billing, "Show 1 failed in Failed").click();
-  await expect(field(main(page), "Party")).toHaveValue("Billing");
+  await expect(page.getByRole("list", { name: "Filters" })).toContainText("PartyBilling");
   await rows(page).filter({ hasText: "failed this message on purpose" }).click();
   await expect(pane(page).getByRole("region", { name: "Error" })).toContainText("TestFailure");
   await expect(pane(page)).toContainText(/Attempts\s*2/);

@@ -64,7 +64,19 @@ export const queryClient = new QueryClient({
 
 /** Reads these commands again, wherever they are on screen. */
 export async function refresh(...commands: Command[]): Promise<void> {
-  await Promise.all(commands.map((command) => queryClient.invalidateQueries({ queryKey: [command] })));
+  await Promise.all([
+    ...commands.map((command) => queryClient.invalidateQueries({ queryKey: [command] })),
+    ...[...readers].filter(({ command }) => commands.includes(command)).map(({ reread }) => reread()),
+  ]);
+}
+
+const readers = new Set<{ command: Command; reread: () => Promise<void> }>();
+
+/** Lets `refresh` reach a view that keeps a command's answers itself. Returns the function that ends this. */
+export function onRefresh(command: Command, reread: () => Promise<void>): () => void {
+  const reader = { command, reread };
+  readers.add(reader);
+  return () => void readers.delete(reader);
 }
 
 /** Stores an answer that another command returned, ahead of any older poll still under way. */
@@ -86,7 +98,7 @@ export function followEvents(): void {
     if (event.type === "failed_changed" && !failedIsDue) {
       failedIsDue = true;
       setTimeout(async () => {
-        await refresh("failed.summary", "failed.list");
+        await refresh("failed.summary");
         failedIsDue = false;
       }, 500);
     }

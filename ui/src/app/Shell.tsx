@@ -159,14 +159,6 @@ function CurrentView({ design, target, guard, onShowElement }: ViewProps): React
         />
       );
     case "failed":
-      return (
-        <FailedPage
-          target={target}
-          guard={guard}
-          solution={design.solution}
-          party={failedParty}
-          onParty={setFailedParty}
-        />
-      );
+      return <FailedPage target={target} guard={guard} solution={design.solution} party={failedParty} />;
   }
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { sortRows, tabulate } from "./columns";
-import { NO_ROWS, pick, step } from "./selection";
+import { NO_ROWS, pick } from "./selection";
 
 const columns = [
   { id: "name", title: "Queue", value: (row) => row.name },
@@ -40,13 +40,8 @@ test("a range whose anchor has gone is the one row", () => {
   expect([...pick(anchored, ["b", "c"], "c", "extend").keys]).toEqual(["c"]);
 });
 
-test("toggling adds and takes away, and steps stop at the ends", () => {
+test("toggling adds and takes away", () => {
   const order = ["a", "b", "c"];
   const both = pick(pick(NO_ROWS, order, "a", "only"), order, "c", "toggle");
   expect([...pick(both, order, "a", "toggle").keys]).toEqual(["c"]);
-  expect([step(NO_ROWS, order, 1), step(both, order, 1), step(both, order, -Infinity)]).toEqual([
-    "a",
-    "c",
-    "a",
-  ]);
 });

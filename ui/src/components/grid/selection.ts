@@ -16,9 +16,3 @@ export function pick<K>(selection: RowSelection<K>, order: K[], key: K, gesture:
   if (!keys.delete(key)) keys.add(key);
   return { keys, anchor: key, cursor: key };
 }
-
-/** The key `distance` rows from the cursor, stopping at either end. */
-export function step<K>({ cursor }: RowSelection<K>, order: K[], distance: number): K | undefined {
-  const from = cursor === null ? -1 : order.indexOf(cursor);
-  return order[Math.max(0, Math.min(order.length - 1, from + distance))];
-}

@@ -1,209 +1,177 @@
-import { ChevronLeft, ChevronRight, Send } from "lucide-react";
+import { ArrowLeft, Braces, Inbox } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { useFailures, useIsInMemory } from "../../api/broker";
 import type { Target } from "../../api/client";
-import type { FailedFilter, FailedRow, Solution } from "../../api/generated";
-import { useReading } from "../../api/readings";
-import { Button, IconButton } from "../../components/Button";
-import { SearchInput, Select } from "../../components/Field";
-import { count, counted } from "../../components/format";
-import { Grid } from "../../components/grid/Grid";
-import { NO_ROWS, pick, type RowSelection } from "../../components/grid/selection";
+import type { Facet, FailedFilter, Solution } from "../../api/generated";
+import { Button } from "../../components/Button";
+import { type Command, useCommands } from "../../components/commands";
 import { ErrorNotice } from "../../components/Notice";
 import { Page } from "../../components/Page";
-import { Segmented } from "../../components/Segmented";
-import { ErrorState, LoadingState } from "../../components/State";
-import { useSettled } from "../../components/time";
-import { Collecting } from "./Collecting";
-import { COLUMNS, NARROW_COLUMNS } from "./columns";
-import { MessagePane } from "./MessagePane";
+import { EmptyState, ErrorState, LoadingState, Remedy } from "../../components/State";
+import { actionsFor, type Batch, type Doers } from "./actions";
+import { FailureChart } from "./find/FailureChart";
+import { FilterBar } from "./find/FilterBar";
+import { FindTools } from "./find/FindTools";
+import { isNarrowed, shelfOf } from "./find/filter";
+import { Groups } from "./find/Groups";
+import { useFilter } from "./find/useFilter";
+import { refreshFailed, useFollowing } from "./following";
+import { ListBar } from "./list/ListBar";
+import { MessageList } from "./list/MessageList";
+import { useList } from "./list/useList";
+import { usePicking } from "./list/usePicking";
+import { MoreMenu } from "./MoreMenu";
+import { MessagePane } from "./message/MessagePane";
 import { NoMessages } from "./NoMessages";
-import { ResubmitStatus, useResubmit } from "./Resubmit";
+import { useResubmit } from "./resubmit/useResubmit";
+import { Collecting, CollectStatus } from "./sources/Collecting";
+import { Sources } from "./sources/Sources";
+import { useCollect } from "./sources/useCollect";
+import { ExportDialog } from "./tidy/ExportDialog";
+import { useMarking } from "./tidy/useMarking";
 import "./failed.css";
+import "./find/find.css";
+import "./tidy/tidy.css";
 
 type Props = {
   target: Target;
   guard: string | null;
   solution: Solution;
+  /** The party whose failures are shown at first. */
   party: string | null;
-  onParty: (party: string | null) => void;
 };
 
-const PAGE_SIZE = 500;
-const rowId = (row: FailedRow): number => row.id;
-
-export function FailedPage({ target, guard, solution, party, onParty }: Props): ReactElement {
+export function FailedPage({ target, guard, solution, party }: Props): ReactElement {
   const failures = useFailures(target);
-  const inMemory = useIsInMemory(target);
-  const [typed, setTyped] = useState("");
-  const search = useSettled(typed.trim());
-  const [resolved, setResolved] = useState(false);
-  const [newestFirst, setNewestFirst] = useState(true);
-  const filter: FailedFilter = { search: search || undefined, party: party ?? undefined, resolved };
-
-  // A page number and a selection belong to one list, and start again with another.
-  const listId = JSON.stringify([filter, newestFirst]);
-  const start = { listId, page: 0, selection: NO_ROWS as RowSelection<number> };
-  const [place, setPlace] = useState(start);
-  const { page, selection } = place.listId === listId ? place : start;
-  const setSelection = (next: RowSelection<number>): void => setPlace({ listId, page, selection: next });
-  const turnTo = (next: number): void => setPlace({ ...start, page: next });
-
-  const request = {
-    ...target,
-    ...filter,
-    oldest_first: !newestFirst,
-    limit: PAGE_SIZE,
-    offset: page * PAGE_SIZE,
-  };
-  const list = useReading("failed.list", request, { every: 3000, keep: true });
-  const { messages = [], total = 0 } = list.data ?? {};
-  if (page > 0 && list.data && !list.outdated && page * PAGE_SIZE >= total) turnTo(page - 1);
-
-  const selected = messages.filter(({ id }) => selection.keys.has(id));
-  const open = selection.keys.size === 1 ? [...selection.keys][0] : undefined;
-  const resubmit = useResubmit(target, guard, () => setSelection(NO_ROWS));
   const summary = failures.summary.data;
-  // Messages may be left from a party that the design no longer has.
-  const names = new Set([...solution.parties.map(({ name }) => name), ...failures.byParty.keys()]);
-  if (party !== null) names.add(party);
+  const inMemory = useIsInMemory(target);
+  const designed = solution.topics.length > 0;
+  useFollowing(target, failures.summary);
 
-  const tools = (
-    <>
-      <Segmented
-        label="Status"
-        value={resolved ? "resolved" : "unresolved"}
-        options={[
-          {
-            value: "unresolved",
-            label: (
-              <>
-                Unresolved <span className="muted">{count(summary?.unresolved ?? null)}</span>
-              </>
-            ),
-          },
-          {
-            value: "resolved",
-            label: (
-              <>
-                Resolved <span className="muted">{count(summary?.resolved ?? null)}</span>
-              </>
-            ),
-          },
-        ]}
-        onChange={(status) => setResolved(status === "resolved")}
-      />
-      <SearchInput label="Search messages" value={typed} onChange={setTyped} />
-      <Select aria-label="Party" value={party ?? ""} onChange={(name) => onParty(name || null)}>
-        <option value="">All parties</option>
-        {[...names].toSorted().map((name) => (
-          <option key={name} value={name}>
-            {name}
-          </option>
-        ))}
-      </Select>
-      <span className="grow" />
-      {!resolved && selected.length > 1 && (
-        <Button tone="primary" icon={Send} disabled={resubmit.busy} onClick={() => resubmit.some(selected)}>
-          Resubmit {count(selected.length)} selected…
-        </Button>
-      )}
-      {!resolved && (
-        <Button
-          disabled={total === 0 || list.outdated || resubmit.busy}
-          onClick={() => resubmit.all(filter, total)}
-        >
-          Resubmit all{search || party ? " that match" : ""}…
-        </Button>
-      )}
-    </>
-  );
+  const filtering = useFilter({ party: party ?? undefined });
+  const { filter, change } = filtering;
+  const [by, setBy] = useState<Facet>("cause");
+  const [newestFirst, setNewestFirst] = useState(true);
+  const list = useList(target, filter, newestFirst);
+  const picking = usePicking(list);
 
-  function clearFilters(): void {
-    setTyped("");
-    onParty(null);
+  const [atSources, setAtSources] = useState(false);
+  const [exporting, setExporting] = useState<Batch | null>(null);
+  const onSources = (): void => setAtSources(true);
+  useCommands([
+    {
+      section: "Failed",
+      title: "Sources of failed messages",
+      icon: Inbox,
+      disabled: inMemory,
+      run: onSources,
+    },
+  ]);
+
+  function backToList(): void {
+    picking.clear();
+    document.querySelector<HTMLElement>(".failed-list table")?.focus({ preventScroll: true });
   }
 
-  function body(): ReactElement {
-    if (!list.data) {
-      return list.error ? (
-        <ErrorState error={list.error} onRetry={list.retry} />
-      ) : (
-        <LoadingState>Reading failed messages</LoadingState>
+  function openMessage(id: number): void {
+    setAtSources(false);
+    picking.show(id);
+  }
+
+  const collect = useCollect(target);
+  const resubmit = useResubmit(target, guard, solution, backToList, openMessage);
+  const marking = useMarking(target, guard, backToList);
+  const doers: Doers = {
+    resubmit: resubmit.open,
+    mark: marking.mark,
+    export: setExporting,
+    busy: resubmit.busy || marking.busy,
+  };
+  const groupActions = (all: FailedFilter, total: number): Command[] =>
+    Object.values(actionsFor({ selection: { all }, total }, "this group", shelfOf(filter), doers));
+
+  const isBadPath =
+    filter.json_path !== undefined && list.error?.code === "invalid_request" && !list.outdated;
+  const isUnused = summary !== undefined && summary.unresolved + summary.resolved + summary.discarded === 0;
+  const leadsToSources =
+    !designed && !inMemory && isUnused && !isNarrowed(filter) && shelfOf(filter) === "unresolved";
+  const hasRows = Boolean(list.total);
+
+  function messages(): ReactElement {
+    if (hasRows) {
+      return (
+        <>
+          <ListBar {...{ filter, list, picking, doers }} />
+          <FailureChart target={target} filter={filter} onChange={change} />
+          <MessageList key={list.key} {...{ list, picking, newestFirst }} onOrder={setNewestFirst} />
+        </>
       );
     }
-    if (messages.length === 0) {
-      return (
-        <NoMessages
-          filtered={Boolean(search || party)}
-          resolved={resolved}
-          designed={solution.topics.length > 0}
-          inMemory={inMemory}
-          waiting={failures.waiting}
-          onClear={clearFilters}
-        />
-      );
+    if (isBadPath) return <EmptyState icon={Braces} title="Mend the JSONPath to see what it finds" />;
+    if (list.error && !list.outdated) return <ErrorState error={list.error} onRetry={refreshFailed} />;
+    if (list.total === undefined || list.outdated)
+      return <LoadingState>Reading failed messages</LoadingState>;
+    if (leadsToSources) {
+      return <Sources target={target} collect={collect} title="Choose where failed messages come from" />;
     }
     return (
-      <>
-        <Grid
-          label="Failed messages"
-          rows={messages}
-          columns={open === undefined ? COLUMNS : NARROW_COLUMNS}
-          rowKey={rowId}
-          selection={selection}
-          onSelect={setSelection}
-          sort={{ column: "failed", descending: newestFirst }}
-          onSort={({ descending }) => setNewestFirst(descending)}
-        />
-        <footer className="grid-footer">
-          <span>
-            {total > PAGE_SIZE &&
-              `${count(page * PAGE_SIZE + 1)}–${count(page * PAGE_SIZE + messages.length)} of `}
-            {counted(total, "message")}
-          </span>
-          <span className="grow">{selected.length > 1 && `${count(selected.length)} selected`}</span>
-          {total > PAGE_SIZE && (
-            <>
-              <IconButton
-                icon={ChevronLeft}
-                label="Previous page"
-                disabled={page === 0}
-                onClick={() => turnTo(page - 1)}
-              />
-              <IconButton
-                icon={ChevronRight}
-                label="Next page"
-                disabled={(page + 1) * PAGE_SIZE >= total}
-                onClick={() => turnTo(page + 1)}
-              />
-            </>
-          )}
-        </footer>
-      </>
+      <NoMessages {...{ filtering, designed, inMemory, collect, onSources }} waiting={failures.waiting} />
     );
   }
 
+  const tools = (
+    <>
+      {atSources ? (
+        <Button icon={ArrowLeft} onClick={() => setAtSources(false)}>
+          Back to the messages
+        </Button>
+      ) : (
+        <FindTools summary={summary} filtering={filtering} />
+      )}
+      <span className="grow" />
+      <MoreMenu {...{ target, guard, marking }} onOpenMessage={openMessage} />
+    </>
+  );
+
   return (
     <Page title="Failed" tools={tools}>
-      {!inMemory && <Collecting target={target} failures={failures} />}
-      <ResubmitStatus job={resubmit.job} onOpen={(id) => setSelection(pick(selection, [], id, "only"))} />
-      {list.data && list.error && <ErrorNotice error={list.error} />}
-      <div className="failed-panes">
-        <div className="page" key={`${listId} ${page}`}>
-          {body()}
-        </div>
-        {open !== undefined && (
-          <MessagePane
-            key={open}
-            id={open}
-            busy={resubmit.busy}
-            onResubmit={(row) => resubmit.some([row])}
-            onClose={() => setSelection(NO_ROWS)}
-          />
+      {atSources ? (
+        <Sources target={target} collect={collect} title="Sources" />
+      ) : (
+        <>
+          {!leadsToSources && (
+            <FilterBar {...{ target, summary, filtering }} pathError={isBadPath ? list.error : undefined} />
+          )}
+          <div className="failed-panes">
+            {(hasRows || filter[by] !== undefined) && (
+              <Groups {...{ target, filter, by }} onBy={setBy} onChange={change} actions={groupActions} />
+            )}
+            <div className="page">{messages()}</div>
+            {picking.open !== undefined && (
+              <MessagePane
+                key={picking.open}
+                id={picking.open}
+                onClose={backToList}
+                onOpen={openMessage}
+                onResubmit={resubmit.open}
+                onMark={marking.mark}
+              />
+            )}
+          </div>
+        </>
+      )}
+      <div className="page failed-status">
+        {hasRows && list.error && (
+          <ErrorNotice error={list.error} actions={<Remedy error={list.error} onRetry={refreshFailed} />} />
         )}
+        {resubmit.status}
+        {marking.status}
+        <CollectStatus {...{ target, failures, collect }} />
       </div>
+      {!inMemory && !atSources && <Collecting {...{ failures, collect, designed, onSources }} />}
       {resubmit.dialog}
+      {marking.dialog}
+      {exporting && <ExportDialog target={target} {...exporting} onClose={() => setExporting(null)} />}
     </Page>
   );
 }

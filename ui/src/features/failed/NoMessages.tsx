@@ -1,56 +1,97 @@
-import { CircleCheck, Inbox, SearchX } from "lucide-react";
+import { CircleCheck, Download, Inbox, SearchX, TextSearch, Trash2 } from "lucide-react";
 import type { ReactElement } from "react";
 import { Button } from "../../components/Button";
+import { counted } from "../../components/format";
 import { EmptyState } from "../../components/State";
+import { isNarrowed, onShelf, shelfOf } from "./find/filter";
+import type { Filtering } from "./find/useFilter";
+import type { Collect } from "./sources/useCollect";
 
 type Props = {
-  filtered: boolean;
-  resolved: boolean;
+  filtering: Filtering;
   /** Without topics there are no dead-letter queues of ours, and so no ground to say that all is well. */
   designed: boolean;
   inMemory: boolean;
   waiting: number | null;
-  onClear: () => void;
+  collect: Collect;
+  onSources: () => void;
 };
 
 export function NoMessages({
-  filtered,
-  resolved,
+  filtering,
   designed,
   inMemory,
   waiting,
-  onClear,
+  collect,
+  onSources,
 }: Props): ReactElement {
-  if (filtered) {
+  const { filter, change, replace } = filtering;
+  const shelf = shelfOf(filter);
+  const collectThem = shelf === "unresolved" && !inMemory && waiting !== null && waiting > 0 && (
+    <Button tone="primary" icon={Download} disabled={collect.busy} onClick={() => collect.now()}>
+      Collect {counted(waiting, "message")}
+    </Button>
+  );
+  const sources = !inMemory && <Button onClick={onSources}>Show the sources</Button>;
+
+  if (isNarrowed(filter)) {
+    const byWords = filter.search !== undefined && !filter.anywhere;
+    const actions = (
+      <>
+        {collectThem}
+        {byWords && (
+          <Button icon={TextSearch} onClick={() => change({ anywhere: true })}>
+            Search inside words
+          </Button>
+        )}
+        <Button onClick={() => replace(onShelf(shelf))}>Clear the filters</Button>
+      </>
+    );
     return (
-      <EmptyState
-        icon={SearchX}
-        title="No collected message matches"
-        actions={<Button onClick={onClear}>Clear the filters</Button>}
-      />
+      <EmptyState icon={SearchX} title={`No ${shelf} message matches`} actions={actions}>
+        {byWords &&
+          "A search matches from the start of a word. Looking inside words reads every message, and takes longer. "}
+        {collectThem && "Messages that still wait on the broker are found once they are collected."}
+        {!byWords && !collectThem && "The other tabs keep the same filters."}
+      </EmptyState>
     );
   }
-  if (resolved) {
+  if (shelf === "resolved") {
     return (
       <EmptyState icon={Inbox} title="Nothing resolved yet">
-        A message is listed here once its resubmission is confirmed.
+        A message is listed here once its resubmission is confirmed, or you mark it as resolved.
+      </EmptyState>
+    );
+  }
+  if (shelf === "discarded") {
+    return (
+      <EmptyState icon={Trash2} title="Nothing discarded">
+        Messages that you discard are kept here, and can be restored.
       </EmptyState>
     );
   }
   if (!designed) {
     return (
-      <EmptyState icon={Inbox} title="Nothing collected">
-        This solution has no dead-letter queues of its own. To mend the messages in an existing one, choose
-        “From another queue”.
+      <EmptyState icon={Inbox} title="Nothing unresolved" actions={sources}>
+        More may wait on the broker, in queues that are not being collected.
       </EmptyState>
     );
   }
   if (waiting !== 0 && !inMemory) {
     return (
-      <EmptyState icon={Inbox} title="Nothing collected">
+      <EmptyState
+        icon={Inbox}
+        title="Nothing collected"
+        actions={
+          <>
+            {collectThem}
+            {sources}
+          </>
+        }
+      >
         {waiting === null
           ? "Whether any failed messages wait on the broker is not known."
-          : "Collect the messages that wait on the broker to read, mend and resubmit them."}
+          : "Collecting moves the failed messages off the broker into Harebell's database, to be read, mended and resubmitted."}
       </EmptyState>
     );
   }

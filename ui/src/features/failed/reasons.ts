@@ -19,6 +19,7 @@ const REASONS = new Map([
   ["delivery_limit", "Delivered too often"],
   ["unroutable", "Reached nobody"],
   ["removed", "Queue was removed"],
+  ["skipped", "No consumer for its type"],
   ["unknown", "Reason unknown"],
 ]);
 
@@ -29,6 +30,7 @@ export function explanation(code: string): string | null {
 
 const EXPLANATIONS = new Map([
   ["removed", "It had not failed. A deployment moved it here, and removed its queue."],
+  ["skipped", "The endpoint had no consumer for this type of message."],
   ["malformed", "The party could not read it."],
   ["shutdown", "The party stopped with it in hand, so it may be partly handled."],
   ["refused", "A queue refused it, but other parties may have it."],

@@ -1,9 +1,8 @@
-import { FileText, FileUp } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { call } from "../../api/client";
 import { FormDialog } from "../../components/Dialog";
 import { TextField } from "../../components/Field";
-import { bytes } from "../../components/format";
+import { FileChoice } from "../../components/FileChoice";
 import { readSolutionFile } from "./readSolutionFile";
 import type { WayProps } from "./StartDialog";
 
@@ -30,20 +29,13 @@ export function ImportDialog({ onOpened, onClose }: WayProps): ReactElement {
       onSubmit={importFile}
       onClose={onClose}
     >
-      <label className="file-choice">
-        {file ? <FileText /> : <FileUp />}
-        <strong>{file?.name ?? "Choose a solution file"}</strong>
-        <span className="muted">{file ? bytes(file.size) : "TOML, as Harebell exports it"}</span>
-        <input
-          type="file"
-          accept=".toml"
-          onChange={({ target }) => setFile(target.files?.[0] ?? file)}
-          // Without this, choosing the same file again after mending it would not count as a change.
-          onClick={({ currentTarget }) => {
-            currentTarget.value = "";
-          }}
-        />
-      </label>
+      <FileChoice
+        prompt="Choose a solution file"
+        help="TOML, as Harebell exports it"
+        accept=".toml"
+        file={file}
+        onChange={setFile}
+      />
       <TextField
         label="Name"
         help="Leave it empty to use the name in the file."
