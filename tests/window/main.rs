@@ -2,6 +2,7 @@
 
 mod canvas;
 mod deploy;
+mod failed;
 mod first_start;
 mod main_job;
 mod screen;

@@ -156,17 +156,20 @@ async fn collect_and_edit(window: &Window, amqp: &Amqp) {
     window.wait_for_text("[aria-label='Message']", BILLING).await;
     amqp.wait_for_ready(BILLING_DEAD_LETTERS, 0).await;
 
-    window.click(".cm-content").await;
+    window.click(&button("", "Edit")).await;
+    window.click(&field(DIALOG, "Body to send")).await;
     for chord in [&[CONTROL, HOME][..], &[RIGHT], &[BACKSPACE], &[CONTROL, END], &["}"], &[ENTER]] {
         window.press(chord).await;
     }
-    window.find(&button("", "Discard changes")).await;
+    window.find(&button("", "Drop unsaved edits")).await;
 }
 
 /// After a restart, with the edit still unsaved.
 async fn resubmit_the_edit(window: &Window, amqp: &Amqp) {
     window.click(&row("<b>größe</b>")).await;
-    window.click(&button("", "Save and resubmit")).await;
+    window.click(&button("", "Go on editing")).await;
+    window.click(&button(DIALOG, "Save and resubmit…")).await;
+    submit(window).await;
     window.wait_for_text(TOASTS, "Resubmitted 1 message").await;
 
     let delivery = amqp.take(BILLING).await;
