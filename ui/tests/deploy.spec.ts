@@ -148,8 +148,9 @@ test("a kept queue's messages go to Failed only by a plan of their own, and can 
   await page.getByText("second letter").click();
   await expect(page.getByRole("complementary", { name: "Message" })).toContainText(`Waited in${READER}`);
   await button(page, "Resubmit").click();
-  await expect(dialog(page)).toContainText("was removed, so another has to be named");
-  await page.getByLabel("Send to queue").fill(COURIER);
+  await expect(dialog(page)).toContainText("The broker has no such queue");
+  await choose(page, "Destination", "Chosen queues");
+  await page.getByLabel("Send to queue").fill(COURIER.slice(0, -1));
   await page.getByRole("option", { name: COURIER, exact: true }).click();
   await button(dialog(page), "Resubmit").click();
   await expect(page.locator(".toasts")).toContainText("Resubmitted 1 message");

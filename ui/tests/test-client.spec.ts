@@ -96,6 +96,7 @@ test("a receiver fails on purpose, and its failure is read and resubmitted", asy
   await rows(page).filter({ hasText: "failed this message on purpose" }).click();
   await expect(pane(page).getByRole("region", { name: "Error" })).toContainText("TestFailure");
   await expect(pane(page)).toContainText(/Attempts\s*2/);
+  await choose(page, "Part of the message", "Details");
   await expect(pane(page)).toContainText("Host");
   await button(pane(page), "Resubmit").click();
   await showView(page, "Test");
@@ -168,7 +169,7 @@ test("a refused send is resubmitted to the one party that is chosen", async ({ p
   await rows(page).filter({ hasText: "Send refused" }).click();
   await button(pane(page), "Resubmit").click();
   await expect(button(dialog(page), "Resubmit")).toBeDisabled();
-  await field(dialog(page), "Party that should get it").selectOption(billing);
+  await dialog(page).getByRole("checkbox", { name: billing }).check();
   await button(dialog(page), "Resubmit").click();
   await expect(page.getByText("Resubmitted 1 message")).toBeVisible();
   expect([await vhost.take(billing), await vhost.take(warehouse)]).toEqual([["second"], []]);
