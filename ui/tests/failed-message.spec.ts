@@ -182,7 +182,7 @@ test("a compressed body is edited opened, and a binary one as hex", async ({ pag
 test("a body of 15 MiB is shown in parts, and can be edited", async ({ page, estate }) => {
   await estate.open([{ error: "Too large", body: `["${"x".repeat((15 << 20) - 4)}"]` }]);
   await openMessage(page, "Too large");
-  await expect(pane(page)).toContainText("Part 1 of 30");
+  await expect(pane(page)).toContainText("Part 1 of 40");
   await choose(page, "Show the body as", "Hex");
   await button(pane(page), "Next part").click();
   await expect(shown(page)).toContainText("010000  78 78");

@@ -92,8 +92,9 @@ function copyOf(body: Body, view: View): string {
   return body.encoding === "text" ? body.data : new TextDecoder().decode(bytesOf(body));
 }
 
-const PAGE_LETTERS = 512 << 10;
-const PAGE_BYTES = 64 << 10;
+/** Characters or bytes. It divides by three and by four, so that parts of base64 join up. */
+const PAGE = 384 << 10;
+const HEX_PAGE = 64 << 10;
 /** Pixels that sixteen bytes a line need. */
 const WIDE_DUMP = 570;
 
@@ -104,17 +105,19 @@ function Pages({ body, view }: { body: Body; view: View }): ReactElement {
   const isWide = width >= WIDE_DUMP;
 
   const whole = useMemo(() => {
-    if (view === "hex") return bytesOf(body);
-    return (view === "json" || view === "xml" ? layOut(body.data, view) : null) ?? copyOf(body, view);
+    if (view === "json" || view === "xml") return layOut(body.data, view) ?? body.data;
+    return view === body.encoding ? body.data : bytesOf(body);
   }, [body, view]);
   const problem = useMemo(() => (view === "json" ? jsonProblem(body.data) : null), [body, view]);
-  const length = typeof whole === "string" ? PAGE_LETTERS : PAGE_BYTES;
+  const length = view === "hex" ? HEX_PAGE : PAGE;
   const pages = Math.ceil(whole.length / length);
   const page = Math.min(wanted, pages - 1);
   const data = useMemo(() => {
     const part = whole.slice(page * length, (page + 1) * length);
-    return typeof part === "string" ? part : hexDump(part, isWide ? 16 : 8, page * length);
-  }, [whole, page, length, isWide]);
+    if (typeof part === "string") return part;
+    if (view === "hex") return hexDump(part, isWide ? 16 : 8, page * length);
+    return view === "base64" ? base64(part) : new TextDecoder().decode(part);
+  }, [whole, view, page, length, isWide]);
 
   return (
     <div className="page" ref={measure}>

@@ -56,12 +56,7 @@ function origin({ reason, origin_queue, origin_note, origin_candidates = [] }: F
   return (
     <>
       <Clipped text={origin_queue ?? (reason === "unroutable" ? "No queue took it" : unknown)} />
-      {origin_note && (
-        <p className="muted">
-          {origin_queue && "Inferred: "}
-          {origin_note}
-        </p>
-      )}
+      {origin_note && <p className="muted">{origin_note}</p>}
     </>
   );
 }

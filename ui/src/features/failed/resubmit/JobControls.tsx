@@ -36,6 +36,7 @@ type ResumeProps = { target: Target; guard: string | null; job: ResubmitJob; onC
 
 export function ResumeDialog({ target, guard, job, onClose }: ResumeProps): ReactElement {
   const { to_group } = job.options;
+  const pace = paceOf(job).join("; ");
   const { starting } = useSending(target);
   const solutions = useReading("solution.list", {}).data?.solutions;
   const groups = solutions?.find(({ id, name }) => [id, name].includes(target.solution))?.groups;
@@ -43,7 +44,7 @@ export function ResumeDialog({ target, guard, job, onClose }: ResumeProps): Reac
   return (
     <ConfirmDialog
       title={`Resume with ${counted(job.total - settled(job), "message")}?`}
-      description={`${[`Those that it has not reached go ${destinationOf(job)}`, ...paceOf(job)].join("; ")}. None is sent twice.`}
+      description={`The rest go ${destinationOf(job)}${pace && ` (${pace})`}. What was sent is not sent again.`}
       action="Resume"
       ready={!starting}
       guard={to_group && isProtected ? to_group : guard}

@@ -1,7 +1,7 @@
 import { RotateCcw, Send } from "lucide-react";
-import { type ReactElement, useDeferredValue, useMemo, useState } from "react";
+import { type ReactElement, useEffect, useMemo, useState } from "react";
 import { useAction } from "../../../../api/action";
-import type { FailedMessage } from "../../../../api/generated";
+import type { Body, FailedMessage } from "../../../../api/generated";
 import { Button } from "../../../../components/Button";
 import { Dialog } from "../../../../components/Dialog";
 import { ErrorNotice, Notice } from "../../../../components/Notice";
@@ -42,7 +42,7 @@ export function EditDialog({ message, kept, onResubmit, onClose }: Props): React
 
   const typed = useMemo(() => draft.body ?? typedOf(savedBody), [draft.body, savedBody]);
   const body = useMemo(() => (draft.body ? bodyFrom(draft.body) : savedBody), [draft.body, savedBody]);
-  const compared = useDeferredValue(body ?? savedBody);
+  const compared = usePaused(body ?? savedBody);
   const rows = draft.headers ?? rowsOf(saved.headers);
   const fields = fieldChanges(message, draft);
   const trial = useTrial(message, fields);
@@ -167,4 +167,16 @@ export function EditDialog({ message, kept, onResubmit, onClose }: Props): React
       </footer>
     </Dialog>
   );
+}
+
+const MOST_COMPARED_AT_ONCE = 32 << 10;
+
+/** A long body is compared only once typing has paused. */
+function usePaused(body: Body): Body {
+  const [paused, setPaused] = useState(body);
+  useEffect(() => {
+    const timer = setTimeout(() => setPaused(body), 500);
+    return () => clearTimeout(timer);
+  }, [body]);
+  return Math.max(body.data.length, paused.data.length) > MOST_COMPARED_AT_ONCE ? paused : body;
 }

@@ -2,7 +2,7 @@
 // its bytes and its type.
 
 import type { Body, EditFailed, FailedMessage, Field, FieldChange } from "../../../../api/generated";
-import { base64, bodyOf, bytesOf, fromHex, hex } from "../bytes";
+import { base64, bodyOf, bytesOf, fromHex, hex, sizeOf } from "../bytes";
 import { outgoing, readable } from "../versions";
 
 export type Form = "text" | "hex" | "base64";
@@ -33,6 +33,8 @@ export function formsOf({ encoding, data }: Body): Form[] {
 export function bodyFrom({ form, text }: Typed): Body | null {
   if (form === "text") return { encoding: "text", data: text };
   try {
+    // Finding out whether so much is text would hold up each keystroke.
+    if (form === "base64" && text.length > MOST_IN_HEX) return { encoding: "base64", data: btoa(atob(text)) };
     const all = form === "hex" ? fromHex(text) : bytesOf({ encoding: "base64", data: text });
     return all && bodyOf(all);
   } catch {
@@ -42,7 +44,7 @@ export function bodyFrom({ form, text }: Typed): Body | null {
 
 export function isSame(first: Body, second: Body): boolean {
   if (first.encoding === second.encoding) return first.data === second.data;
-  return base64(bytesOf(first)) === base64(bytesOf(second));
+  return sizeOf(first) === sizeOf(second) && base64(bytesOf(first)) === base64(bytesOf(second));
 }
 
 export function rowsOf(headers: Field[]): HeaderRow[] {
