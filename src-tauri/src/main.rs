@@ -14,6 +14,10 @@ use tauri::async_runtime::{block_on, spawn};
 use tauri::{App, Manager, WebviewWindowBuilder};
 use tauri_plugin_dialog::{DialogExt, MessageDialogKind};
 
+/// The system's keeps the memory of a large message for each thread that has handled one.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Design, deploy, watch and mend messaging on RabbitMQ.
 #[derive(Parser)]
 #[command(version)]

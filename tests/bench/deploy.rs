@@ -1,7 +1,5 @@
 //! Deploying 50 topics with 10 receivers each, against the broker's own ways of doing the same.
 
-use std::time::{Duration, Instant};
-
 use harebell_model::compile::compile;
 use harebell_model::file;
 use harebell_model::plan::{Effect, Options, plan};
@@ -9,7 +7,7 @@ use harebell_model::topology::Observed;
 use harebell_model::version::BrokerVersion;
 use harebell_tests::{Cli, Vhost};
 
-use crate::measure::{Report, time};
+use crate::measure::{Report, time, timed};
 
 const ROUNDS: usize = 7;
 
@@ -72,12 +70,6 @@ async fn fetch_lists(vhost: &Vhost) {
     ] {
         vhost.management.get(list).await.expect("a list");
     }
-}
-
-async fn timed(work: impl Future) -> Duration {
-    let start = Instant::now();
-    work.await;
-    start.elapsed()
 }
 
 fn design(topics: usize) -> String {

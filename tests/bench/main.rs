@@ -2,6 +2,7 @@
 
 mod deploy;
 mod design;
+mod failed;
 mod measure;
 mod parties;
 mod peers;
@@ -31,6 +32,12 @@ async fn main() -> ExitCode {
     }
     if wants("parties") {
         parties::against_other_clients(&mut report).await;
+    }
+    if wants("moving") {
+        failed::against_the_shovel(&mut report).await;
+    }
+    if wants("million") {
+        failed::scaling(&mut report).await;
     }
     if report.misses == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -37,3 +37,16 @@ pub fn median(times: impl Iterator<Item = Duration>) -> Duration {
     times.sort();
     times[times.len() / 2]
 }
+
+pub async fn timed(work: impl Future) -> Duration {
+    let start = Instant::now();
+    work.await;
+    start.elapsed()
+}
+
+/// The most that a process has had resident, in KiB.
+pub fn peak_memory(process: u32) -> u64 {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).expect("Linux");
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse().ok());
+    peak.expect("a figure")
+}

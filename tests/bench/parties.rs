@@ -8,7 +8,7 @@ use harebell_party::Party;
 use harebell_tests::{Cli, Vhost};
 use tokio::sync::Notify;
 
-use crate::measure::{Report, median};
+use crate::measure::{Report, median, peak_memory};
 use crate::peers::{self, Java};
 
 const ROUNDS: usize = 5;
@@ -77,24 +77,16 @@ pub async fn memory(report: &mut Report) {
     let noted = early.clone();
     let note = move |handled| {
         if handled == 100_000 {
-            noted.store(peak_memory(), Relaxed);
+            noted.store(peak_memory(std::process::id()), Relaxed);
         }
     };
     parties(&deploy(row).await.1, row, note).await;
-    let (early, late) = (early.load(Relaxed), peak_memory());
+    let (early, late) = (early.load(Relaxed), peak_memory(std::process::id()));
     report.judge(
         &format!("Peak memory after 1,000,000 messages: {late} KiB; after 100,000: {early} KiB"),
         late as f64 / early as f64,
         ..=1.1,
     );
-}
-
-fn peak_memory() -> u64 {
-    let status = std::fs::read_to_string("/proc/self/status").expect("Linux");
-    status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse().ok())
-        .expect("a figure")
 }
 
 async fn deploy(row: Row) -> (Vhost, String) {

@@ -4,7 +4,7 @@ use lapin::options::{
     BasicAckOptions, BasicConsumeOptions, BasicGetOptions, BasicPublishOptions, BasicRejectOptions,
     ConfirmSelectOptions, QueueDeclareOptions,
 };
-use lapin::types::FieldTable;
+use lapin::types::{AMQPValue, FieldTable};
 use lapin::{BasicProperties, Channel, Connection, ConnectionProperties};
 
 use crate::poll::{DEADLINE, eventually};
@@ -29,6 +29,23 @@ impl Amqp {
         let sent = self.channel.basic_publish(exchange.into(), routing_key.into(), options, body, properties).await;
         let confirmation = sent.expect("a publish").await.expect("a confirm");
         assert!(confirmation.is_ack(), "{exchange} refused {routing_key}");
+    }
+
+    /// Returns once the broker has confirmed them all.
+    pub async fn fill(&self, queue: &str, messages: impl IntoIterator<Item = (Vec<u8>, BasicProperties)>) {
+        let sending = futures::stream::iter(messages)
+            .map(async |(body, properties)| self.publish("", queue, &body, properties).await);
+        sending.buffered(1_000).collect::<()>().await;
+    }
+
+    /// A durable queue, with arguments that are text.
+    pub async fn declare(&self, queue: &str, arguments: &[(&str, &str)]) {
+        let mut table = FieldTable::default();
+        for (name, text) in arguments {
+            table.insert((*name).into(), AMQPValue::LongString((*text).into()));
+        }
+        let durable = QueueDeclareOptions { durable: true, ..Default::default() };
+        self.channel.queue_declare(queue.into(), durable, table).await.expect("a queue");
     }
 
     /// Waits for the next message and acknowledges it.

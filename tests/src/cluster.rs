@@ -23,6 +23,10 @@ pub struct Cluster {
 
 impl Cluster {
     pub async fn start(size: usize) -> Self {
+        Self::with_plugins(size, "[rabbitmq_management].").await
+    }
+
+    pub async fn with_plugins(size: usize, plugins: &str) -> Self {
         let (installation, folder) = (Installation::find().expect("RabbitMQ"), scratch_folder());
         // Below the ranges of `ClosedPort` and of private nodes.
         let free = std::iter::repeat_with(|| fastrand::u16(12000..16000))
@@ -52,9 +56,7 @@ impl Cluster {
                 node.amqp, node.management
             );
             fs::create_dir(&home).expect("a node's folder");
-            for (name, text) in
-                [("rabbitmq.conf", &*settings), ("plugins", "[rabbitmq_management]."), (".erlang.cookie", &cookie)]
-            {
+            for (name, text) in [("rabbitmq.conf", &*settings), ("plugins", plugins), (".erlang.cookie", &cookie)] {
                 fs::write(home.join(name), text).expect("a node's file");
                 fs::set_permissions(home.join(name), fs::Permissions::from_mode(0o600)).expect("a private file");
             }

@@ -23,6 +23,8 @@ struct State {
     counts: HashMap<Method, usize>,
     loses_confirms: bool,
     is_down: bool,
+    /// The method, and its count, at which a client stops being heard.
+    deaf_at: Option<(Method, usize)>,
 }
 
 impl Tap {
@@ -56,6 +58,12 @@ impl Tap {
         self.state.lock().unwrap().loses_confirms = loses;
     }
 
+    /// Passes on so many more of this method. Of the client that sends the next, the broker hears nothing but its end.
+    pub fn go_deaf_after(&self, more: usize, method: Method) {
+        let count = self.count(method) + more + 1;
+        self.state.lock().unwrap().deaf_at = Some((method, count));
+    }
+
     /// Cuts every connection, and while it is down, each new one.
     pub fn set_down(&self, is_down: bool) {
         self.state.lock().unwrap().is_down = is_down;
@@ -83,7 +91,14 @@ async fn relay(mut client: TcpStream, broker_port: u16, state: Arc<Mutex<State>>
             to_broker.write_all(&frame).await?;
             read_frame(&mut from_client, &mut frame).await?;
             if let [1, high, low, _, _, _, _, 0, class, 0, method, ..] = frame[..] {
-                *state.lock().unwrap().counts.entry((class, method)).or_default() += 1;
+                let is_deaf = {
+                    let State { counts, deaf_at, .. } = &mut *state.lock().unwrap();
+                    let count = counts.entry((class, method)).and_modify(|count| *count += 1).or_insert(1);
+                    *deaf_at == Some(((class, method), *count))
+                };
+                if is_deaf {
+                    return tokio::io::copy(&mut from_client, &mut tokio::io::sink()).await.map(drop);
+                }
                 if (class, method) == Tap::PUBLISH && frame[frame.len() - 2] == 0 {
                     lanes.lock().unwrap().insert([high, low]);
                 }

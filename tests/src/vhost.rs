@@ -20,7 +20,11 @@ pub struct Vhost {
 
 impl Vhost {
     pub async fn create() -> Self {
-        let ports = keeper::broker();
+        Self::at(keeper::broker()).await
+    }
+
+    /// On another broker than the shared one.
+    pub async fn at(ports: Ports) -> Self {
         let id = format!("{:08x}", fastrand::u32(..));
         // Both need escaping in a URL.
         let (name, password) = (format!("tests/{id}"), format!("p@ss/{}", Uuid::new_v4().simple()));

@@ -101,3 +101,11 @@ pub fn names(list: &Value) -> Vec<&str> {
 pub fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
     items(list).iter().find(|item| item["name"] == name).unwrap_or_else(|| panic!("no {name} in {list:#}"))
 }
+
+/// The properties of a resubmitted message, without the one header that links it to its history.
+#[track_caller]
+pub fn unlinked(properties: &BasicProperties) -> BasicProperties {
+    let mut headers = properties.headers().clone().unwrap_or_default().inner().clone();
+    assert!(headers.remove("harebell-resubmit-of").is_some(), "{properties:?}");
+    properties.clone().with_headers(headers.into())
+}

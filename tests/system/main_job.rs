@@ -45,7 +45,7 @@ async fn from_a_file_to_a_resubmitted_message_beside_foreign_objects() {
     let again = amqp.take(SORTER).await;
     assert_eq!(again.routing_key.as_str(), "Parcels.EU.Arrived");
     assert_eq!(again.data, BODY);
-    assert_eq!(again.properties, rejected.properties);
+    assert_eq!(unlinked(&again.properties), rejected.properties);
     assert_eq!((amqp.ready(SORTER).await, amqp.ready(TRACKER).await), (0, 0), "one copy, to one queue");
     assert_eq!(cli.json(&["failed", "list"]).await["total"], 0);
     assert_eq!(cli.json(&["failed", "list", "--resolved"]).await["total"], 1);

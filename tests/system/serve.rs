@@ -1,41 +1,11 @@
 //! The HTTP face and its guards.
 
-use harebell_tests::{Cli, ClosedPort, Process, Signal};
+use harebell_tests::{Cli, ClosedPort, Server, Signal};
+use reqwest::RequestBuilder;
 use reqwest::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE, HOST, ORIGIN};
-use reqwest::{Client, RequestBuilder};
 use serde_json::{Value, json};
 
 use crate::depot::*;
-
-struct Server {
-    process: Process,
-    origin: String,
-    token: String,
-    client: Client,
-}
-
-impl Server {
-    fn start(cli: &Cli) -> Self {
-        let mut process = cli.spawn(&["serve", "--listen", "127.0.0.1:0"]);
-        let url = process.read_line();
-        let (origin, token) = url.split_once("/#token=").unwrap();
-        assert!(origin.starts_with("http://127.0.0.1:") && token.len() >= 32, "{url}");
-        let client = Client::builder().no_proxy().timeout(std::time::Duration::from_secs(90)).build().unwrap();
-        Self { process, origin: origin.into(), token: token.into(), client }
-    }
-
-    fn get(&self, path: &str) -> RequestBuilder {
-        self.client.get(format!("{}{path}", self.origin))
-    }
-
-    fn anonymous(&self, command: &str) -> RequestBuilder {
-        self.client.post(format!("{}/api/{command}", self.origin))
-    }
-
-    fn call(&self, command: &str, request: Value) -> RequestBuilder {
-        self.anonymous(command).bearer_auth(&self.token).json(&request)
-    }
-}
 
 async fn answer(request: RequestBuilder) -> (u16, Value) {
     let response = request.send().await.unwrap();

@@ -239,8 +239,10 @@ pub(crate) async fn counts(channel: &Channel, queue: &str) -> Result<Counts, Bro
 
 /// The name of an object. The broker strips line breaks from one, and would then act on another object.
 pub(crate) fn short(name: &str) -> Result<ShortString, BrokerError> {
-    ShortString::try_new(name).ok().filter(|_| !name.contains(['\n', '\r'])).ok_or_else(|| BrokerError::NotFound {
-        action: format!("use the name {name:?}"),
-        reason: "a name has at most 255 bytes, and no line breaks".into(),
+    ShortString::try_new(name).ok().filter(|_| !name.contains(['\n', '\r', '\0'])).ok_or_else(|| {
+        BrokerError::NotFound {
+            action: format!("use the name {name:?}"),
+            reason: "a name has at most 255 bytes, and no line breaks".into(),
+        }
     })
 }

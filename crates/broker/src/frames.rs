@@ -1,7 +1,8 @@
 //! Adapts AMQP frames between the broker and lapin, which closes the connection on messages that RabbitMQ accepts.
 //! One such message would stop its queue for good.
 //!
-//! - A routing key, property or header name need not be UTF-8. lapin gets it in base64, and the broker gets it back.
+//! - A routing key, property or header name need not be UTF-8, and may hold a NUL, which lapin reads and cannot
+//!   write. lapin gets it in base64, and the broker gets it back.
 //! - `x-death` can push headers past the broker's own frame size. lapin is told a larger one, and its bodies are cut
 //!   to the true one.
 //! - A table nested deeper than lapin follows is given to it as bytes.
@@ -170,7 +171,7 @@ impl<'a> Copier<'a> {
         let length = usize::from(*self.input.split_off_first()?);
         let text = self.input.split_off(..length)?;
         let changed = match self.direction {
-            Direction::In => (text.starts_with(ESCAPE) || str::from_utf8(text).is_err())
+            Direction::In => (text.starts_with(ESCAPE) || text.contains(&0) || str::from_utf8(text).is_err())
                 .then(|| [ESCAPE, BASE64.encode(&text[..length.min(LONGEST_ESCAPED)]).as_bytes()].concat()),
             Direction::Out => text.strip_prefix(ESCAPE).and_then(|escaped| BASE64.decode(escaped).ok()),
         };

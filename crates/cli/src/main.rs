@@ -19,6 +19,10 @@ use crate::arguments::{Arguments, Command};
 use crate::output::Output;
 use crate::session::Session;
 
+/// The system's keeps the memory of a large message for each thread that has handled one.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// The exit codes that scripts rely on.
 #[derive(Clone, Copy)]
 enum Exit {

@@ -150,6 +150,7 @@ impl From<StoreError> for ApiError {
             StoreError::Moved { .. } => {
                 (ErrorCode::Conflict, "Look at the newest revision, and make the change again.")
             }
+            StoreError::Busy => (ErrorCode::Locked, "Try again, and close any other program that has it open."),
             StoreError::NameTaken { .. } => (ErrorCode::Conflict, "Choose another name."),
             StoreError::TooLarge { .. } => {
                 (ErrorCode::InvalidEdit, "Split it, or shorten its samples and descriptions.")

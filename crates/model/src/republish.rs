@@ -2,7 +2,7 @@
 //! touches nothing else.
 
 use crate::failure::{Report, remove_failure_headers};
-use crate::message::{Message, Properties, Value};
+use crate::message::{Message, Properties, Value, check_short};
 use crate::names::*;
 use crate::transport::Span;
 
@@ -37,7 +37,7 @@ pub fn for_move(message: &mut Message, handling: Handling, username: &str) {
         Handling::Due => {
             properties.expiration = None;
             let topic = properties.headers.get(TOPIC_HEADER).and_then(Value::as_text);
-            if let Some(topic) = topic.filter(|topic| topic.len() <= crate::limits::NAME_BYTES) {
+            if let Some(topic) = topic.filter(|topic| check_short("it", topic).is_ok()) {
                 message.routing_key = topic.into();
             }
         }

@@ -3,7 +3,10 @@
 //! A search finds its text as typed, in any case, wherever that starts a word. The index only narrows down which
 //! messages to look at, so the result is the same with and without it.
 
-use regex::{Regex, RegexBuilder};
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex, RegexBuilder};
 use serde_json_path::JsonPath;
 
 use crate::condition::check_expression;
@@ -42,6 +45,10 @@ impl Needle {
     }
 
     pub fn is_in(&self, text: &str) -> bool {
+        self.is_in_as_written(text) || unescaped(text).is_some_and(|plain| self.is_in_as_written(&plain))
+    }
+
+    fn is_in_as_written(&self, text: &str) -> bool {
         let mut from = 0;
         while let Some(found) = self.regex.find_at(text, from) {
             if self.is_anywhere || is_start(text, found.start()) {
@@ -64,11 +71,24 @@ impl Needle {
 
 /// Appends the words of a text, each followed by a space.
 pub fn add_words(text: &str, list: &mut String) {
-    for (at, word) in words(text) {
-        for start in starts(word, text[..at].ends_with('\\')) {
-            list.extend(filed(&word[start..]));
-            list.push(' ');
+    for text in unescaped(text).as_deref().into_iter().chain([text]) {
+        for (at, word) in words(text) {
+            for start in starts(word, text[..at].ends_with('\\')) {
+                list.extend(filed(&word[start..]));
+                list.push(' ');
+            }
         }
+    }
+}
+
+/// Many writers of JSON spell `ü` as `\u00fc`, and .NET also does so with quotes. None if there is no such escape.
+fn unescaped(text: &str) -> Option<String> {
+    static ESCAPES: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?:\\u[0-9A-Fa-f]{4})+").expect("it is fixed"));
+    let read =
+        |found: &Captures| serde_json::from_str(&format!("\"{}\"", &found[0])).unwrap_or_else(|_| found[0].to_owned());
+    match ESCAPES.replace_all(text, read) {
+        Cow::Owned(plain) => Some(plain),
+        Cow::Borrowed(_) => None,
     }
 }
 

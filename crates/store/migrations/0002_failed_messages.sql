@@ -197,11 +197,12 @@ CREATE TABLE resubmits (
 CREATE INDEX resubmits_by_group ON resubmits (solution, group_name);
 
 CREATE TABLE resubmit_items (
-    resubmit INTEGER NOT NULL REFERENCES resubmits (id) ON DELETE CASCADE,
-    position INTEGER NOT NULL,
-    message  INTEGER NOT NULL,
-    status   TEXT NOT NULL, -- as it was when it was chosen
-    outcome  TEXT NOT NULL DEFAULT 'waiting',
-    error    TEXT,
+    resubmit    INTEGER NOT NULL REFERENCES resubmits (id) ON DELETE CASCADE,
+    position    INTEGER NOT NULL,
+    message     INTEGER NOT NULL,
+    status      TEXT NOT NULL, -- these two as they were when it was chosen
+    last_action INTEGER,
+    outcome     TEXT NOT NULL DEFAULT 'waiting',
+    error       TEXT,
     PRIMARY KEY (resubmit, position)
 ) STRICT, WITHOUT ROWID;

@@ -20,6 +20,8 @@ use sqlx::{Sqlite, SqlitePool, Transaction};
 #[derive(Debug, Clone)]
 pub struct Store {
     pool: SqlitePool,
+    /// One connection, for transactions that write. Its cache stays warm, and they queue for it in order.
+    writer: SqlitePool,
     /// The newest revision read of each solution. A revision never changes, and a large one is slow to parse.
     parsed: Arc<tokio::sync::Mutex<HashMap<String, solutions::Revision>>>,
 }
@@ -40,28 +42,37 @@ impl Store {
         let options = SqliteConnectOptions::new()
             .filename(path)
             .create_if_missing(true)
+            .page_size(8_192)
             .journal_mode(SqliteJournalMode::Wal)
             // A message is acknowledged right after its commit, so a commit must survive a power cut.
             .synchronous(SqliteSynchronous::Full)
             .busy_timeout(Duration::from_secs(20));
-        let pool = SqlitePoolOptions::new().max_connections(6).connect_with(options).await;
+        let pool = SqlitePoolOptions::new().max_connections(4).connect_with(options.clone()).await;
         let pool = pool.map_err(|error| cannot_open(error.to_string()))?;
+        let options = options.pragma("cache_size", "-12000").pragma("wal_autocheckpoint", "2000");
+        let writer = SqlitePoolOptions::new().max_connections(1).test_before_acquire(false).connect_lazy_with(options);
         sqlx::migrate!().run(&pool).await.map_err(|error| match error {
             MigrateError::VersionMissing(_) => StoreError::Newer { path: path.into() },
             other => cannot_open(other.to_string()),
         })?;
-        let store = Self { pool, parsed: Arc::default() };
+        let store = Self { pool, writer, parsed: Arc::default() };
         store.fill_in_causes().await?;
         Ok(store)
     }
 
     pub async fn close(&self) {
+        self.writer.close().await;
         self.pool.close().await;
+    }
+
+    /// Returns once the write lock has been free.
+    pub async fn check_writable(&self) -> Result<()> {
+        Ok(self.write().await?.rollback().await?)
     }
 
     /// Takes the write lock at once. A transaction that reads first cannot wait for it later, and fails instead.
     async fn write(&self) -> Result<Transaction<'static, Sqlite>> {
-        Ok(self.pool.begin_with("BEGIN IMMEDIATE").await?)
+        Ok(self.writer.begin_with("BEGIN IMMEDIATE").await?)
     }
 }
 
@@ -72,7 +83,9 @@ pub enum StoreError {
     #[error("The database {} was written by a newer Harebell", path.display())]
     Newer { path: PathBuf },
     #[error("The database failed: {0}")]
-    Sql(#[from] sqlx::Error),
+    Sql(sqlx::Error),
+    #[error("Other work has kept the database busy for too long")]
+    Busy,
     #[error("Revision {revision} of {solution} cannot be read: {reason}")]
     Unreadable { solution: String, revision: i64, reason: String },
     #[error("As a file the solution would have {bytes} bytes, and the limit is {limit}")]
@@ -81,6 +94,15 @@ pub enum StoreError {
     Moved { revision: i64 },
     #[error("{wanted} is already the name or the id of the solution {holder}")]
     NameTaken { wanted: String, holder: String },
+}
+
+impl From<sqlx::Error> for StoreError {
+    fn from(error: sqlx::Error) -> Self {
+        const SQLITE_BUSY: u32 = 5;
+        let code = error.as_database_error().and_then(|error| error.code()?.parse::<u32>().ok());
+        let is_busy = matches!(error, sqlx::Error::PoolTimedOut) || code.is_some_and(|code| code & 0xff == SQLITE_BUSY);
+        if is_busy { Self::Busy } else { Self::Sql(error) }
+    }
 }
 
 type Result<T> = std::result::Result<T, StoreError>;

@@ -85,7 +85,7 @@ export function useFailures(target: Target | null): Failures {
   let total = summary.data?.unresolved ?? 0;
 
   // The broker's counts lag by seconds, so beside a working collector they would count a message twice.
-  if (!summary.data?.collecting || summary.data.collector_error) {
+  if (!summary.data?.collecting_own || summary.data.collector_error) {
     for (const { owner, total: depth } of holding ?? []) {
       total += depth ?? 0;
       if (owner?.party) byParty.set(owner.party, (byParty.get(owner.party) ?? 0) + (depth ?? 0));

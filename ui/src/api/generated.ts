@@ -758,7 +758,11 @@ by_party: Array<PartyCount>,
 /**
  * Whether any source is switched on.
  */
-collecting: boolean, collector_error: ApiError | null,
+collecting: boolean,
+/**
+ * Whether all of the solution's own queues are.
+ */
+collecting_own: boolean, collector_error: ApiError | null,
 /**
  * Messages that a search must still read one by one. It finds them all the same.
  */
@@ -1325,7 +1329,11 @@ export type PresetSetting = { key: string, label: string, value: string, };
  */
 export type PreviewResubmit = Resubmit;
 
-export type Problem = { id: number, error: string, };
+export type Problem = { id: number, error: string,
+/**
+ * Its outcome is unknown, or only some of its queues have it.
+ */
+may_have_arrived: boolean, };
 
 /**
  * Drops a queue's ready messages for good.

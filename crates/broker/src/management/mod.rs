@@ -97,6 +97,11 @@ impl Management {
         Ok(consumers.into_iter().zip(descriptions).collect())
     }
 
+    /// All that is known of one queue.
+    pub async fn queue(&self, name: &str) -> Result<QueueMetrics, BrokerError> {
+        self.client.get(&format!("describe {name}"), &format!("queues/{}/{}", self.vhost, segment(name)), QUICK).await
+    }
+
     /// One queue's totals: live for a classic queue, and as last measured for a quorum queue.
     pub async fn queue_totals(&self, queue: &Queue) -> Result<QueueMetrics, BrokerError> {
         let (action, name) = (format!("count the messages of {}", queue.name), segment(&queue.name));

@@ -47,6 +47,7 @@ pub struct QueueMetrics {
     pub messages: Option<u64>,
     pub messages_ready: Option<u64>,
     pub messages_unacknowledged: Option<u64>,
+    pub message_bytes_ready: Option<u64>,
     /// Dead letters that a quorum queue holds until their queue has taken them.
     pub messages_dlx: Option<u64>,
     pub policy: Option<String>,

@@ -24,6 +24,8 @@ pub(crate) async fn summarise(context: &Context, request: Summarise) -> Result<F
     {
         *by_party.entry(party).or_default() += count;
     }
+    let switches = store.switches(key).await?;
+    let is_own_and_off = |(queue, on): (&String, &bool)| !on && target.names.is_derived(queue);
     let duplicates = FailedFilter { duplicates: true, ..FailedFilter::default() };
     Ok(FailedSummary {
         unresolved: sum(FailedStatus::is_open),
@@ -33,6 +35,7 @@ pub(crate) async fn summarise(context: &Context, request: Summarise) -> Result<F
         discarded: sum(|status| status == FailedStatus::Discarded),
         by_party: by_party.into_iter().map(|(party, count)| PartyCount { party, count }).collect(),
         collecting: target.is_serverless() || store.collecting_groups().await?.contains(key),
+        collecting_own: target.is_serverless() || (switches.own && !switches.by_queue.iter().any(is_own_and_off)),
         collector_error: context.collectors.error(key),
         unindexed: store.index_backlog().await?,
     })

@@ -3,8 +3,11 @@
 mod clients;
 mod database;
 mod designs;
+mod finding;
 mod messages;
+mod migration;
 mod solutions;
+mod tidying;
 mod typescript;
 
 use harebell_engine::api::{ApiError, ErrorCode};
@@ -40,6 +43,24 @@ impl App {
 
     async fn edit(&self, edit: Value) -> Value {
         self.ok("design.edit", json!({ "edit": edit })).await
+    }
+
+    /// The shop with failed messages, each given by the fields in which it differs from a plain one.
+    async fn with_failures(messages: impl IntoIterator<Item = Value>) -> Self {
+        let lines = messages.into_iter().map(|given| {
+            let mut message = json!({ "source_queue": "dead", "origin_queue": "work", "reason": "error", "body": "" });
+            message.as_object_mut().unwrap().extend(given.as_object().unwrap().clone());
+            format!("{message}\n")
+        });
+        let app = Self::with_shop().await;
+        app.ok("failed.import", json!({ "format": "jsonl", "text": lines.collect::<String>() })).await;
+        app
+    }
+
+    /// The ids of a list of failed messages.
+    async fn found(&self, request: Value) -> Vec<i64> {
+        let page = self.ok("failed.list", request).await;
+        page["messages"].as_array().unwrap().iter().map(|message| message["id"].as_i64().unwrap()).collect()
     }
 
     async fn export(&self) -> String {

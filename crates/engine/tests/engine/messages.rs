@@ -33,24 +33,15 @@ async fn app_with(bodies: &[&[u8]]) -> (App, Store) {
     (app, store)
 }
 
-async fn ids(app: &App, request: Value) -> Vec<i64> {
-    app.ok("failed.list", request).await["messages"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|it| it["id"].as_i64().unwrap())
-        .collect()
-}
-
 #[tokio::test]
 async fn a_search_is_plain_text() {
     let (app, _) = app_with(&[b"100% ORD-1", b"it's ord-2", b"\xff\0after a nul", b""]).await;
-    assert_eq!(ids(&app, json!({ "search": "Ord-" })).await, [2, 1]);
-    assert_eq!(ids(&app, json!({ "search": "%" })).await, [1]);
-    assert_eq!(ids(&app, json!({ "search": "'s" })).await, [2]);
-    assert_eq!(ids(&app, json!({ "search": "after a" })).await, [3]);
-    assert_eq!(ids(&app, json!({ "oldest_first": true, "offset": 1, "limit": 2 })).await, [2, 3]);
-    assert!(ids(&app, json!({ "party": "Fraud" })).await.is_empty());
+    assert_eq!(app.found(json!({ "search": "Ord-" })).await, [2, 1]);
+    assert_eq!(app.found(json!({ "search": "%" })).await, [1]);
+    assert_eq!(app.found(json!({ "search": "'s" })).await, [2]);
+    assert_eq!(app.found(json!({ "search": "after a" })).await, [3]);
+    assert_eq!(app.found(json!({ "oldest_first": true, "offset": 1, "limit": 2 })).await, [2, 3]);
+    assert!(app.found(json!({ "party": "Fraud" })).await.is_empty());
 }
 
 #[tokio::test]
@@ -72,12 +63,12 @@ async fn an_edit_keeps_the_original() {
 async fn messages_follow_a_renamed_group_and_outlast_a_removed_one() {
     let (app, _) = app_with(&[b"one"]).await;
     app.edit(json!({ "type": "rename", "element": { "kind": "group", "name": "Local" }, "to": "Mine" })).await;
-    assert_eq!(ids(&app, json!({ "group": "Mine" })).await, [1]);
+    assert_eq!(app.found(json!({ "group": "Mine" })).await, [1]);
     let removed = app.edit(json!({ "type": "remove", "element": { "kind": "group", "name": "Mine" } })).await;
     assert_eq!(removed["diagnostics"][0]["code"], "stranded_messages");
     app.ok("design.restore", json!({ "to": 2 })).await;
     app.ok("design.restore", json!({ "to": 1 })).await;
-    assert_eq!(ids(&app, json!({ "group": "Local" })).await, [1]);
+    assert_eq!(app.found(json!({ "group": "Local" })).await, [1]);
 }
 
 #[tokio::test]

@@ -5,8 +5,7 @@ use serde_json::{Map, Value as Json};
 
 use super::trace::{self, Headline};
 use super::{ERROR, Failure, Framework, Report};
-use crate::limits;
-use crate::message::{Message, Properties, Value, parse_time};
+use crate::message::{Message, Properties, Value, check_short, parse_time};
 
 /// The message that failed.
 pub struct Unwrapped {
@@ -71,7 +70,7 @@ impl Envelope {
 
     fn properties(&self) -> Properties {
         let Some(Json::Object(fields)) = field(&self.0, "BasicProperties") else { return Properties::default() };
-        let text = |name| field(fields, name)?.as_str().filter(|it| it.len() <= limits::NAME_BYTES).map(String::from);
+        let text = |name| field(fields, name)?.as_str().filter(|it| check_short(name, it).is_ok()).map(String::from);
         // What was not set is written as 0.
         let number = |name| field(fields, name)?.as_u64().filter(|number| *number > 0);
         Properties {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Failure;
+use super::{Failure, UNKNOWN, UNROUTABLE};
 use crate::names::Names;
 use crate::pattern;
 use crate::topology::{Binding, Destination, Observed, argument};
@@ -80,6 +80,12 @@ impl Estate {
 
     /// For a failure that lacks its origin: takes a queue only if it is the one possibility, and says how.
     pub fn infer_origin(&self, source: &str, failure: &mut Failure) {
+        let alternate = self.exchanges.get(&failure.exchange).and_then(|(_, alternate)| alternate.as_ref());
+        let is_unrouted = alternate.is_some_and(|it| self.reached(it, Some(&failure.routing_key)).contains(source));
+        if is_unrouted && failure.framework.is_none() && failure.report.reason == UNKNOWN {
+            (failure.report.reason, failure.knows_exchange) = (UNROUTABLE.into(), true);
+            return;
+        }
         let mut reached = BTreeSet::new();
         if failure.knows_exchange {
             reached = self.reached(&failure.exchange, Some(&failure.routing_key));

@@ -13,7 +13,7 @@ pub use self::estate::{Estate, Suggestion};
 pub(crate) use self::frameworks::remove_failure_headers;
 pub use self::frameworks::{Framework, stack_trace};
 use crate::limits;
-use crate::message::{Message, Table, Value};
+use crate::message::{Message, Table, Value, check_short};
 use crate::names::*;
 
 pub const EXPIRED: &str = "expired";
@@ -124,8 +124,10 @@ pub fn decode(message: &Message, source: &str, names: &Names, owner: Option<&Que
         failure.report.reason = UNROUTABLE.into();
     } else if let Some(stated) = stated {
         (failure.report, failure.framework) = (stated, Some(Framework::Harebell));
-    } else if (owner.is_none() || death.is_none()) && frameworks::read(message, &mut failure).is_some() {
-        // A framework keeps the deaths of its retries, which say less than its own headers.
+    } else if let Some(marked) =
+        marked(message, &failure, death.as_ref()).filter(|_| owner.is_none() || death.is_none())
+    {
+        failure = marked;
         if let Some(origin) = failure.origin_queue.as_ref().filter(|_| failure.routing_key == source) {
             failure.routing_key.clone_from(origin);
         }
@@ -154,10 +156,36 @@ pub fn decode(message: &Message, source: &str, names: &Names, owner: Option<&Que
     failure.bounded(message)
 }
 
+/// What a framework says, unless the message has failed somewhere else since. A framework keeps the deaths of its
+/// retries, and the broker keeps a framework's headers, so either may be the older.
+fn marked(message: &Message, blank: &Failure, death: Option<&Death>) -> Option<Failure> {
+    let mut failure = blank.clone();
+    frameworks::read(message, &mut failure)?;
+    let is_older =
+        |death: &&Death| death.time.zip(failure.report.time).is_some_and(|(died, failed)| died + 1_000 <= failed);
+    let is_wrapped = failure.framework == Some(Framework::EasyNetQ);
+    let Some(death) = death.filter(|death| !is_older(death) && !is_wrapped) else { return Some(failure) };
+    let was_turned_down = matches!(&*death.reason, "rejected" | "delivery_limit");
+    match &failure.origin_queue {
+        None if was_turned_down => failure.origin_queue = Some(death.queue.clone()),
+        // Its own retry or error queue.
+        Some(origin) if death.queue == *origin || (!was_turned_down && death.queue.starts_with(origin)) => {}
+        Some(_) if was_turned_down => return None,
+        Some(origin) => {
+            let queue = &death.queue[..death.queue.floor_char_boundary(limits::NAME_BYTES)];
+            let origin = &origin[..origin.floor_char_boundary(limits::NAME_BYTES)];
+            failure.origin_note =
+                Some(format!("Inferred: its headers name {origin}, and it was also dead-lettered from {queue}"));
+        }
+        None => {}
+    }
+    Some(failure)
+}
+
 impl Failure {
     /// A header can hold far more than a name may, or than a list should carry.
     fn bounded(mut self, message: &Message) -> Self {
-        let is_name = |name: &String| name.len() <= limits::NAME_BYTES;
+        let is_name = |name: &String| check_short("it", name).is_ok();
         self.origin_queue = self.origin_queue.filter(|queue| is_name(queue) && !queue.is_empty());
         if !is_name(&self.exchange) || !is_name(&self.routing_key) {
             (self.exchange, self.routing_key) = (message.exchange.clone(), message.routing_key.clone());
@@ -192,5 +220,5 @@ pub fn of_removal(message: &Message, names: &Names, owner: &QueueOwner) -> Failu
 
 fn kept_topic(message: &Message) -> Option<&str> {
     let topic = message.properties.headers.get(TOPIC_HEADER)?.as_text()?;
-    (topic.len() <= limits::NAME_BYTES).then_some(topic)
+    check_short("it", topic).ok().map(|()| topic)
 }

@@ -81,9 +81,15 @@ impl Properties {
     }
 }
 
-pub(super) fn check_short(what: &str, text: &str) -> Result<(), String> {
-    let too_long = || format!("{what} has {} bytes, and the limit is {}", text.len(), limits::NAME_BYTES);
-    (text.len() <= limits::NAME_BYTES).then_some(()).ok_or_else(too_long)
+/// For what AMQP carries as a short string.
+pub fn check_short(what: &str, text: &str) -> Result<(), String> {
+    if text.len() > limits::NAME_BYTES {
+        Err(format!("{what} has {} bytes, and the limit is {}", text.len(), limits::NAME_BYTES))
+    } else if text.contains('\0') {
+        Err(format!("{what} holds a NUL character"))
+    } else {
+        Ok(())
+    }
 }
 
 impl Value {

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use ts_rs::TS;
 
-pub use self::editing::{FieldChange, FieldDifference, differences, format_time, parse_time};
+pub use self::editing::{FieldChange, FieldDifference, check_short, differences, format_time, parse_time};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Message {

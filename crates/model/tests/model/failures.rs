@@ -1,4 +1,4 @@
-use harebell_model::failure::decode;
+use harebell_model::failure::{cause, decode};
 use harebell_model::group::GroupSettings;
 use harebell_model::message::{Message, Properties, Table, Value};
 use harebell_model::names::{Names, QueueOwner, QueueRole};
@@ -91,4 +91,41 @@ fn values_read_as_people_expect() {
     ];
     let shown = values.map(|value| value.to_string()).join(" ");
     assert_eq!(shown, "0.042 1970-01-02T00:00:00Z 18446744073709551615 00ff [\"a\", -9223372036854775808]");
+}
+
+#[test]
+fn a_cause_has_no_ids_and_no_numbers() {
+    for (error, expected) in [
+        ("Order ORD-98765 took 1,500.5 ms, at 2024-03-01T10:00:00Z.", "Order # took # ms, at #."),
+        ("No row 'abcdefab-cdef-abcd-efab-cdefabcdefab' for zoë@example.com", "No row '#' for #"),
+        ("\nBalance is -3 in column 'total'\nat Db.Save()", "Balance is # in column 'total'"),
+        ("注文42が見つかりません", "注文#が見つかりません"),
+    ] {
+        assert_eq!(cause("error", None, Some(error)), expected);
+    }
+    assert_eq!(cause("error", Some("shop::billing::Late"), Some("By 3 days")), "Late: By # days");
+    assert_eq!(cause("expired", None, None), "expired");
+}
+
+#[test]
+fn an_exception_is_found_in_each_style_of_trace() {
+    for (details, name, error) in [
+        (
+            "2 unhandled exceptions: 2024-03-01 10:00:00 +01:00: System.IO.IOException: Disk: full\r\n   at A.B()",
+            Some("System.IO.IOException"),
+            "Disk: full",
+        ),
+        (
+            "System.AggregateException: One or more errors occurred. (No)\n ---> Sql.SqlException (0x80131904): No\n",
+            Some("Sql.SqlException"),
+            "No",
+        ),
+        ("System.AggregateException: Nothing inside", Some("System.AggregateException"), "Nothing inside"),
+        ("Could not be dispatched to any handlers", None, "Could not be dispatched to any handlers"),
+    ] {
+        let properties = Properties { headers: table([("rbs2-error-details", details.into())]), ..Default::default() };
+        let names = Names::new("S", &GroupSettings::default());
+        let report = decode(&Message { properties, ..Default::default() }, "error", &names, None).report;
+        assert_eq!((report.error_type.as_deref(), report.error.as_deref()), (name, Some(error)));
+    }
 }

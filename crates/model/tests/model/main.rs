@@ -12,6 +12,7 @@ mod patterns;
 mod planning;
 mod plans;
 mod routing;
+mod search;
 mod simulation;
 mod validation;
 

@@ -37,14 +37,16 @@ impl Store {
         Ok(())
     }
 
-    /// Changes those that have another status and are not being sent, and says how many. What is resolved stays so.
+    /// Changes those that have another status and are not being sent, and says how many. What is closed can only
+    /// be opened, and what was discarded in doubt comes back in doubt.
     pub async fn mark_failed(&self, ids: &[i64], status: FailedStatus, action: i64) -> Result<u64> {
         let update = "UPDATE failed_messages
-                      SET status_before = status, status = ?1, shelf = ?2, resolved_at = iif(?2 = 0, NULL, ?3), action = ?4
+                      SET status_before = status, shelf = ?2, resolved_at = iif(?2 = 0, NULL, ?3), action = ?4,
+                          status = iif(status = 'discarded' AND status_before = 'unknown', 'unknown', ?1)
                       WHERE id IN (SELECT value FROM json_each(?5)) AND status NOT IN (?1, 'sending')
                           AND (shelf = 0 OR ?2 = 0)";
         let update = sqlx::query(update).bind(status).bind(status.shelf()).bind(now()).bind(action).bind(json(ids));
-        Ok(update.execute(&self.pool).await?.rows_affected())
+        Ok(update.execute(&self.writer).await?.rows_affected())
     }
 
     /// The messages whose status is still the one that an action gave them.
@@ -59,7 +61,7 @@ impl Store {
                           resolved_at = iif(status_before IN ('resolved', 'discarded'), ?2, NULL)
                       WHERE id IN (SELECT value FROM json_each(?3)) AND action = ?4";
         let update = sqlx::query(update).bind(undo).bind(now()).bind(json(ids)).bind(action);
-        Ok(update.execute(&self.pool).await?.rows_affected())
+        Ok(update.execute(&self.writer).await?.rows_affected())
     }
 
     /// Lets messages follow a rename, so that they can still be resubmitted.
@@ -107,7 +109,7 @@ impl Store {
     pub async fn remove_failed(&self, ids: &[i64], status: FailedStatus) -> Result<u64> {
         let delete =
             sqlx::query("DELETE FROM failed_messages WHERE id IN (SELECT value FROM json_each(?)) AND status = ?");
-        Ok(delete.bind(json(ids)).bind(status).execute(&self.pool).await?.rows_affected())
+        Ok(delete.bind(json(ids)).bind(status).execute(&self.writer).await?.rows_affected())
     }
 
     /// Removes kinds that have no messages, and the records of resubmits that ended more than `days` ago.
@@ -116,7 +118,7 @@ impl Store {
         for statement in [
             "DELETE FROM failed_tallies WHERE count = 0",
             "DELETE FROM failed_kinds WHERE id NOT IN (SELECT kind FROM failed_tallies)",
-            "DELETE FROM resubmits WHERE solution = ?1 AND group_name = ?2 AND state = 'done' AND finished_at <= ?3",
+            "DELETE FROM resubmits WHERE solution = ?1 AND group_name = ?2 AND state != 'running' AND finished_at <= ?3",
         ] {
             let before = days.map(|days| now() - i64::from(days) * DAY);
             sqlx::query(statement).bind(&key.solution).bind(&key.group).bind(before).execute(&mut *transaction).await?;

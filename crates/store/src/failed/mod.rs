@@ -104,7 +104,7 @@ pub struct Content {
     pub edited_properties: Option<Vec<u8>>,
     pub edited_body: Option<Vec<u8>>,
     pub source_queue: String,
-    /// What a search reads of its row, a line each.
+    /// What a search reads of its row, a line each. Its origin can follow a rename, and so is left to the headers.
     pub facts: String,
     pub note: Option<String>,
 }
@@ -143,22 +143,23 @@ impl Store {
         if length == 0 {
             return Ok(Vec::new());
         }
-        while length > 1 {
+        let is_large = loop {
             let query =
                 "SELECT CAST(total(length(properties) + length(body) + coalesce(length(edited_body), 0)) AS INT)
                          FROM json_each(?) CROSS JOIN failed_contents AS c ON c.id = value";
             let bytes: i64 = sqlx::query_scalar(query).bind(json(&rest[..length])).fetch_one(&self.pool).await?;
-            if bytes <= CHUNK_BYTES {
-                break;
+            if bytes <= CHUNK_BYTES || length == 1 {
+                break bytes > CHUNK_BYTES;
             }
             length = (length as i64 * CHUNK_BYTES / bytes * 3 / 4).max(1) as usize;
-        }
+        };
         let query = "SELECT c.*, source_queue, note,
-                         concat_ws(char(10), error, exception_type, reason, routing_key, origin_queue, source_queue) AS facts
+                         concat_ws(char(10), error, exception_type, reason, routing_key, source_queue) AS facts
                      FROM json_each(?) CROSS JOIN failed_messages AS m ON m.id = value
                      CROSS JOIN failed_kinds AS k ON k.id = m.kind CROSS JOIN failed_contents AS c ON c.id = m.id";
         let ids = rest.split_off(..length).unwrap_or_default();
-        Ok(sqlx::query_as(query).bind(json(ids)).fetch_all(&self.pool).await?)
+        // Each connection has a thread, and the system's allocator keeps a thread's large buffers for it.
+        Ok(sqlx::query_as(query).bind(json(ids)).fetch_all(if is_large { &self.writer } else { &self.pool }).await?)
     }
 
     /// The time is part of a key because a database that is restored from a backup gives out its ids again.

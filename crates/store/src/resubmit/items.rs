@@ -138,7 +138,8 @@ impl Store {
         };
         let update = "UPDATE failed_messages AS m SET status_before = m.status, status = 'sending', action = ?4
                       FROM resubmit_items AS i WHERE resubmit = ?1 AND position BETWEEN ?2 AND ?3
-                          AND outcome = 'waiting' AND m.id = message AND m.status = i.status";
+                          AND outcome = 'waiting' AND m.id = message AND m.status = i.status
+                          AND (m.action IS last_action OR m.action = ?4)";
         let update = sqlx::query(update).bind(job.id).bind(first.position).bind(last.position).bind(job.action);
         update.execute(&mut *transaction).await?;
         let query = "SELECT c.* FROM resubmit_items CROSS JOIN failed_messages AS m ON m.id = message

@@ -115,10 +115,10 @@ impl Store {
         let insert = sqlx::query(insert).bind(&new.key.solution).bind(&new.key.group).bind(new.run).bind(new.action);
         let insert = insert.bind(new.author).bind(now()).bind(json(new.options)).bind(new.ids.len() as i64);
         let id = insert.execute(&mut *transaction).await?.last_insert_rowid();
-        let insert = "INSERT INTO resubmit_items (resubmit, position, message, status)
+        let insert = "INSERT INTO resubmit_items (resubmit, position, message, status, last_action)
                       SELECT ?1, row_number() OVER (
                               ORDER BY CASE WHEN ?2 THEN exchange WHEN ?5 THEN coalesce(origin_queue, exchange) END, j.key),
-                          value, iif(?3 AND m.status = 'unknown', 'unknown', 'unresolved')
+                          value, iif(?3 AND m.status = 'unknown', 'unknown', 'unresolved'), m.action
                       FROM json_each(?4) AS j LEFT JOIN failed_messages AS m ON m.id = value
                       LEFT JOIN failed_kinds AS k ON k.id = m.kind";
         let insert =

@@ -123,8 +123,9 @@ async fn resubmit(session: &Session, arguments: Resubmit) -> Result<Exit, ApiErr
 fn report(session: &Session, result: &Resubmission) -> Result<Exit, ApiError> {
     result.warnings.iter().for_each(|warning| note(format!("warning: {warning}")));
     session.output.result(result, |result| {
-        let problems =
-            result.problems.iter().map(|problem| format!("Message {} was not sent: {}", problem.id, problem.error));
+        let problems = result.problems.iter().map(|Problem { id, error, may_have_arrived }| {
+            format!("Message {id} {}: {error}", if *may_have_arrived { "may have arrived" } else { "was not sent" })
+        });
         let not_sent = if result.not_sent == 0 { String::new() } else { format!(", {} not sent", result.not_sent) };
         let total = format!("Resubmitted {}{not_sent}.", count(result.resubmitted, "message"));
         let reason = result.stopped.clone().or(result.cancelled.then(|| "Stopped before the end".into()));

@@ -24,6 +24,8 @@ pub struct FailedSummary {
     pub by_party: Vec<PartyCount>,
     /// Whether any source is switched on.
     pub collecting: bool,
+    /// Whether all of the solution's own queues are.
+    pub collecting_own: bool,
     pub collector_error: Option<ApiError>,
     /// Messages that a search must still read one by one. It finds them all the same.
     pub unindexed: u64,

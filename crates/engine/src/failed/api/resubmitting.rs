@@ -42,6 +42,8 @@ pub struct Resubmission {
 pub struct Problem {
     pub id: i64,
     pub error: String,
+    /// Its outcome is unknown, or only some of its queues have it.
+    pub may_have_arrived: bool,
 }
 
 /// Says what the same resubmit would do. It needs no broker.

@@ -138,7 +138,7 @@ impl Input {
         let since_last = AtomicUsize::new(0);
         let reader = BufReader::with_capacity(64 << 10, Bounded { inner: decoded, read: &since_last });
         let records: Box<dyn Iterator<Item = (u64, std::result::Result<Record, String>)>> = match self.format {
-            ExportFormat::Csv => Box::new(sheet::records(reader).map_err(|reason| invalid(1, &reason))?),
+            ExportFormat::Csv => Box::new(sheet::records(reader).map_err(|reason| self.invalid(1, &reason))?),
             ExportFormat::Jsonl => Box::new((1..).zip(reader.lines()).filter_map(|(number, line)| match line {
                 Ok(line) if line.trim().is_empty() => None,
                 Ok(line) => Some((number, Record::parse(&line))),
@@ -147,15 +147,20 @@ impl Input {
         };
         for (line, record) in records {
             since_last.store(0, Relaxed);
-            take(record.and_then(|record| record.into_message(&self.names)).map_err(|reason| invalid(line, &reason))?)?;
+            take(
+                record
+                    .and_then(|record| record.into_message(&self.names))
+                    .map_err(|reason| self.invalid(line, &reason))?,
+            )?;
         }
         Ok(())
     }
-}
 
-fn invalid(line: u64, reason: &str) -> ApiError {
-    ApiError::new(ErrorCode::InvalidRequest, format!("Line {line}: {reason}"))
-        .hint("The file must be UTF-8, with the fields of an export. Nothing is imported until all of it can be.")
+    fn invalid(&self, number: u64, reason: &str) -> ApiError {
+        let unit = if self.format == ExportFormat::Csv { "Row" } else { "Line" };
+        ApiError::new(ErrorCode::InvalidRequest, format!("{unit} {number}: {reason}"))
+            .hint("The file must be UTF-8, with the fields of an export. Nothing is imported until all of it can be.")
+    }
 }
 
 /// Keeps a file with no line ends from filling the memory.

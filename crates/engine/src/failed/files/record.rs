@@ -2,7 +2,7 @@
 
 use harebell_broker::wire;
 use harebell_model::failure::{self, Failure, Framework, Report};
-use harebell_model::message::{Message, Properties, format_time, parse_time};
+use harebell_model::message::{Message, Properties, check_short, format_time, parse_time};
 use harebell_model::names::Names;
 use harebell_model::{Keyword, limits};
 use harebell_store::failed::{Content, ExportKeys, FailedRow, FailedStatus, NewFailed, Past};
@@ -35,7 +35,7 @@ pub(super) struct Record {
     host: Option<String>,
     framework: Option<String>,
     message_type: Option<String>,
-    /// Only to read: the properties have it too.
+    /// The properties have it too.
     message_id: Option<String>,
     note: Option<String>,
     body_encoding: Option<Encoding>,
@@ -131,9 +131,7 @@ impl Record {
             text.as_ref().map(|text| parse_time(text).ok_or_else(|| invalid(text))).transpose()
         };
         let body = |encoding: Option<Encoding>, data: Option<String>| {
-            let is_given = encoding.is_some() || data.is_some();
-            let body =
-                is_given.then(|| Body { encoding: encoding.unwrap_or(Encoding::Text), data: data.unwrap_or_default() });
+            let body = data.map(|data| Body { encoding: encoding.unwrap_or(Encoding::Text), data });
             match body.map(Body::into_bytes).transpose().map_err(|error| error.message)? {
                 Some(body) if body.len() > limits::STORED_BODY_BYTES => {
                     Err(format!("a body has at most {} MiB", limits::STORED_BODY_BYTES >> 20))
@@ -142,7 +140,7 @@ impl Record {
             }
         };
         let properties = |json: &Option<Json>| json.as_ref().map(Properties::from_json).transpose();
-        let message = Message {
+        let mut message = Message {
             exchange: self.exchange,
             routing_key: self.routing_key,
             properties: properties(&self.properties)?.unwrap_or_default(),
@@ -161,6 +159,9 @@ impl Record {
                 ..Failure::default()
             },
         };
+        if failure.framework != Some(Framework::EasyNetQ) {
+            message.properties.message_id = message.properties.message_id.or(self.message_id.clone());
+        }
         let Failure { origin_queue, message_type, report, .. } = &mut failure;
         let Report { party, host, error_type, error, attempts, time: failed_at, .. } = report;
         let slots = [origin_queue, message_type, party, host, error_type, error];
@@ -185,6 +186,9 @@ impl Record {
             edited_body: body(self.edited_body_encoding, self.edited_body)?,
         };
         let (record, _) = records::record(self.source_queue, failure, message).map_err(|error| error.message)?;
+        if self.message_id.is_some() && self.message_id != record.message_id {
+            return Err("its message_id is not the one in its properties".into());
+        }
         Ok(NewFailed { possible_duplicate: self.possible_duplicate, past: Some(past.into()), ..record })
     }
 
@@ -197,24 +201,23 @@ impl Record {
             ("origin_queue", self.origin_queue.as_ref()),
             ("exchange", Some(&self.exchange)),
             ("routing_key", Some(&self.routing_key)),
-            ("party", self.party.as_ref()),
-            ("reason", self.reason.as_ref()),
-            ("exception_type", self.exception_type.as_ref()),
-            ("message_type", self.message_type.as_ref()),
-            ("host", self.host.as_ref()),
-            ("key", self.key.as_ref()),
+            ("message_id", self.message_id.as_ref()),
         ];
+        names.into_iter().try_for_each(|(field, name)| name.map_or(Ok(()), |name| check_short(field, name)))?;
         let texts = [
+            ("party", &self.party),
+            ("reason", &self.reason),
+            ("exception_type", &self.exception_type),
+            ("message_type", &self.message_type),
+            ("host", &self.host),
+            ("key", &self.key),
             ("error", &self.error),
             ("note", &self.note),
             ("origin_note", &self.origin_note),
             ("resubmit_error", &self.resubmit_error),
         ];
-        let names = names.into_iter().map(|(field, text)| (field, text, limits::NAME_BYTES));
-        let mut all = names.chain(texts.iter().map(|(field, text)| (*field, text.as_ref(), limits::HEADER_BYTES)));
-        match all.find(|(_, text, limit)| text.is_some_and(|text| text.len() > *limit)) {
-            Some((field, _, limit)) => Err(format!("its {field} has more than {limit} bytes")),
-            None => Ok(()),
-        }
+        let too_long =
+            texts.into_iter().find(|(_, text)| text.as_ref().is_some_and(|it| it.len() > limits::HEADER_BYTES));
+        too_long.map_or(Ok(()), |(field, _)| Err(format!("its {field} has more than {} bytes", limits::HEADER_BYTES)))
     }
 }

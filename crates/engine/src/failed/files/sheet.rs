@@ -35,6 +35,8 @@ pub(super) fn heading() -> String {
 pub(super) fn line(record: &Record) -> Result<String> {
     let cells = fields(record)?.into_iter().map(|(name, value)| match value {
         Json::Null => String::new(),
+        // An empty cell is no edit at all.
+        Json::String(text) if name == "edited_body" && text.is_empty() => "'".into(),
         Json::String(text) if !name.ends_with("_at") && could_be_misread(&text) => format!("'{text}"),
         Json::String(text) => text,
         json => json.to_string(),
@@ -58,7 +60,7 @@ fn could_be_misread(text: &str) -> bool {
         || ["true", "false"].iter().any(|word| start.trim_end().eq_ignore_ascii_case(word))
 }
 
-/// Each with the line on which it starts.
+/// Each with the number of its row.
 pub(super) fn records(
     mut input: impl BufRead,
 ) -> std::result::Result<impl Iterator<Item = (u64, std::result::Result<Record, String>)>, String> {
@@ -75,10 +77,10 @@ pub(super) fn records(
     {
         return Err(format!("there are two columns {twice}"));
     }
-    Ok(reader.into_records().filter_map(move |row| match row {
+    Ok((2..).zip(reader.into_records()).filter_map(move |(number, row)| match row {
         Ok(row) if row.iter().all(|cell| cell.trim().is_empty()) => None,
-        Ok(row) => Some((row.position().map_or(0, csv::Position::line), record(&columns, &row))),
-        Err(error) => Some((error.position().map_or(0, csv::Position::line), Err(error.to_string()))),
+        Ok(row) => Some((number, record(&columns, &row))),
+        Err(error) => Some((number, Err(error.to_string()))),
     }))
 }
 
@@ -95,6 +97,9 @@ fn record(columns: &[String], row: &csv::StringRecord) -> std::result::Result<Re
         }
         let value = match cell.trim() {
             _ if !JSON_COLUMNS.contains(&name.as_str()) => cell.strip_prefix('\'').unwrap_or(cell).into(),
+            number if name == "attempts" => {
+                number.parse::<u32>().map_err(|_| format!("its {name} is not a whole number"))?.into()
+            }
             "TRUE" | "True" => true.into(),
             "FALSE" | "False" => false.into(),
             json => serde_json::from_str(json).map_err(|error| format!("its {name} is not JSON: {error}"))?,

@@ -63,6 +63,8 @@ impl<'a> Collector<'a> {
         collected.warnings.append(&mut self.warnings);
         job.progress("Collecting", collected.collected, None);
         let collecting = async {
+            // Messages that cannot be stored go back, which a quorum queue counts towards its delivery limit.
+            self.engine.store.check_writable().await?;
             let suspects = Suspects::load(self.engine, &self.target.key, &queues).await?;
             let intake = Intake {
                 collector: &self,
@@ -110,16 +112,13 @@ impl Intake<'_> {
         let (count, mut kept, mut are_suspect, mut discarded) = (taken.len(), Vec::new(), Vec::new(), 0);
         for Taken { source, is_redelivered, message } in taken {
             let Source { queue, owner, discards_expired, is_removed } = &sources[source];
-            let mut failure = match owner {
+            let failure = match owner {
                 Some(owner) if *is_removed => failure::of_removal(&message, &target.names, owner),
                 owner => failure::decode(&message, queue, &target.names, owner.as_ref()),
             };
             if *discards_expired && failure.report.reason == EXPIRED {
                 discarded += 1;
                 continue;
-            }
-            if failure.lacks_origin() {
-                self.infer_origin(queue, &mut failure).await;
             }
             are_suspect.push(
                 is_redelivered
@@ -128,7 +127,12 @@ impl Intake<'_> {
             kept.push((queue.clone(), failure, message));
         }
         let mut records = records::linked(engine, kept).await?;
-        records.iter_mut().zip(&are_suspect).for_each(|(record, is_suspect)| record.possible_duplicate = *is_suspect);
+        for (record, is_suspect) in records.iter_mut().zip(&are_suspect) {
+            record.possible_duplicate = *is_suspect;
+            if record.failure.lacks_origin() {
+                self.infer_origin(&record.source_queue, &mut record.failure).await;
+            }
+        }
         // Without an id, it could as well be another message that looks the same.
         records.retain(|it| !it.possible_duplicate || it.message_id.as_ref().is_none_or(String::is_empty));
         let (stored, flagged) = (records.len(), records.iter().filter(|it| it.possible_duplicate).count());

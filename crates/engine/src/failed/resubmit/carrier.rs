@@ -11,6 +11,7 @@ use harebell_model::pattern;
 use harebell_model::topology::Binding;
 
 use super::claims;
+use super::room::Room;
 use super::routing::Destination;
 use crate::Engine;
 use crate::connections::Session;
@@ -26,10 +27,18 @@ pub(super) struct Carrier<'a> {
     broker: Option<(Arc<Session>, Amqp)>,
     /// The temporary exchange, and the queue that is bound to it.
     via: String,
-    route: Option<(String, Courier)>,
+    route: Option<Route>,
     topic: Option<(String, Courier)>,
     bindings: Option<Vec<Binding>>,
+    /// The broker has left a message unanswered.
+    is_silent: bool,
     pub warnings: BTreeSet<String>,
+}
+
+struct Route {
+    queue: String,
+    courier: Courier,
+    room: Option<Room>,
 }
 
 impl<'a> Carrier<'a> {
@@ -45,6 +54,7 @@ impl<'a> Carrier<'a> {
             route: None,
             topic: None,
             bindings: None,
+            is_silent: false,
             warnings: BTreeSet::new(),
         };
         if needs_broker {
@@ -81,7 +91,7 @@ impl<'a> Carrier<'a> {
     }
 
     pub fn is_cut_off(&self) -> bool {
-        self.broker.as_ref().is_some_and(|(_, publisher)| !publisher.is_connected())
+        self.is_silent || self.broker.as_ref().is_some_and(|(_, publisher)| !publisher.is_connected())
     }
 
     /// They are all of memory topics, or none is.
@@ -134,25 +144,43 @@ impl<'a> Carrier<'a> {
                     action: "take it".into(),
                     reason: "a deployment is under way. Resubmit it when that has ended".into(),
                 }),
-                _ => Ok(courier),
+                _ => Ok(Route { queue: queue.into(), courier, room: Room::of(session, queue).await }),
             }
         };
-        let mut courier = match self.route.take().filter(|(bound, _)| bound == queue) {
-            Some((_, courier)) => courier,
+        let mut route = match self.route.take().filter(|route| route.queue == queue) {
+            Some(route) => route,
             None => match opening.await {
-                Ok(courier) => courier,
+                Ok(route) => route,
                 Err(error) => return refused(messages, &error.to_string()),
             },
         };
-        if courier.replaces_keys() {
+        if route.courier.replaces_keys() {
             self.warnings.insert(format!(
                 "This user may not create the temporary exchange {}, so messages for {queue} went through the default \
                  exchange, with that name as their routing key",
                 self.via
             ));
         }
-        let outcomes = courier.send(messages).await;
-        self.route = Some((queue.into(), courier));
+        let (mut outcomes, mut rest) = (Vec::new(), messages);
+        while !rest.is_empty() && !outcomes.iter().any(is_unknown) {
+            let fitting = match &mut route.room {
+                Some(room) => room.take(session, queue, rest).await,
+                None => Ok(rest.len()),
+            };
+            match fitting {
+                Ok(length) => outcomes.extend(route.courier.send(rest.split_off(..length).unwrap_or_default()).await),
+                Err(reason) => outcomes.extend(refused(std::mem::take(&mut rest), &reason)),
+            }
+        }
+        outcomes.extend(refused(rest, "Not sent, as an earlier one got no answer"));
+        if outcomes.iter().all(|outcome| *outcome == Outcome::Delivered) {
+            self.route = Some(route);
+        } else if let Err(error @ BrokerError::NotFound { .. }) = session.amqp.counts(queue).await {
+            // The queue took its route with it, and the channel closed over all that was in flight.
+            let unsent = outcomes.iter_mut().filter(|outcome| **outcome != Outcome::Delivered);
+            unsent.for_each(|outcome| *outcome = Outcome::Refused(error.to_string()));
+        }
+        self.is_silent |= outcomes.iter().any(is_unknown);
         outcomes
     }
 
@@ -185,10 +213,11 @@ impl<'a> Carrier<'a> {
                 }
             });
         }
+        self.is_silent |= outcomes.iter().any(is_unknown);
         // One full queue refuses for all, though the others keep their copy.
         let qualified = |outcome| match outcome {
             Outcome::Refused(reason) if reason == Courier::NACKED => {
-                Outcome::Refused("A queue of its topic is full, or its node is down. Any others have it now".into())
+                Outcome::Unknown("A queue of its topic is full, or its node is down. Any others have it now".into())
             }
             other => other,
         };
@@ -198,20 +227,24 @@ impl<'a> Carrier<'a> {
 
 const NO_BROKER: &str = "Its topic is not in memory, and the group has no broker";
 
+fn is_unknown(outcome: &Outcome) -> bool {
+    matches!(outcome, Outcome::Unknown(_))
+}
+
 fn refused(messages: &[Message], reason: &str) -> Vec<Outcome> {
     vec![Outcome::Refused(reason.into()); messages.len()]
 }
 
-/// Of a message that did not reach all of its queues, it says which have it.
+/// A message that only some of its queues have needs a decision, like one of unknown outcome.
 fn combine<'o>(queues: &[String], outcomes: impl Iterator<Item = &'o Outcome> + Clone) -> Outcome {
     let mut problems = queues.iter().zip(outcomes.clone()).filter(|(_, outcome)| **outcome != Outcome::Delivered);
     let Some((_, first)) = problems.next() else { return Outcome::Delivered };
     if queues.len() == 1 {
         return first.clone();
     }
-    let is_certain = !outcomes.clone().any(|outcome| matches!(outcome, Outcome::Unknown(_)));
+    let is_nowhere = outcomes.clone().all(|outcome| matches!(outcome, Outcome::Refused(_) | Outcome::Barred(_)));
     let account = queues.iter().zip(outcomes).map(|(queue, outcome)| {
         outcome.clone().problem().map_or_else(|| format!("{queue} has it"), |problem| format!("{queue}: {problem}"))
     });
-    (if is_certain { Outcome::Refused } else { Outcome::Unknown })(account.collect::<Vec<_>>().join(". "))
+    (if is_nowhere { Outcome::Refused } else { Outcome::Unknown })(account.collect::<Vec<_>>().join(". "))
 }

@@ -2,7 +2,8 @@
 //!
 //! A run holds a lock on a file of its own, which the system releases when its process ends, however it ends.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use harebell_store::groups::GroupKey;
@@ -33,7 +34,7 @@ pub(in crate::failed) async fn recover(engine: &Shared) -> Result<Vec<Run>> {
     for run in engine.store.runs().await? {
         // Shared, so that two who ask at once do not take each other for the run.
         let lock = File::open(lock_path(engine, &run.id)?).map(|file| file.try_lock_shared());
-        if matches!(lock, Ok(Err(TryLockError::WouldBlock))) {
+        if !lock.map_or_else(|error| error.kind() == ErrorKind::NotFound, |locked| locked.is_ok()) {
             continue;
         }
         if let Some(resubmit) = run.resubmit {

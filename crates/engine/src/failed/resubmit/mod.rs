@@ -5,6 +5,7 @@ mod carrier;
 pub(super) mod claims;
 pub mod records;
 pub mod redirects;
+mod room;
 mod routing;
 mod sending;
 

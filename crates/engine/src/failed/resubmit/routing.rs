@@ -1,8 +1,8 @@
 //! Decides where each message of a resubmit goes.
 
 use harebell_model::failure::{REFUSED, UNANSWERED, UNROUTABLE};
-use harebell_model::limits;
 use harebell_model::names::Names;
+use harebell_model::{limits, pattern};
 use harebell_store::resubmit::{ResubmitOptions, Route};
 
 use super::redirects::Moves;
@@ -56,7 +56,11 @@ impl Router {
     pub fn destination(&self, route: &Route) -> Destination {
         let options = &self.options;
         if !options.to_queues.is_empty() {
-            return Destination::Queues { names: options.to_queues.clone(), is_inferred: false, redirected_from: None };
+            return Destination::Queues {
+                names: options.to_queues.iter().map(|queue| self.there(queue)).collect(),
+                is_inferred: false,
+                redirected_from: None,
+            };
         }
         let problem = match (&route.origin_queue, &*route.reason) {
             (origin, reason) if options.to_topic || (origin.is_none() && reason == UNROUTABLE) => {
@@ -72,11 +76,20 @@ impl Router {
                 return Destination::Queues { names: vec![queue], is_inferred: route.is_inferred, redirected_from };
             }
             (None, REFUSED | UNANSWERED) => {
-                "Some parties may have it already. Choose the queues of those that should get it"
+                let problem = "Some parties may have it already. Choose the queues of those that should get it";
+                return Destination::Nowhere(problem, self.receivers(&route.routing_key));
             }
             (None, _) => "It does not say which queue it failed in. Choose a queue for it",
         };
         Destination::Nowhere(problem, route.origin_candidates.0.clone())
+    }
+
+    /// The queues of the parties that subscribe to a topic.
+    fn receivers(&self, topic: &str) -> Vec<String> {
+        let parties = self.to.revision.solution.parties.iter().filter(|party| {
+            party.exists_in(&self.to.group) && party.receive.iter().any(|it| pattern::matches(&it.topic, topic))
+        });
+        parties.map(|party| self.to.names.queue(pattern::root(topic), &party.name)).collect()
     }
 
     /// The name that a queue or an exchange has in the group that gets the messages.
@@ -102,7 +115,7 @@ impl Router {
 }
 
 pub(super) fn check_queue(name: &str) -> Result<()> {
-    let is_valid = !name.is_empty() && name.len() <= limits::NAME_BYTES && !name.contains(['\n', '\r']);
+    let is_valid = !name.is_empty() && name.len() <= limits::NAME_BYTES && !name.contains(['\n', '\r', '\0']);
     let invalid = || format!("a queue's name has 1 to {} bytes, and no line breaks", limits::NAME_BYTES);
     is_valid.then_some(()).ok_or_else(|| ApiError::invalid_request(invalid()))
 }

@@ -91,25 +91,20 @@ impl<'a> Sending<'a> {
                 pace.spend(batch.length);
             }
             if ending.is_none() {
-                ending = self.reason_to_end(claims && batch.length == 0, &answers, carrier).await;
+                ending = self.reason_to_end(claims && batch.length == 0, carrier).await;
             }
         }
         Ok(ending.unwrap_or(Ending { state: ResubmitState::Done, reason: None }))
     }
 
-    async fn reason_to_end(
-        &mut self,
-        is_through: bool,
-        answers: &[Settlement],
-        carrier: &Carrier<'_>,
-    ) -> Option<Ending> {
+    async fn reason_to_end(&mut self, is_through: bool, carrier: &Carrier<'_>) -> Option<Ending> {
         let record = &self.record;
         let stopped = |reason| Ending { state: ResubmitState::Stopped, reason: Some(reason) };
         if is_through || record.waiting() == 0 {
             Some(Ending { state: ResubmitState::Done, reason: None })
         } else if self.job.stop.is_cancelled() || record.is_cancelled {
             Some(Ending { state: ResubmitState::Cancelled, reason: None })
-        } else if carrier.is_cut_off() || answers.iter().any(|answer| answer.outcome == ItemOutcome::Unknown) {
+        } else if carrier.is_cut_off() {
             // To go on would only put more messages in doubt.
             Some(stopped("The broker stopped answering, so the remaining messages were not tried".into()))
         } else {
@@ -188,7 +183,9 @@ impl<'a> Sending<'a> {
     fn report(&mut self, answers: Vec<Settlement>) {
         let ResubmitJob { total, ref key, .. } = self.record;
         self.engine.indexer.note_batch(answers.len());
-        let problems = answers.into_iter().filter_map(|it| Some(Problem { id: it.item.id, error: it.error? }));
+        let problems = answers.into_iter().filter_map(|it| {
+            Some(Problem { id: it.item.id, error: it.error?, may_have_arrived: it.outcome == ItemOutcome::Unknown })
+        });
         self.problems.extend(problems.take(PROBLEMS_LISTED - self.problems.len()));
         self.job.progress("Resubmitting", total - self.record.waiting(), Some(total));
         announce_change(self.engine, key);
@@ -216,8 +213,7 @@ impl Batch {
                 };
                 answers.push(Settlement { item, outcome, error });
             }
-            carrier =
-                carrier.filter(|it| !it.is_cut_off() && answers.iter().all(|it| it.outcome != ItemOutcome::Unknown));
+            carrier = carrier.filter(|it| !it.is_cut_off());
         }
         answers
     }

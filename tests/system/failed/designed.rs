@@ -1,4 +1,4 @@
-//! Collecting, editing and resubmitting.
+//! Collecting, editing and resubmitting the failures of a designed solution.
 
 use harebell_tests::{Signal, eventually};
 use lapin::BasicProperties;
@@ -168,4 +168,41 @@ async fn a_message_cannot_command_the_terminal() {
         assert!(!printed.contains(['\x1b', '\u{9b}', '\x07', '\r', '\u{202e}']), "{printed:?}");
     }
     assert_eq!(depot.cli.json(&["failed", "show", &id]).await["message_id"], hostile);
+}
+
+#[tokio::test]
+async fn a_refused_send_goes_to_the_parties_that_are_chosen() {
+    let depot = Depot::deployed("").await;
+    let Depot { cli, amqp, .. } = &depot;
+    let marks = crate::failed::headers(&[("harebell-reason", "refused"), ("harebell-topic", "Parcels.Arrived")]);
+    amqp.publish(&format!("{PARCELS}_DeadLetterExchange"), "_Undelivered", b"half sent", marks).await;
+    let id = id(&depot.collect(UNDELIVERED, 1).await[0]);
+
+    let preview = cli.json(&["failed", "resubmit", &id, "--dry-run"]).await;
+    assert_eq!(preview["destinations"][0]["candidates"], json!([SORTER, TRACKER]));
+    cli.run(&["failed", "resubmit", &id]).await.exits(4);
+    let half = cli.run(&["failed", "resubmit", &id, "--to-queue", SORTER, "--to-queue", "gone"]).await.exits(4);
+    assert!(half.stdout.contains(&format!("{SORTER} has it")), "{half:?}");
+    cli.ok(&["failed", "resubmit", &id, "--to-queue", SORTER, "--to-queue", TRACKER]).await;
+    assert_eq!((amqp.ready(SORTER).await, amqp.ready(TRACKER).await), (2, 1));
+    assert_eq!(amqp.take(TRACKER).await.routing_key.as_str(), "Parcels.Arrived");
+}
+
+#[tokio::test]
+async fn a_message_goes_to_its_topic_again_or_to_another_group() {
+    let depot = Depot::deployed("").await;
+    let Depot { vhost, cli, amqp } = &depot;
+    let ids = depot.fail(&["to all", "elsewhere"]).await;
+    cli.ok(&["failed", "resubmit", &ids[0], "--to-topic"]).await;
+    assert_eq!((amqp.ready(SORTER).await, amqp.ready(TRACKER).await), (1, 3));
+
+    cli.import(&format!("{DESIGN}{}{}instance = 'Copy'\nprotected = true", vhost.group("Test"), vhost.group("Other")))
+        .await;
+    cli.ok(&["deploy", "-g", "Other", "--yes", "--confirm", "Other"]).await;
+    let command = ["failed", "resubmit", &ids[1], "--to-group", "Other", "--confirm"];
+    assert_eq!(cli.error(&[&command[..], &["Test"]].concat()).await["code"], "confirmation_required");
+    cli.ok(&[&command[..], &["Other"]].concat()).await;
+    let there = amqp.take("Harebell.Copy.Parcels.Sorter").await;
+    assert_eq!((there.routing_key.as_str(), &there.data[..]), ("Parcels.Arrived", &b"elsewhere"[..]));
+    assert_eq!(amqp.ready(SORTER).await, 1);
 }
