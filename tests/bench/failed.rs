@@ -16,7 +16,7 @@ use sqlx::{ConnectOptions, sqlite::SqliteConnectOptions};
 use crate::measure::{Report, median, peak_memory, timed};
 
 const MOVED: u32 = 50_000;
-const ROUNDS: u32 = 5;
+const ROUNDS: u32 = 10;
 const ENDPOINTS: [&str; 4] = ["billing", "shipping", "fraud", "mail"];
 const MEMORY_KIB: f64 = 200e6 / 1024.0;
 
@@ -43,11 +43,9 @@ impl Inbox {
         assert_eq!(collected["collected"], count);
     }
 
-    async fn resubmit(&self, count: u32) {
-        assert_eq!(
-            self.server.ok("failed.resubmit", json!({ "selection": { "all": {} } })).await["resubmitted"],
-            count
-        );
+    async fn resubmit(&self, count: u32, to_queue: Option<&str>) {
+        let request = json!({ "selection": { "all": {} }, "to_queue": to_queue });
+        assert_eq!(self.server.ok("failed.resubmit", request).await["resubmitted"], count);
     }
 
     async fn find(&self, order: u32) {
@@ -97,18 +95,20 @@ impl Inbox {
 pub async fn against_the_shovel(report: &mut Report) {
     let cluster = Cluster::with_plugins(1, "[rabbitmq_management, rabbitmq_shovel].").await;
     let inbox = Inbox::on(&cluster).await;
-    let (mut collecting, mut resubmitting) = (Vec::new(), Vec::new());
+    let (mut collecting, mut resubmitting) = (Vec::new(), [Vec::new(), Vec::new()]);
     for round in 0..ROUNDS {
         inbox.amqp.fill("inlet", failures(round * MOVED..(round + 1) * MOVED)).await;
         // The shovel must not share the processor with the indexing of the round before.
         inbox.wait_for_the_index().await;
         let shovel = inbox.shovel(MOVED).await;
         collecting.push((timed(inbox.collect(MOVED)).await, shovel));
-        resubmitting.push((timed(inbox.resubmit(MOVED)).await, shovel));
+        let (way, to_queue) = [(0, None), (1, Some(ENDPOINTS[0]))][round as usize % 2];
+        resubmitting[way].push((timed(inbox.resubmit(MOVED, to_queue)).await, shovel));
         inbox.purge().await;
     }
     report.ratio("Collect 50,000", "the shovel", 1.0, &collecting);
-    report.ratio("Resubmit 50,000", "the shovel", 1.0, &resubmitting);
+    report.ratio("Resubmit 50,000 to four queues", "the shovel", 1.0, &resubmitting[0]);
+    report.ratio("Resubmit 50,000 to one queue", "the shovel", 1.0, &resubmitting[1]);
 
     for _ in 0..40 {
         let (_, properties) = failure(0);
@@ -116,7 +116,7 @@ pub async fn against_the_shovel(report: &mut Report) {
     }
     inbox.collect(40).await;
     inbox.wait_for_the_index().await;
-    inbox.resubmit(40).await;
+    inbox.resubmit(40, None).await;
     inbox.judge_memory(report, "after those, and 40 messages of 15 MiB");
 }
 
@@ -187,7 +187,8 @@ async fn table_scan(cli: &Cli) -> Duration {
 
 fn scroll(cli: &Cli) {
     let mut node = Command::new("node");
-    node.arg("bench/scroll.mjs").env("HAREBELL_BIN", program("harebell")).env("HAREBELL_DATA_DIR", &cli.data_dir);
+    node.arg("bench/scroll.mjs").env("HAREBELL_BIN", program("harebell"));
+    node.envs(cli.command(&[]).get_envs().filter_map(|(name, value)| Some((name, value?))));
     let status = node.current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("ui")).status();
     assert!(status.expect("node").success(), "the list could not be measured");
 }

@@ -69,7 +69,7 @@ async fn a_missing_or_full_queue_does_not_hold_up_the_rest_and_a_redirect_mends_
     cli.run(&["failed", "resubmit", "--all"]).await.exits(4);
     let job = cli.json(&["failed", "job", "1"]).await;
     let results: Vec<_> = items(&job["results"]).iter().map(|it| json!([it["id"], it["outcome"]])).collect();
-    assert_eq!(json!(results), json!([[3, "refused"], [4, "sent"], [5, "refused"], [1, "sent"], [2, "sent"]]));
+    assert_eq!(json!(results), json!([[1, "sent"], [2, "sent"], [3, "refused"], [4, "sent"], [5, "refused"]]));
     let left = estate.list(&["--status", "unresolved"]).await;
     assert!(
         text(&left[0]["resubmit_error"]).contains("absent") && text(&left[1]["resubmit_error"]).contains("full"),
@@ -159,4 +159,28 @@ async fn a_queue_that_goes_midway_refuses_the_rest_and_the_job_goes_on() {
     output.exits(4);
     let job = cli.json(&["failed", "job", "1"]).await;
     assert_eq!((&job["state"], &job["unknown"], estate.arrived().await), (&json!("done"), &json!(0), vec![0]));
+}
+
+#[tokio::test]
+async fn messages_for_many_queues_each_reach_their_own_in_order() {
+    let estate = Estate::new().await;
+    let Estate { vhost, cli, amqp } = &estate;
+    let queues: Vec<_> = (0..19).map(|number| format!("queue {number}")).collect();
+    for queue in &queues {
+        amqp.declare(queue, &[]).await;
+    }
+    let message =
+        |number: usize| (number.to_string().into_bytes(), headers(&[("NServiceBus.FailedQ", &queues[number % 19])]));
+    amqp.fill(DEAD, (0..1_900).map(message)).await;
+    estate.collect(DEAD).await;
+    // Two that fail in different queues now go to the same one.
+    cli.ok(&["failed", "redirect", "queue 1", "queue 0"]).await;
+    cli.ok(&["failed", "resubmit", "--all"]).await;
+    for (index, queue) in queues.iter().enumerate() {
+        let arrived: Vec<usize> =
+            amqp.take_all(queue).await.iter().map(|it| str::from_utf8(&it.data).unwrap().parse().unwrap()).collect();
+        let expected = (0..1_900).filter(|number| index == if number % 19 == 1 { 0 } else { number % 19 });
+        assert_eq!(expected.collect::<Vec<usize>>(), arrived, "{queue}");
+    }
+    assert_eq!(names(&vhost.management.definitions().await["exchanges"]), ["dead", "orders"]);
 }

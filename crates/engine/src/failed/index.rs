@@ -78,9 +78,16 @@ pub(super) async fn spend(engine: &Shared, time: Duration) {
 
 async fn step(engine: &Shared) -> Result<u64> {
     let _turn = engine.indexer.turn.lock().await;
-    let ids = engine.store.to_index(STEP).await?;
-    let contents = engine.store.next_contents(&mut &ids[..]).await?;
-    let words = aside(|| contents.into_iter().map(|it| (it.id, words(it))).collect::<Vec<_>>()).await?;
+    let (large, small): (Vec<_>, Vec<_>) =
+        engine.store.to_index(STEP).await?.into_iter().partition(|(_, size)| *size > TEXT_BYTES as u64);
+    let small: Vec<_> = small.into_iter().map(|(id, _)| id).collect();
+    let mut rest = &small[..];
+    let contents = engine.store.next_contents(&mut rest).await?;
+    let mut words = aside(|| contents.into_iter().map(|it| (it.id, words(it))).collect::<Vec<_>>()).await?;
+    words.extend(
+        large.into_iter().filter(|(id, _)| rest.first().is_none_or(|next| id < next)).map(|(id, _)| (id, None)),
+    );
+    words.sort_unstable_by_key(|(id, _)| *id);
     engine.store.add_words(&words).await?;
     Ok(words.len() as u64)
 }

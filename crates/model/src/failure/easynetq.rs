@@ -52,8 +52,9 @@ struct Envelope(Map<String, Json>);
 
 impl Envelope {
     fn read(properties: &Properties, body: &[u8]) -> Option<Self> {
+        // The first letter is in either case, and without it this is a plain, quick search.
         static MARK: std::sync::LazyLock<regex::bytes::Regex> =
-            std::sync::LazyLock::new(|| regex::bytes::Regex::new(r#""[Bb]asicProperties""#).expect("it is fixed"));
+            std::sync::LazyLock::new(|| regex::bytes::Regex::new("asicProperties").expect("it is fixed"));
         // A message of another type is an application's own, whatever it holds.
         let is_other = properties.kind.as_ref().is_some_and(|kind| !kind.starts_with("EasyNetQ.SystemMessages.Error"));
         if is_other || !MARK.is_match(body) {

@@ -48,11 +48,10 @@ impl Store {
         Ok(Candidates { indexed, unindexed, touched })
     }
 
-    /// The first messages that the index lacks.
-    pub async fn to_index(&self, limit: u32) -> Result<Vec<i64>> {
-        let query = "SELECT group_concat(id) FROM (SELECT id FROM failed_messages
-                     WHERE id > (SELECT indexed_to FROM database_state) ORDER BY id LIMIT ?)";
-        Ok(id_list(sqlx::query_scalar(query).bind(limit).fetch_one(&self.pool).await?))
+    /// The first messages that the index lacks, each with the size of its body.
+    pub async fn to_index(&self, limit: u32) -> Result<Vec<(i64, u64)>> {
+        let query = "SELECT id, size FROM failed_messages WHERE id > (SELECT indexed_to FROM database_state) ORDER BY id LIMIT ?";
+        Ok(sqlx::query_as(query).bind(limit).fetch_all(&self.pool).await?)
     }
 
     /// At most this many, in all groups.

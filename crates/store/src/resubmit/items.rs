@@ -109,7 +109,7 @@ impl Store {
         Ok(rows.into_iter().map(|row| (row.id, row.route)).collect())
     }
 
-    /// The next that wait after a position.
+    /// The next that wait after a position. It reads them into the cache from which they will be claimed.
     pub async fn waiting_items(&self, resubmit: i64, after: i64, limit: usize) -> Result<Vec<Item>> {
         let query = "SELECT json_group_array(json_array(position, message, kind, bytes)) FROM (
                          SELECT position, message, kind,
@@ -118,7 +118,7 @@ impl Store {
                          LEFT JOIN failed_contents AS c ON c.id = message
                          WHERE resubmit = ? AND position > ? AND outcome = 'waiting' ORDER BY position LIMIT ?)";
         let list: String =
-            sqlx::query_scalar(query).bind(resubmit).bind(after).bind(limit as i64).fetch_one(&self.pool).await?;
+            sqlx::query_scalar(query).bind(resubmit).bind(after).bind(limit as i64).fetch_one(&self.writer).await?;
         Ok(Json::try_from(list).map_err(|error| sqlx::Error::Decode(error.into()))?.0)
     }
 

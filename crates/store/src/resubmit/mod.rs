@@ -9,6 +9,9 @@ pub use self::items::{Claimed, Item, ItemOutcome, ItemResult, Route, RouteCount,
 use crate::groups::GroupKey;
 use crate::{Json, Result, Store, json, now};
 
+/// A resubmit finishes with so many queues before it starts on the next, as each needs a route on the broker.
+pub const QUEUES_AT_ONCE: usize = 8;
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
 #[ts(optional_fields)]
@@ -107,7 +110,6 @@ pub struct Run {
 }
 
 impl Store {
-    /// The messages for one queue follow each other, so that one route at a time is enough.
     pub async fn begin_resubmit(&self, new: NewResubmit<'_>) -> Result<i64> {
         let mut transaction = self.write().await?;
         let insert = "INSERT INTO resubmits (solution, group_name, token, run, action, author, started_at, state, options, total)
@@ -115,15 +117,19 @@ impl Store {
         let insert = sqlx::query(insert).bind(&new.key.solution).bind(&new.key.group).bind(new.run).bind(new.action);
         let insert = insert.bind(new.author).bind(now()).bind(json(new.options)).bind(new.ids.len() as i64);
         let id = insert.execute(&mut *transaction).await?.last_insert_rowid();
-        let insert = "INSERT INTO resubmit_items (resubmit, position, message, status, last_action)
-                      SELECT ?1, row_number() OVER (
-                              ORDER BY CASE WHEN ?2 THEN exchange WHEN ?5 THEN coalesce(origin_queue, exchange) END, j.key),
-                          value, iif(?3 AND m.status = 'unknown', 'unknown', 'unresolved'), m.action
+        // The high half of a position is the turn of its queue, and the low half its place in the list.
+        let insert = "WITH turns AS MATERIALIZED (
+                          SELECT id, (dense_rank() OVER (ORDER BY iif(?2, origin_queue, NULL)) - 1) / ?5 AS turn
+                          FROM failed_kinds WHERE solution = ?6 AND group_name = ?7)
+                      INSERT INTO resubmit_items (resubmit, position, message, status, last_action)
+                      SELECT ?1, (coalesce(turn, 0) << 32) + j.key + 1, value,
+                          iif(?3 AND m.status = 'unknown', 'unknown', 'unresolved'), m.action
                       FROM json_each(?4) AS j LEFT JOIN failed_messages AS m ON m.id = value
-                      LEFT JOIN failed_kinds AS k ON k.id = m.kind";
-        let insert =
-            sqlx::query(insert).bind(id).bind(new.options.to_topic).bind(new.takes_unknown).bind(json(new.ids));
-        insert.bind(new.options.to_queues.is_empty()).execute(&mut *transaction).await?;
+                      LEFT JOIN turns ON turns.id = m.kind";
+        let goes_to_origins = !new.options.to_topic && new.options.to_queues.is_empty();
+        let insert = sqlx::query(insert).bind(id).bind(goes_to_origins).bind(new.takes_unknown).bind(json(new.ids));
+        let insert = insert.bind(QUEUES_AT_ONCE as i64).bind(&new.key.solution).bind(&new.key.group);
+        insert.execute(&mut *transaction).await?;
         transaction.commit().await?;
         Ok(id)
     }

@@ -3,15 +3,17 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use futures::future::{join_all, try_join_all};
+use harebell_broker::Amqp;
 use harebell_broker::transfer::{Courier, Outcome};
-use harebell_broker::{Amqp, BrokerError};
 use harebell_model::message::Message;
 use harebell_model::names::RESUBMIT_OF_HEADER;
 use harebell_model::pattern;
 use harebell_model::topology::Binding;
+use harebell_store::resubmit::QUEUES_AT_ONCE;
 
 use super::claims;
-use super::room::Room;
+use super::lane::{Broker, Lane, is_unknown, refused};
 use super::routing::Destination;
 use crate::Engine;
 use crate::connections::Session;
@@ -19,15 +21,14 @@ use crate::error::Result;
 use crate::parties::memory::{self, Host};
 use crate::scope::Target;
 
+const NO_BROKER: &str = "Its topic is not in memory, and the group has no broker";
+
 pub(super) struct Carrier<'a> {
     engine: &'a Engine,
     to: &'a Target,
     host: Option<Arc<Host>>,
-    /// With a connection that only publishes.
-    broker: Option<(Arc<Session>, Amqp)>,
-    /// The temporary exchange, and the queue that is bound to it.
-    via: String,
-    route: Option<Route>,
+    broker: Option<Broker>,
+    lanes: Vec<Lane>,
     topic: Option<(String, Courier)>,
     bindings: Option<Vec<Binding>>,
     /// The broker has left a message unanswered.
@@ -35,50 +36,41 @@ pub(super) struct Carrier<'a> {
     pub warnings: BTreeSet<String>,
 }
 
-struct Route {
-    queue: String,
-    courier: Courier,
-    room: Option<Room>,
+/// Messages for one place. No two loads of a batch on the broker share a queue.
+pub(super) struct Load {
+    pub destination: Destination,
+    pub is_in_memory: bool,
+    pub messages: Vec<Message>,
 }
 
 impl<'a> Carrier<'a> {
     /// It also clears away what dead runs have left on that broker.
     pub async fn open(engine: &'a Engine, to: &'a Target, run: &str, needs_broker: bool) -> Result<Self> {
-        let (host, via) = (memory::host_if_any(engine, to).await?, to.names.resubmit_exchange(run));
-        let mut carrier = Self {
-            engine,
-            to,
-            host,
-            broker: None,
-            via,
-            route: None,
-            topic: None,
-            bindings: None,
-            is_silent: false,
-            warnings: BTreeSet::new(),
-        };
+        let (host, lanes, warnings) =
+            (memory::host_if_any(engine, to).await?, Lane::all(&to.names, run), BTreeSet::new());
+        let mut carrier =
+            Self { engine, to, host, broker: None, lanes, topic: None, bindings: None, is_silent: false, warnings };
         if needs_broker {
             let session = engine.session(&to.group).await?;
-            let publisher = Amqp::connect(&session.login, "resubmit").await?;
-            carrier.broker = Some((session, publisher));
+            carrier.broker = Some(Broker { publisher: Amqp::connect(&session.login, "resubmit").await?, session });
             for dead in claims::recover(engine).await?.iter().filter(|dead| dead.key == to.key) {
-                carrier.clear_away(&dead.id).await?;
+                carrier.clear_away(&dead.id, Lane::all(&to.names, &dead.id).iter().collect()).await?;
             }
         }
         Ok(carrier)
     }
 
     pub async fn close(&self, run: &str) -> Result<()> {
-        if let Some((_, publisher)) = &self.broker {
-            publisher.close().await;
+        if let Some(broker) = &self.broker {
+            broker.publisher.close().await;
         }
-        self.clear_away(run).await
+        self.clear_away(run, self.lanes.iter().filter(|lane| lane.is_used).collect()).await
     }
 
-    /// A run whose temporary exchange cannot be removed now stays on record, for the next resubmit to try again.
-    async fn clear_away(&self, run: &str) -> Result<()> {
+    /// A run whose temporary exchanges cannot be removed now stays on record, for the next resubmit to try again.
+    async fn clear_away(&self, run: &str, lanes: Vec<&Lane>) -> Result<()> {
         if let Some(session) = self.session()
-            && let Err(error) = Courier::remove_route(&session.amqp, &self.to.names.resubmit_exchange(run)).await
+            && let Err(error) = try_join_all(lanes.into_iter().map(|lane| lane.clear_away(&session.amqp))).await
         {
             tracing::warn!(%error, "a temporary exchange stays until the next resubmit");
             return Ok(());
@@ -87,38 +79,51 @@ impl<'a> Carrier<'a> {
     }
 
     pub fn session(&self) -> Option<Arc<Session>> {
-        self.broker.as_ref().map(|(session, _)| session.clone())
+        self.broker.as_ref().map(|broker| broker.session.clone())
     }
 
     pub fn is_cut_off(&self) -> bool {
-        self.is_silent || self.broker.as_ref().is_some_and(|(_, publisher)| !publisher.is_connected())
+        self.is_silent || self.broker.as_ref().is_some_and(|broker| !broker.publisher.is_connected())
     }
 
-    /// They are all of memory topics, or none is.
-    pub async fn send(&mut self, destination: &Destination, messages: &mut [Message]) -> Vec<Outcome> {
+    /// The outcomes of each load. One that was not tried, as the broker had stopped answering, has none.
+    pub async fn send(&mut self, loads: &mut [Load]) -> Vec<Vec<Outcome>> {
         // The link to its history must not cost a message its place in a frame.
-        for message in messages.iter_mut() {
-            if self.broker.as_ref().is_some_and(|(_, publisher)| publisher.objection_to(&message.properties).is_some())
-            {
-                message.properties.headers.remove(RESUBMIT_OF_HEADER);
+        for Message { properties, .. } in loads.iter_mut().flat_map(|load| &mut load.messages) {
+            if self.broker.as_ref().is_some_and(|broker| broker.publisher.objection_to(properties).is_some()) {
+                properties.headers.remove(RESUBMIT_OF_HEADER);
             }
         }
-        let is_in_memory = messages.first().is_some_and(|first| self.to.is_in_memory(&first.routing_key));
-        match destination {
-            Destination::Nowhere(reason, _) => refused(messages, reason),
-            Destination::Exchange(_) if is_in_memory => self.send_in_memory(None, messages),
-            Destination::Exchange(exchange) => self.send_to_topic(exchange, messages).await,
-            Destination::Queues { names, .. } => {
-                let mut answers = Vec::new();
-                for queue in names {
-                    answers.push(match is_in_memory {
-                        true => self.send_in_memory(Some(queue), messages),
-                        false => self.send_to_queue(queue, messages).await,
-                    });
+        // For each load, the outcomes at each of its queues.
+        let (mut answers, mut legs) = (vec![Vec::new(); loads.len()], Vec::new());
+        for (index, Load { destination, is_in_memory, messages }) in loads.iter().enumerate() {
+            match destination {
+                _ if self.is_cut_off() => {}
+                Destination::Nowhere(reason, _) => answers[index].push(refused(messages, reason)),
+                Destination::Exchange(_) if *is_in_memory => answers[index].push(self.send_in_memory(None, messages)),
+                Destination::Exchange(exchange) => answers[index].push(self.send_to_topic(exchange, messages).await),
+                Destination::Queues { names, .. } if *is_in_memory => {
+                    answers[index].extend(names.iter().map(|queue| self.send_in_memory(Some(queue), messages)))
                 }
-                (0..messages.len()).map(|index| combine(names, answers.iter().map(|it| &it[index]))).collect()
+                Destination::Queues { names, .. } => {
+                    legs.extend(names.iter().map(|queue| (index, &**queue, &messages[..])))
+                }
             }
         }
+        for wave in legs.chunks(QUEUES_AT_ONCE) {
+            if !self.is_cut_off() {
+                let outcomes = self.send_to_queues(wave).await;
+                wave.iter().zip(outcomes).for_each(|((index, ..), outcomes)| answers[*index].push(outcomes));
+            }
+        }
+        let outcomes = loads.iter().zip(answers).map(|(load, mut answers)| match &load.destination {
+            Destination::Queues { names, .. } if names.len() > 1 && !answers.is_empty() => {
+                answers.resize(names.len(), refused(&load.messages, "Not sent, as the broker had stopped answering"));
+                (0..load.messages.len()).map(|index| combine(names, answers.iter().map(|it| &it[index]))).collect()
+            }
+            _ => answers.pop().unwrap_or_default(),
+        });
+        outcomes.collect()
     }
 
     fn send_in_memory(&self, queue: Option<&str>, messages: &[Message]) -> Vec<Outcome> {
@@ -132,60 +137,28 @@ impl<'a> Carrier<'a> {
         sent.map(|sent| sent.map_or_else(|reason| Outcome::Refused(reason.into()), |()| Outcome::Delivered)).collect()
     }
 
-    async fn send_to_queue(&mut self, queue: &str, messages: &[Message]) -> Vec<Outcome> {
-        let Some((session, publisher)) = &self.broker else { return refused(messages, NO_BROKER) };
-        let opening = async {
-            // The last queue must be off the exchange before the next is on it, or both would get these messages.
-            Courier::remove_route(publisher, &self.via).await?;
-            let courier = Courier::to_queue(publisher, queue, &self.via).await?;
-            // After the binding: a deployment that starts later sees that, and takes it along to a queue's successor.
-            match session.amqp.is_held(&self.to.names.deployment_lock()).await {
-                Ok(true) => Err(BrokerError::Failed {
-                    action: "take it".into(),
-                    reason: "a deployment is under way. Resubmit it when that has ended".into(),
-                }),
-                _ => Ok(Route { queue: queue.into(), courier, room: Room::of(session, queue).await }),
-            }
+    /// Side by side, each on the lane that leads to its queue already if there is one.
+    async fn send_to_queues(&mut self, wave: &[(usize, &str, &[Message])]) -> Vec<Vec<Outcome>> {
+        let Some(broker) = &self.broker else {
+            return wave.iter().map(|(.., messages)| refused(messages, NO_BROKER)).collect();
         };
-        let mut route = match self.route.take().filter(|route| route.queue == queue) {
-            Some(route) => route,
-            None => match opening.await {
-                Ok(route) => route,
-                Err(error) => return refused(messages, &error.to_string()),
-            },
-        };
-        if route.courier.replaces_keys() {
-            self.warnings.insert(format!(
-                "This user may not create the temporary exchange {}, so messages for {queue} went through the default \
-                 exchange, with that name as their routing key",
-                self.via
-            ));
-        }
-        let (mut outcomes, mut rest) = (Vec::new(), messages);
-        while !rest.is_empty() && !outcomes.iter().any(is_unknown) {
-            let fitting = match &mut route.room {
-                Some(room) => room.take(session, queue, rest).await,
-                None => Ok(rest.len()),
-            };
-            match fitting {
-                Ok(length) => outcomes.extend(route.courier.send(rest.split_off(..length).unwrap_or_default()).await),
-                Err(reason) => outcomes.extend(refused(std::mem::take(&mut rest), &reason)),
-            }
-        }
-        outcomes.extend(refused(rest, "Not sent, as an earlier one got no answer"));
-        if outcomes.iter().all(|outcome| *outcome == Outcome::Delivered) {
-            self.route = Some(route);
-        } else if let Err(error @ BrokerError::NotFound { .. }) = session.amqp.counts(queue).await {
-            // The queue took its route with it, and the channel closed over all that was in flight.
-            let unsent = outcomes.iter_mut().filter(|outcome| **outcome != Outcome::Delivered);
-            unsent.for_each(|outcome| *outcome = Outcome::Refused(error.to_string()));
-        }
-        self.is_silent |= outcomes.iter().any(is_unknown);
+        let mut free: Vec<_> = self.lanes.iter_mut().collect();
+        // Taken from the end, so a lane that leads nowhere goes before one that a later batch may want.
+        free.sort_by_key(|lane| lane.queue().is_none());
+        let mut known = |queue| free.iter().position(|lane| lane.queue() == Some(queue)).map(|at| free.remove(at));
+        let lanes: Vec<_> = wave.iter().map(|(_, queue, _)| known(queue)).collect();
+        let lanes = lanes.into_iter().filter_map(|lane| lane.or_else(|| free.pop()));
+        let sending: Vec<_> = (lanes.zip(wave))
+            .map(|(lane, (_, queue, messages))| lane.send(broker, &self.to.names, queue, messages))
+            .collect();
+        let outcomes = join_all(sending).await;
+        self.warnings.extend(self.lanes.iter_mut().filter_map(|lane| lane.warning.take()));
+        self.is_silent |= outcomes.iter().flatten().any(is_unknown);
         outcomes
     }
 
     async fn send_to_topic(&mut self, exchange: &str, messages: &[Message]) -> Vec<Outcome> {
-        let Some((session, publisher)) = &self.broker else { return refused(messages, NO_BROKER) };
+        let Some(Broker { session, publisher }) = &self.broker else { return refused(messages, NO_BROKER) };
         // Our topics' alternate exchange would have the broker confirm a message that still reaches no party.
         let is_ours = self.to.names.is_derived(exchange);
         if is_ours && self.bindings.is_none() {
@@ -225,22 +198,10 @@ impl<'a> Carrier<'a> {
     }
 }
 
-const NO_BROKER: &str = "Its topic is not in memory, and the group has no broker";
-
-fn is_unknown(outcome: &Outcome) -> bool {
-    matches!(outcome, Outcome::Unknown(_))
-}
-
-fn refused(messages: &[Message], reason: &str) -> Vec<Outcome> {
-    vec![Outcome::Refused(reason.into()); messages.len()]
-}
-
 /// A message that only some of its queues have needs a decision, like one of unknown outcome.
 fn combine<'o>(queues: &[String], outcomes: impl Iterator<Item = &'o Outcome> + Clone) -> Outcome {
-    let mut problems = queues.iter().zip(outcomes.clone()).filter(|(_, outcome)| **outcome != Outcome::Delivered);
-    let Some((_, first)) = problems.next() else { return Outcome::Delivered };
-    if queues.len() == 1 {
-        return first.clone();
+    if outcomes.clone().all(|outcome| *outcome == Outcome::Delivered) {
+        return Outcome::Delivered;
     }
     let is_nowhere = outcomes.clone().all(|outcome| matches!(outcome, Outcome::Refused(_) | Outcome::Barred(_)));
     let account = queues.iter().zip(outcomes).map(|(queue, outcome)| {

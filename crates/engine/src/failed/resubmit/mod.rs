@@ -3,6 +3,7 @@
 mod brakes;
 mod carrier;
 pub(super) mod claims;
+mod lane;
 pub mod records;
 pub mod redirects;
 mod room;

@@ -33,11 +33,19 @@ pub(super) enum Destination {
     Nowhere(&'static str, Vec<String>),
 }
 
+impl Destination {
+    /// Without how it was arrived at.
+    pub fn place(self) -> Self {
+        match self {
+            Self::Queues { names, .. } => Self::Queues { names, is_inferred: false, redirected_from: None },
+            other => other,
+        }
+    }
+}
+
 impl Router {
     pub async fn new(engine: &Shared, from: &Target, mut options: ResubmitOptions) -> Result<Self> {
         check_rate(options.rate)?;
-        options.to_queues.sort();
-        options.to_queues.dedup();
         options.to_queues.iter().try_for_each(|queue| check_queue(queue))?;
         let objection = match () {
             () if options.to_topic && !options.to_queues.is_empty() => {
@@ -50,17 +58,16 @@ impl Router {
         options.to_group = options.to_group.filter(|group| *group != from.key.group);
         let group = options.to_group.clone().unwrap_or_else(|| from.key.group.clone());
         let to = engine.target(&Scope { solution: Some(from.key.solution.clone()), group: Some(group) }).await?;
+        options.to_queues.iter_mut().for_each(|queue| *queue = from.names.in_group(queue, &to.names));
+        options.to_queues.sort();
+        options.to_queues.dedup();
         Ok(Self { moves: Moves::of(engine, &to.key).await?, from: from.names.clone(), to, options })
     }
 
     pub fn destination(&self, route: &Route) -> Destination {
         let options = &self.options;
         if !options.to_queues.is_empty() {
-            return Destination::Queues {
-                names: options.to_queues.iter().map(|queue| self.there(queue)).collect(),
-                is_inferred: false,
-                redirected_from: None,
-            };
+            return Destination::Queues { names: options.to_queues.clone(), is_inferred: false, redirected_from: None };
         }
         let problem = match (&route.origin_queue, &*route.reason) {
             (origin, reason) if options.to_topic || (origin.is_none() && reason == UNROUTABLE) => {

@@ -3,7 +3,6 @@
 //! At full speed the database works while the broker does: it records the batch before and claims the one after.
 
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
 use std::time::Duration;
 
 use harebell_broker::transfer::Outcome;
@@ -13,9 +12,9 @@ use harebell_store::resubmit::{Item, ItemOutcome, ResubmitJob, ResubmitState, Se
 use tokio::time::Instant;
 
 use super::brakes::{Pace, Relapses};
-use super::carrier::Carrier;
+use super::carrier::{Carrier, Load};
 use super::records;
-use super::routing::{Destination, Router};
+use super::routing::Router;
 use crate::engine::Shared;
 use crate::error::Result;
 use crate::failed::announce_change;
@@ -47,10 +46,12 @@ pub(super) struct Sending<'a> {
     pub problems: Vec<Problem>,
 }
 
-/// Claimed messages, in runs that share a destination, and those that could not be claimed.
+/// Claimed messages by destination, and those that could not be claimed.
 #[derive(Default)]
 struct Batch {
-    runs: Vec<(Arc<Destination>, Vec<Item>, Vec<Message>)>,
+    loads: Vec<Load>,
+    /// For each load.
+    items: Vec<Vec<Item>>,
     unsendable: Vec<Settlement>,
     length: usize,
     bytes: i64,
@@ -126,13 +127,18 @@ impl<'a> Sending<'a> {
         let mut kinds: Vec<_> = items.iter().filter_map(|item| item.kind).collect();
         kinds.sort_unstable();
         kinds.dedup();
-        let mut routes = BTreeMap::new();
+        let (mut routes, mut batch) = (BTreeMap::new(), Batch { length: items.len(), ..Batch::default() });
         for (kind, route) in store.routes(&kinds).await? {
             self.relapses.watch(self.router.there(&route.source_queue)).await;
-            routes.insert(
-                kind,
-                (Arc::new(self.router.destination(&route)), self.router.to.is_in_memory(&route.routing_key), route),
-            );
+            let (destination, is_in_memory) =
+                (self.router.destination(&route).place(), self.router.to.is_in_memory(&route.routing_key));
+            let known =
+                batch.loads.iter().position(|it| it.destination == destination && it.is_in_memory == is_in_memory);
+            routes.insert(kind, (known.unwrap_or(batch.loads.len()), route));
+            if known.is_none() {
+                batch.loads.push(Load { destination, is_in_memory, messages: Vec::new() });
+                batch.items.push(Vec::new());
+            }
         }
 
         let has_work = !answers.is_empty() || !items.is_empty();
@@ -143,9 +149,8 @@ impl<'a> Sending<'a> {
         }
 
         let mut claimed: HashMap<_, _> = claimed.into_iter().map(|content| (content.id, content)).collect();
-        let (mut batch, mut last) = (Batch { length: items.len(), ..Batch::default() }, None);
         for item in items {
-            let Some((content, (destination, is_in_memory, route))) =
+            let Some((content, (load, route))) =
                 claimed.remove(&item.id).zip(item.kind.and_then(|kind| routes.get(&kind)))
             else {
                 let error = Some("It has been resubmitted or discarded already, or is being sent".into());
@@ -167,14 +172,9 @@ impl<'a> Sending<'a> {
             };
             republish::for_resubmit(&mut properties, &self.username);
             republish::link(&mut properties, &self.record.token, item.id);
-            if last.replace((destination, is_in_memory)) != Some((destination, is_in_memory)) {
-                batch.runs.push((destination.clone(), Vec::new(), Vec::new()));
-            }
-            if let Some((_, items, messages)) = batch.runs.last_mut() {
-                let (exchange, routing_key) = (self.router.there(&route.exchange), route.routing_key.clone());
-                messages.push(Message { exchange, routing_key, properties, body });
-                items.push(item);
-            }
+            let (exchange, routing_key) = (self.router.there(&route.exchange), route.routing_key.clone());
+            batch.loads[*load].messages.push(Message { exchange, routing_key, properties, body });
+            batch.items[*load].push(item);
             batch.bytes += item.bytes.unwrap_or(0);
         }
         Ok(batch)
@@ -194,27 +194,27 @@ impl<'a> Sending<'a> {
 
 impl Batch {
     /// With no carrier, or once the broker has stopped answering, it gives the claims back.
-    async fn send(self, mut carrier: Option<&mut Carrier<'_>>) -> Vec<Settlement> {
+    async fn send(mut self, carrier: Option<&mut Carrier<'_>>) -> Vec<Settlement> {
+        self.loads.retain(|load| !load.messages.is_empty());
+        self.items.retain(|items| !items.is_empty());
+        let mut outcomes = match carrier {
+            Some(carrier) => carrier.send(&mut self.loads).await.into_iter(),
+            None => Default::default(),
+        };
         let mut answers = self.unsendable;
-        for (destination, items, mut messages) in self.runs {
-            let Some(open) = &mut carrier else {
-                answers.extend(items.into_iter().map(|item| Settlement {
-                    item,
-                    outcome: ItemOutcome::Waiting,
-                    error: None,
-                }));
-                continue;
-            };
-            for (item, outcome) in items.into_iter().zip(open.send(&destination, &mut messages).await) {
-                let (outcome, error) = match outcome {
-                    Outcome::Delivered => (ItemOutcome::Sent, None),
-                    Outcome::Refused(reason) | Outcome::Barred(reason) => (ItemOutcome::Refused, Some(reason)),
-                    Outcome::Unknown(reason) => (ItemOutcome::Unknown, Some(reason)),
+        for items in self.items {
+            let mut outcomes = outcomes.next().unwrap_or_default().into_iter();
+            answers.extend(items.into_iter().map(|item| {
+                let (outcome, error) = match outcomes.next() {
+                    None => (ItemOutcome::Waiting, None),
+                    Some(Outcome::Delivered) => (ItemOutcome::Sent, None),
+                    Some(Outcome::Refused(reason) | Outcome::Barred(reason)) => (ItemOutcome::Refused, Some(reason)),
+                    Some(Outcome::Unknown(reason)) => (ItemOutcome::Unknown, Some(reason)),
                 };
-                answers.push(Settlement { item, outcome, error });
-            }
-            carrier = carrier.filter(|it| !it.is_cut_off());
+                Settlement { item, outcome, error }
+            }));
         }
+        answers.sort_unstable_by_key(|answer| answer.item.position);
         answers
     }
 }
