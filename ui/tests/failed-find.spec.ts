@@ -269,3 +269,66 @@ test("what is imported can be exported, and is not stored twice", async ({ page,
   await importText(text);
   await expect(toasts(page)).toContainText("Imported 0 messages; 3 stored already");
 });
+
+test("CSV keeps a formula as text, on its way in and out", async ({ page, harebell }) => {
+  await show(page, harebell, []);
+
+  async function importCsv(buffer: Buffer): Promise<void> {
+    await expect(dialog(page)).toHaveCount(0);
+    await command(page, "Import failed messages");
+    await dialog(page).locator("[type=file]").setInputFiles({ name: "A.CSV", mimeType: "text/csv", buffer });
+    await button(dialog(page), "Import").click();
+  }
+
+  await importCsv(Buffer.from("source_queue,reason,error,body\r\nbilling_error,error,'=1+1,@Müller\r\n"));
+  await expect(rows(page)).toHaveText([/[^']=1\+1/]);
+  await fromMenu(page, "Actions for these messages", "Export all…");
+  await choose(page, "Format", "CSV");
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    button(dialog(page), "Export").click(),
+  ]);
+  expect(download.suggestedFilename()).toMatch(/\.csv$/);
+  const file = Buffer.concat(await (await download.createReadStream()).toArray());
+  expect(file.toString()).toMatch(/^\ufeff.*\r\n.*"'=1\+1".*"'@Müller"/);
+  await importCsv(file);
+  await expect(toasts(page)).toContainText("Imported 0 messages; 1 stored already");
+});
+
+test("nothing is done to a list that has yet to follow the keys", async ({ page, harebell }) => {
+  await show(page, harebell, timeouts(1, 1000));
+  await rows(page).first().click();
+  await expect(pane(page)).toContainText("ORD-1000");
+  let release: () => void;
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route("**/api/failed.list", (route) => released.then(() => route.continue()));
+  await list(page).press("End");
+  await list(page).press("Delete");
+  release();
+  await expect(pane(page)).toContainText("Order ORD-1 timed out");
+  await expect(tally(page)).toHaveText("1,000 messages");
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await field(main(page), "Search messages").fill("ORD-777");
+  await expect(button(page, "Resubmit all…")).toBeDisabled();
+  await page.clock.resume();
+  await expect(button(page, "Resubmit all that match…")).toBeEnabled();
+});
+
+test("a range is refused if the list has moved between its ends", async ({ page, harebell }) => {
+  await show(page, harebell, timeouts(1, 3000));
+  await rows(page).first().click();
+  await expect(pane(page)).toContainText("ORD-3000");
+  await page.route("**/api/failed.list", (route) => {
+    const request = route.request().postDataJSON();
+    return route.continue({ postData: request.limit === 3000 ? { ...request, offset: 1 } : request });
+  });
+  await list(page).press("Shift+End");
+  await expect(toasts(page)).toContainText("The list has changed.");
+  await expect(tally(page)).toHaveText("3,000 messages");
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+});

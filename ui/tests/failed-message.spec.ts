@@ -212,3 +212,28 @@ test("a message of unknown outcome waits for a decision", async ({ page, estate 
   await openMessage(page, "later");
   await expect(button(pane(page), "Resubmit")).toBeVisible();
 });
+
+test("an EasyNetQ message is shown and sent without its envelope", async ({ page, estate }) => {
+  const inner = '{"id":12345678901234567890}';
+  const body = JSON.stringify({
+    RoutingKey: "Orders.Created",
+    Exchange: "orders",
+    Queue: "shipping",
+    Exception: "System.TimeoutException: The carrier timed out\n   at Shipping.Book()",
+    Message: inner,
+    BasicProperties: { ContentType: "application/json", CorrelationId: "night-1" },
+  });
+  await estate.open([{ reason: undefined, origin_queue: undefined, body }]);
+  await openMessage(page, "The carrier timed out");
+  await expect(shown(page).locator(".cm-line")).toHaveText(["{", '"id": 12345678901234567890', "}"]);
+  await field(pane(page), "Which body").selectOption("EasyNetQ envelope");
+  await expect(shown(page)).toContainText('"Queue": "shipping"');
+  await showPart(page, "Trace");
+  await expect(field(pane(page), "Stack trace")).toContainText("at Shipping.Book()");
+
+  await button(pane(page), "Resubmit").click();
+  await expect(page.getByText("Resubmitted 1 message")).toBeVisible();
+  const [sent] = await estate.deliveries("shipping");
+  expect(bytesOf(sent).toString()).toBe(inner);
+  expect(sent.properties).toMatchObject({ ...JSON_TYPE, correlation_id: "night-1" });
+});

@@ -1,7 +1,10 @@
+import { once } from "node:events";
 import type { Locator, Page } from "@playwright/test";
 import { choose, POST, READER, showView } from "./deploying";
+import { fromMenu, group, list } from "./failures";
 import { button, dialog, field } from "./forms";
 import { expect } from "./harness";
+import { start } from "./node";
 import { declare, numbered, openMessage, pane, test } from "./resubmitting";
 
 const status = (page: Page): Locator => page.locator(".failed-status");
@@ -182,4 +185,83 @@ test("a refused send asks which parties should get it", async ({ page, harebell,
   await confirm(page);
   await expect(page.getByText("Resubmitted 1 message")).toBeVisible();
   expect(await vhost.take(READER)).toEqual(["hello"]);
+});
+
+test("a selection goes oldest first, though the list starts with the newest", async ({
+  page,
+  estate,
+  vhost,
+}) => {
+  await estate.open(numbered(4));
+  await openMessage(page, "Order 4 timed out");
+  await list(page).press("Shift+End");
+  await button(page, "Resubmit 4 selected…").click();
+  await field(dialog(page), "Only the first").fill("3");
+  await confirm(page);
+  await expect(page.getByText("Resubmitted 3 messages")).toBeVisible();
+  expect(await vhost.take("billing")).toEqual(["1", "2", "3"]);
+});
+
+test("a group's resubmit names the group, and warns of an unsaved edit", async ({ page, estate }) => {
+  await estate.open([...numbered(2), { error: "No postcode" }]);
+  await openMessage(page, "Order 1 timed out");
+  await button(pane(page), "Edit").click();
+  await field(dialog(page), "Body to send").fill("mended");
+  await button(dialog(page), "Close").click();
+  await button(page, "Close the message").click();
+  await fromMenu(group(page, "timed out"), "Actions for this group", "Resubmit this group…");
+  await expect(dialog(page).getByRole("list", { name: "Conditions" })).toContainText("timed out");
+  await expect(dialog(page)).toContainText("Unsaved edits to 1 message will not be sent.");
+});
+
+test("a message that only some of its queues took is not called unsent", async ({ page, estate, vhost }) => {
+  await estate.open(numbered(1));
+  await askAll(page);
+  await choose(page, "Destination", "Chosen queues");
+  await nameQueue(page, "Send to queue", "billing");
+  await button(dialog(page), "Another queue").click();
+  await field(dialog(page), "And to queue 2").fill("invoices");
+  await page.keyboard.press("Tab");
+  await expect(destinations(page)).toContainText("no invoices, so only the rest would get a copy");
+  await confirm(page);
+  await expect(status(page)).toContainText("1 of unknown outcome");
+  await expect(status(page)).toContainText("billing has it");
+  expect(await vhost.take("billing")).toEqual(["1"]);
+
+  await openMessage(page, "Order 1 timed out");
+  await button(pane(page), "Send again…").click();
+  await expect(dialog(page)).toContainText("billing has it");
+  await button(dialog(page), "Cancel").click();
+  await button(pane(page), "Back to unresolved").click();
+  await expect(page.locator(".grid-row")).toContainText("Resubmit failed");
+  await expect(page.getByText(/not sent/i)).toHaveCount(0);
+});
+
+test("a job whose process was killed is resumed, and sends nothing twice", async ({
+  page,
+  estate,
+  vhost,
+}) => {
+  await estate.open(numbered(30));
+  const process = start("failed", "resubmit", "--all", "--group", "Local", "--rate", "4");
+  const ended = once(process, "exit");
+  try {
+    await expect(status(page)).toContainText(/[1-9]\d* of 30/);
+  } finally {
+    process.kill("SIGKILL");
+    await ended;
+  }
+  await expect(status(page)).toContainText(/Interrupted after resubmitting \d+ of 30 messages/);
+  await button(status(page), "Resume…").click();
+  await button(dialog(page), "Resume").click();
+  await expect(page.locator(".toast")).toContainText(/Resubmitted \d+ messages/);
+
+  // What was in flight at the kill may or may not have arrived, and stays listed.
+  await expect(page.locator(".grid-row").filter({ hasNotText: "Outcome unknown" })).toHaveCount(0);
+  const doubts = (await page.locator(".grid-row").allTextContents()).map(
+    (row) => row.match(/Order (\d+)/)[1],
+  );
+  const sent = await vhost.take("billing");
+  expect(new Set(sent).size).toBe(sent.length);
+  expect(new Set([...sent, ...doubts]).size).toBe(30);
 });

@@ -81,11 +81,12 @@ export function FailedPage({ target, guard, solution, party }: Props): ReactElem
   const collect = useCollect(target);
   const resubmit = useResubmit(target, guard, solution, backToList, openMessage);
   const marking = useMarking(target, guard, backToList);
+  const isFilterBehind = list.outdated || filtering.typed.trim() !== (filter.search ?? "");
   const doers: Doers = {
     resubmit: resubmit.open,
     mark: marking.mark,
     export: setExporting,
-    busy: resubmit.busy || marking.busy,
+    busy: resubmit.busy || marking.busy || isFilterBehind,
   };
   const groupActions = (all: FailedFilter, total: number): Command[] =>
     Object.values(actionsFor({ selection: { all }, total }, "this group", shelfOf(filter), doers));

@@ -6,7 +6,7 @@ import { Notice } from "../../../components/Notice";
 
 type Props = { summary: FailedSummary; filter: FailedFilter; onShow: (filter: FailedFilter) => void };
 
-/** Leads to the messages that a crash left for a person to decide on. */
+/** Leads to the messages that are left for a person to decide on. */
 export function Attention({
   summary: { unknown, possible_duplicates },
   filter,
@@ -33,7 +33,10 @@ export function Attention({
 export function Advice({ filter }: { filter: FailedFilter }): ReactElement | undefined {
   if (filter.status === "unknown") {
     return (
-      <Notice tone="warning" title="A resubmit was cut short, so their queues may have these already">
+      <Notice
+        tone="warning"
+        title="A resubmit was cut short, or reached only some queues, so these may have arrived"
+      >
         <p>
           Mark those that arrived as resolved, and resubmit the rest. Without this filter, “Resubmit all”
           leaves them out.

@@ -66,7 +66,7 @@ export function Groups({ target, filter, by, onBy, onChange, actions }: Props): 
             chosen={filter[by] === group.value}
             isTabStop={index === 0}
             onChoose={(chosen) => onChange({ [by]: chosen ? group.value : undefined })}
-            actions={actions({ ...others, [by]: group.value }, group.count)}
+            actions={actions({ ...others, [by]: group.value }, outdated ? 0 : group.count)}
           />
         ))}
         {hidden > 0 && (

@@ -40,7 +40,7 @@ export function isNarrowed(filter: FailedFilter): boolean {
 
 const STATUSES: Record<string, string> = {
   unknown: "Outcome unknown",
-  unresolved: "Not sent",
+  unresolved: "Unresolved",
   sending: "Sending",
 };
 

@@ -1,26 +1,26 @@
 import { Ellipsis } from "lucide-react";
-import type { ReactElement } from "react";
+import { type ReactElement, useMemo } from "react";
 import type { FailedFilter } from "../../../api/generated";
 import { Button, IconButton, Spinner } from "../../../components/Button";
-import { perform, useCommands } from "../../../components/commands";
+import { type Command, perform, useCommands } from "../../../components/commands";
 import { count, counted } from "../../../components/format";
 import { Menu, MenuCommands } from "../../../components/Menu";
 import { actionsFor, type Doers } from "../actions";
 import { isNarrowed, shelfOf } from "../find/filter";
 import type { List } from "./useList";
-import type { Picking } from "./usePicking";
+import { oldestFirst, type Picking } from "./usePicking";
 
 type Props = { filter: FailedFilter; list: List; picking: Picking; doers: Doers };
 
 const within = ".failed-list";
 
 /** Acts on the selection, or with none on the whole list. An open message has its own buttons. */
-export function ListBar({ filter, list, picking, doers: given }: Props): ReactElement {
-  const doers = { ...given, busy: given.busy || list.outdated };
+export function ListBar({ filter, list, picking, doers }: Props): ReactElement {
   const shelf = shelfOf(filter);
   const total = list.total ?? 0;
   const whole = { selection: { all: { ...filter, until: list.until ?? filter.until } }, total };
-  const picked = picking.all ? whole : { selection: { ids: [...picking.rows.keys()] }, total: picking.size };
+  const ids = useMemo(() => oldestFirst(picking.rows), [picking.rows]);
+  const picked = picking.all ? whole : { selection: { ids }, total: picking.size };
   const onAll = actionsFor(whole, isNarrowed(filter) ? "all that match" : "all", shelf, doers);
   const onPicked = actionsFor(
     picked,
@@ -28,9 +28,15 @@ export function ListBar({ filter, list, picking, doers: given }: Props): ReactEl
     shelf,
     doers,
   );
+  const byKey = (command: Command, key: string): Command => ({
+    ...command,
+    keys: [key],
+    within,
+    run: () => picking.isBehind() || perform(command),
+  });
   useCommands([
-    { ...onPicked.resubmit, keys: ["r"], within },
-    { ...onPicked.discard, keys: ["delete"], within },
+    byKey(onPicked.resubmit, "r"),
+    byKey(onPicked.discard, "delete"),
     onPicked.resolve,
     onPicked.restore,
     onPicked.export,

@@ -16,13 +16,14 @@ export function Marks({ row }: { row: FailedRow }): ReactElement {
       )}
       {row.status === "sending" && <Badge>Sending</Badge>}
       {row.status === "unknown" && (
-        <Badge tone="warning" title="A resubmit was cut short, so its queue may have it.">
+        <Badge tone="warning" title={row.resubmit_error ?? "A queue may have it already."}>
           Outcome unknown
         </Badge>
       )}
+      {/* Not "not sent": one that was of unknown outcome keeps its error when it is put back. */}
       {row.status === "unresolved" && row.resubmit_error !== null && (
         <Badge tone="bad" title={row.resubmit_error}>
-          Not sent
+          Resubmit failed
         </Badge>
       )}
     </>

@@ -5,7 +5,7 @@ import type { FailedRow } from "../../../api/generated";
 import { count } from "../../../components/format";
 import type { Gesture } from "../../../components/grid/selection";
 import { toastError } from "../../../components/Toasts";
-import { indexOf } from "./pages";
+import { indexOf, rowAt } from "./pages";
 import type { List } from "./useList";
 
 /** As many as the engine lists at once. */
@@ -25,6 +25,8 @@ type Picked = {
 
 export type Picking = Pick<Picked, "rows" | "all" | "open"> & {
   size: number;
+  /** The row that was last picked is still being read, so the selection is the one before. */
+  isBehind: () => boolean;
   cursor: Place | undefined;
   pick: (index: number, gesture: Gesture | null) => void;
   pickAll: () => void;
@@ -38,11 +40,11 @@ export function usePicking(list: List): Picking {
   const [state, setState] = useState({ source: list.source, picked: NONE });
   const picked = state.source === list.source ? state.picked : NONE;
   const total = list.total ?? 0;
-  const turn = useRef(0);
+  const awaited = useRef<Promise<Picked>>(undefined);
   const locate = ({ id, index }: Place): Place => ({ id, index: indexOf(list, id) ?? index });
 
   function set(next: Picked): void {
-    turn.current++;
+    awaited.current = undefined;
     setState({ source: list.source, picked: next });
   }
 
@@ -63,12 +65,12 @@ export function usePicking(list: List): Picking {
     if (gesture === null) return { ...picked, cursor };
     if (gesture === "extend" && anchor && locate(anchor).index >= 0) {
       const from = locate(anchor).index;
-      return {
-        rows: await rowsBetween(Math.min(from, index), Math.max(from, index)),
-        all: false,
-        anchor,
-        cursor,
-      };
+      const rows = await rowsBetween(Math.min(from, index), Math.max(from, index));
+      // Rows that are not kept are read by their place, and the list may have moved since its ends were.
+      if (!rows.has(anchor.id) || !rows.has(row.id)) {
+        throw new Error("The list has changed. Pick both ends of the range again.");
+      }
+      return { rows, all: false, anchor, cursor };
     }
     if (gesture !== "toggle") {
       return { rows: new Map([[row.id, row]]), all: false, open: row.id, anchor: cursor, cursor };
@@ -82,16 +84,31 @@ export function usePicking(list: List): Picking {
     ...picked,
     size: picked.all ? total : picked.rows.size,
     cursor: picked.cursor && locate(picked.cursor),
+    isBehind: () => awaited.current !== undefined,
     pick(index, gesture) {
-      const mine = ++turn.current;
-      picking(index, gesture).then((next) => mine === turn.current && set(next), toastError);
+      const mine = picking(index, gesture);
+      awaited.current = mine;
+      mine.then(
+        (next) => awaited.current === mine && set(next),
+        (error) => {
+          if (awaited.current === mine) awaited.current = undefined;
+          toastError(error);
+        },
+      );
     },
     pickAll: () => set({ ...NONE, all: true, cursor: picked.cursor }),
     show(id) {
       const index = indexOf(list, id);
       const cursor = index === undefined ? undefined : { id, index };
-      set({ rows: new Map([[id, null]]), all: false, open: id, anchor: cursor, cursor });
+      const row = index === undefined ? undefined : rowAt(list, index);
+      set({ rows: new Map([[id, row ?? null]]), all: false, open: id, anchor: cursor, cursor });
     },
     clear: () => set(NONE),
   };
+}
+
+/** A resubmit sends ids in the order given, whichever way the list is sorted and they were ticked. */
+export function oldestFirst(rows: Picking["rows"]): number[] {
+  const timeOf = (id: number): number => rows.get(id)?.failed_at ?? 0;
+  return [...rows.keys()].sort((first, second) => timeOf(first) - timeOf(second) || first - second);
 }

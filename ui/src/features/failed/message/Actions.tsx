@@ -40,8 +40,8 @@ export function Actions({ row, onEdit, onResubmit, onMark }: Props): ReactElemen
       <footer className="decision">
         <strong>It may already have been sent</strong>
         <p>
-          {resubmit_error && `${fullStop(resubmit_error)} `}If its receiver has it, mark it as resolved: sent
-          again, it would arrive twice.
+          {resubmit_error && `${fullStop(resubmit_error)} `}If it has arrived, mark it as resolved: a queue
+          that has it would get it twice.
         </p>
         <div>
           <Button onClick={mark("resolved")}>Mark as resolved</Button>

@@ -17,7 +17,7 @@ export function Warnings({ message, onOpen }: Props): ReactElement {
   return (
     <>
       {status === "unresolved" && resubmit_error && (
-        <Notice tone="warning" title="The last resubmit did not send it">
+        <Notice tone="warning" title="The last resubmit failed">
           <p>{resubmit_error}</p>
         </Notice>
       )}

@@ -34,12 +34,11 @@ export function useDraft<T>(kind: Kind, { id, collected_at }: FailedRow): Kept<T
   };
 }
 
-/** How many of these messages have edits that are not saved. */
-export function countUnsaved(ids: number[]): number {
+/** The messages, of any group, with edits that are not saved. */
+export function unsavedIds(): Set<number> {
   const prefix = prefixOf("edit");
   const keys = [...Object.keys(localStorage), ...unstored.keys()].filter((key) => key.startsWith(prefix));
-  const edited = new Set(keys.map((key) => Number.parseInt(key.slice(prefix.length), 10)));
-  return ids.filter((id) => edited.has(id)).length;
+  return new Set(keys.map((key) => Number.parseInt(key.slice(prefix.length), 10)));
 }
 
 function prefixOf(kind: Kind): string {

@@ -46,8 +46,10 @@ export function Destinations({ target, destinations, total, onRedirect }: Props)
               {redirected_from && <p>In place of {redirected_from}</p>}
               {missing.length > 0 && (
                 <p className="text-warning">
-                  The broker has no {queues.length === 1 ? "such queue" : missing.join(" or ")}, so nothing
-                  would be sent.
+                  The broker has no {queues.length === 1 ? "such queue" : missing.join(" or ")}, so{" "}
+                  {missing.length === queues.length
+                    ? "nothing would be sent."
+                    : "only the rest would get a copy."}
                 </p>
               )}
             </div>

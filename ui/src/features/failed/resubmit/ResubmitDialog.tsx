@@ -1,21 +1,22 @@
 import { type ReactElement, type ReactNode, useState } from "react";
 import type { Request, Target } from "../../../api/client";
-import type { ResubmitPreview, Selection, Solution } from "../../../api/generated";
+import type { FailedMessage, ResubmitPreview, Selection, Solution } from "../../../api/generated";
 import { useReading } from "../../../api/readings";
 import { Spinner } from "../../../components/Button";
 import { ConfirmDialog } from "../../../components/ConfirmDialog";
 import { Select } from "../../../components/Field";
-import { count, counted } from "../../../components/format";
+import { count, counted, fullStop } from "../../../components/format";
 import { ErrorNotice, Notice } from "../../../components/Notice";
 import { Segmented } from "../../../components/Segmented";
 import { useSettledValue } from "../../../components/time";
-import { countUnsaved } from "../message/drafts";
+import { Conditions } from "../find/Conditions";
 import { SavedChanges } from "../message/edit/Changes";
 import { isUndelivered } from "../reasons";
 import { type Chosen, ChosenQueues, queuesOf } from "./ChosenQueues";
 import { Destinations } from "./Destinations";
 import { numbersOf, PaceFields, USUAL_PACE } from "./Pace";
 import { RedirectsDialog } from "./RedirectsDialog";
+import { useUnsaved } from "./useUnsaved";
 import "./resubmit.css";
 
 export type Choices = Omit<Request<"failed.resubmit">, "selection" | "job">;
@@ -50,6 +51,7 @@ export function ResubmitDialog({ target, solution, selection, onSend, onClose }:
   const ids = "ids" in selection ? selection.ids : [];
   const shown = useReading("failed.show", ids.length === 1 ? { id: ids[0] as number } : null);
   const single = shown.data;
+  const unsaved = useUnsaved(target, selection);
 
   const whole = { ...target, selection, to_group: group === target.group ? undefined : group };
   const usual = useReading("failed.preview", whole, { version, keep: true }).data;
@@ -112,6 +114,7 @@ export function ResubmitDialog({ target, solution, selection, onSend, onClose }:
       onConfirm={send}
       onClose={onClose}
     >
+      {"all" in selection && <Conditions filter={selection.all} />}
       <div className="resubmit-way">
         <div className="row">
           <Segmented<Way>
@@ -166,23 +169,24 @@ export function ResubmitDialog({ target, solution, selection, onSend, onClose }:
           onRedirect={way === "origin" && !whole.to_group ? setRedirecting : undefined}
         />
       )}
-      {preview && <Cautions preview={preview} unsaved={countUnsaved(ids)} showsEdit={single !== undefined} />}
+      {preview && <Cautions preview={preview} unsaved={unsaved} single={single} />}
       {single?.edited && <SavedChanges message={single} />}
       {isBulk && <PaceFields pace={pace} total={preview?.total ?? 0} onChange={setPace} />}
     </ConfirmDialog>
   );
 }
 
-type CautionsProps = { preview: ResubmitPreview; unsaved: number; showsEdit: boolean };
+type CautionsProps = { preview: ResubmitPreview; unsaved: number; single: FailedMessage | undefined };
 
-function Cautions({ preview, unsaved, showsEdit }: CautionsProps): ReactNode {
+function Cautions({ preview, unsaved, single }: CautionsProps): ReactNode {
   const { total, edited, possible_duplicates, unknown } = preview;
   const some = (number: number): string => (total === 1 ? "It" : count(number));
   const [first, ...rest] = [
     unknown > 0 && `${some(unknown)} may already have been sent, and would then arrive twice.`,
+    single?.status === "unknown" && single.resubmit_error !== null && fullStop(single.resubmit_error),
     possible_duplicates > 0 && `${some(possible_duplicates)} may duplicate another stored message.`,
     unsaved > 0 && `Unsaved edits to ${counted(unsaved, "message")} will not be sent.`,
-    edited > 0 && !showsEdit && `${some(edited)} will be sent as edited.`,
+    edited > 0 && !single?.edited && `${some(edited)} will be sent as edited.`,
   ].filter((caution) => caution !== false);
   return (
     first && (

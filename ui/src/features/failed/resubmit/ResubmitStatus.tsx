@@ -164,8 +164,9 @@ function useRate(done: number): number | null {
 type EndedProps = { target: Target; job: ResubmitJob; show: (shown: Shown) => void };
 
 function Ended({ target, job, show }: EndedProps): ReactElement {
-  const { id, refused, stop_reason, options } = job;
+  const { id, refused, unknown, stop_reason, options } = job;
   const results = useReading("resubmit.show", refused > 0 ? { id, outcome: "refused" } : null).data?.results;
+  const doubts = useReading("resubmit.show", unknown > 0 ? { id, outcome: "unknown" } : null).data?.results;
   const isUsual = !options.to_group && !options.to_topic && !options.to_queues?.length;
   const selection = results && isUsual && { ids: results.map((result) => result.id) };
   const routes = useReading("failed.preview", selection ? { ...target, selection } : null, {
@@ -183,7 +184,8 @@ function Ended({ target, job, show }: EndedProps): ReactElement {
       <IconButton icon={X} label="Dismiss" onClick={() => dismiss(job)} />
     </>
   );
-  const reasons = [...new Set([stop_reason, ...(results ?? []).map(({ error }) => error)])].filter(Boolean);
+  const errors = [...(doubts ?? []), ...(results ?? [])].map(({ error }) => error);
+  const reasons = [...new Set([stop_reason, ...errors])].filter(Boolean);
   return (
     <Notice tone={job.state === "cancelled" ? "neutral" : "warning"} title={outcomeOf(job)} actions={actions}>
       {reasons.slice(0, 2).map((reason) => (

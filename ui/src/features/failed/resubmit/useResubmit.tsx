@@ -2,7 +2,7 @@ import { type ReactNode, useRef, useState } from "react";
 import { call, type Target } from "../../../api/client";
 import type { ResubmitPreview, Selection, Solution } from "../../../api/generated";
 import { recall } from "../../../api/readings";
-import { countUnsaved } from "../message/drafts";
+import { unsavedIds } from "../message/drafts";
 import { type Choices, ResubmitDialog } from "./ResubmitDialog";
 import { ResubmitStatus } from "./ResubmitStatus";
 import { isStarting, send, useSending } from "./sending";
@@ -46,7 +46,8 @@ export function useResubmit(
     busy: starting !== undefined,
     open(selection, ask) {
       if (isLooking.current || isStarting(target)) return;
-      const isOne = "ids" in selection && selection.ids.length === 1 && countUnsaved(selection.ids) === 0;
+      const ids = "ids" in selection ? selection.ids : [];
+      const isOne = ids.length === 1 && !unsavedIds().has(ids[0] as number);
       if (isOne && !ask) void sendIfPlain(selection);
       else setAsking(selection);
     },

@@ -1,4 +1,4 @@
-import type { ReactElement } from "react";
+import { type ReactElement, useState } from "react";
 import type { Target } from "../../../api/client";
 import { useReading } from "../../../api/readings";
 import { ConfirmDialog } from "../../../components/ConfirmDialog";
@@ -20,9 +20,12 @@ export function MarkDialog({ target, guard, question, onConfirm, onClose }: Prop
   const filter = "all" in selection ? selection.all : undefined;
   // A list with no status counts messages of unknown outcome, and a selection of all leaves them out.
   const mayHide = filter !== undefined && filter.status === undefined;
+  // No count is taken from the last time that the dialog was open.
+  const [version] = useState(Date.now);
   const unknown = useReading(
     "failed.list",
     mayHide ? { ...target, ...filter, status: "unknown", limit: 1 } : null,
+    { version },
   );
   const leftOut = unknown.data?.total ?? 0;
   const total = Math.max(0, question.total - leftOut);
