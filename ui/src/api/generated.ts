@@ -1388,7 +1388,11 @@ export type Resubmission = {
 /**
  * Of the job. Null when no message was chosen.
  */
-id: number | null, resubmitted: number, not_sent: number, cancelled: boolean,
+id: number | null, resubmitted: number,
+/**
+ * With those of unknown outcome.
+ */
+not_sent: number, cancelled: boolean,
 /**
  * Why it stopped by itself.
  */
@@ -1410,6 +1414,10 @@ confirm?: string, selection: Selection,
  * Only the oldest so many, or the first so many ids.
  */
 limit?: number,
+/**
+ * From a preview. It keeps what has been collected since out of `all`.
+ */
+last_id?: number,
 /**
  * Short for `to_queues` with one name.
  */
@@ -1494,6 +1502,10 @@ edited: number, possible_duplicates: number, unknown: number,
  * The largest first, and at most 100.
  */
 destinations: Array<ResubmitDestination>,
+/**
+ * The highest that was counted.
+ */
+last_id: number | null,
 /**
  * The group whose name must be typed.
  */

@@ -12,7 +12,7 @@ use crate::jobs::Job;
 
 pub(crate) async fn mark(context: &Context, request: MarkFailed) -> Result<Marked> {
     let (job, selection) = (Job::begin(context, request.job)?, request.selection.certain());
-    let (target, ids) = job.unless_cancelled(selection.choose(context, &request.scope, request.limit)).await?;
+    let (target, ids) = job.unless_cancelled(selection.choose(context, &request.scope, request.limit, None)).await?;
     if ids.is_empty() {
         return Ok(Marked { changed: 0, unchanged: 0, action: None });
     }

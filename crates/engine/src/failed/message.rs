@@ -97,7 +97,10 @@ impl Versions {
                 let not_compressed = || ApiError::invalid_request("the original body is not compressed".into());
                 let compression = Compression::of(&original.properties, &original.body).ok_or_else(not_compressed)?;
                 let opened = Some(body.into_bytes()?).filter(|opened| **opened != *original.readable());
-                opened.map(|opened| compression.close(&opened)).transpose().map_err(ApiError::internal)?
+                // A file that is gzip already must not be wrapped a second time.
+                let is_gzip = |bytes: &[u8]| Compression::of(&Properties::default(), bytes) == Some(compression);
+                let close = |given: Vec<u8>| if is_gzip(&given) { Ok(given) } else { compression.close(&given) };
+                opened.map(close).transpose().map_err(ApiError::internal)?
             }
             Some(Some(body)) => Some(body.into_bytes()?),
         };

@@ -28,12 +28,14 @@ impl Selection {
         engine: &Shared,
         scope: &Scope,
         limit: Option<u32>,
+        last_id: Option<i64>,
     ) -> Result<(Target, Vec<i64>)> {
         let ids = match self {
             Self::Ids(ids) => ids,
             Self::All(filter) => {
                 let target = engine.target(scope).await?;
-                let ids = engine.store.failed_ids(&search::query(engine, &target.key, filter).await?, limit).await?;
+                let ids =
+                    engine.store.failed_ids(&search::query(engine, &target.key, filter).await?, limit, last_id).await?;
                 return Ok((target, ids));
             }
         };

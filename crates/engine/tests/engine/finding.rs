@@ -97,6 +97,13 @@ async fn compressed_bodies_open_up_to_a_limit() {
     assert_eq!(opened(4).await["problem"], "It opens to more than 16 MiB");
     assert!(opened(5).await["problem"].as_str().unwrap().starts_with("It is damaged"));
     assert_eq!(app.found(json!({ "search": "needle" })).await, [3, 2, 1]);
+
+    for (id, given) in [(1, gzip(b"thread")), (2, b"thread".to_vec()), (3, b"thread".to_vec())] {
+        let body = json!({ "encoding": "base64", "data": BASE64_STANDARD.encode(given) });
+        let edited = app.ok("failed.edit", json!({ "id": id, "body": body, "compress": true })).await;
+        assert_eq!(edited["edited_opened"]["compression"], edited["opened"]["compression"]);
+        assert_eq!(edited["edited_opened"]["body"]["data"], "thread");
+    }
 }
 
 /// Lists, groups and charts take different ways through the database, by filter. All must agree with a plain count.
@@ -172,4 +179,15 @@ async fn a_search_is_saved_under_a_name() {
     let saved = &app.ok("search.list", json!({})).await["searches"][0];
     assert_eq!([&saved["name"], &saved["filter"]["json_path"]], ["Large", "$.total > 9"]);
     assert_eq!(save(Value::Null).await.unwrap()["searches"], json!([]));
+}
+
+#[tokio::test]
+async fn what_is_collected_after_a_preview_stays_out_of_its_resubmit() {
+    let app = App::with_failures([json!({ "failed_at": "2024-03-02T00:00:00Z" })]).await;
+    let shown = app.ok("failed.preview", json!({ "selection": { "all": {} } })).await;
+    let older =
+        json!({ "source_queue": "dead", "origin_queue": "other", "body": "", "failed_at": "2024-03-01T00:00:00Z" });
+    app.ok("failed.import", json!({ "format": "jsonl", "text": older.to_string() })).await;
+    let request = json!({ "selection": { "all": {} }, "limit": 1, "last_id": shown["last_id"] });
+    assert_eq!(app.ok("failed.preview", request).await, shown);
 }

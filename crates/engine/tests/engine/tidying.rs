@@ -63,6 +63,7 @@ async fn no_cell_is_a_formula_or_a_number_and_a_spreadsheets_own_file_imports() 
             .unwrap();
     }
     let saved = String::from_utf8(writer.into_inner().unwrap()).unwrap() + ";;;\r\n\r\n";
+    assert!(saved.starts_with("id;status;"));
     import(&other, "csv", &saved).await.unwrap();
     assert_eq!(export(&other, "jsonl").await, export(&app, "jsonl").await);
 }
@@ -154,4 +155,13 @@ async fn retention_removes_only_old_resolved_messages_unless_told_otherwise() {
     assert_eq!(app.found(json!({ "search": "findable" })).await, [4]);
     let left: i64 = sqlx::query_scalar("SELECT count(*) FROM failed_contents").fetch_one(&database).await.unwrap();
     assert_eq!(left, 2);
+}
+
+#[tokio::test]
+async fn a_small_sheet_imports_with_any_separator() {
+    let app = App::with_shop().await;
+    for separator in [",", ";", "\t"] {
+        let text = "source_queue|body\nq|b\n".replace('|', separator);
+        assert_eq!(import(&app, "csv", &text).await.unwrap()["imported"], 1, "{separator:?}");
+    }
 }

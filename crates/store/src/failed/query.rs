@@ -73,10 +73,11 @@ impl Store {
         total(&mut *self.pool.acquire().await?, query).await
     }
 
-    /// Oldest first.
-    pub async fn failed_ids(&self, query: &Query<'_>, limit: Option<u32>) -> Result<Vec<i64>> {
+    /// Oldest first, and none that was stored after `last_id`.
+    pub async fn failed_ids(&self, query: &Query<'_>, limit: Option<u32>, last_id: Option<i64>) -> Result<Vec<i64>> {
         let mut sql = Sql::new("SELECT group_concat(id) FROM (SELECT m.id");
         query.push_messages(&mut sql, true);
+        sql.push(" AND +m.id <= ").push_bind(last_id.unwrap_or(i64::MAX));
         sql.push(" ORDER BY failed_at, m.id LIMIT ").push_bind(limit.map_or(-1, i64::from)).push(")");
         Ok(id_list(sql.build_query_scalar().fetch_one(&self.pool).await?))
     }

@@ -183,7 +183,9 @@ async fn settle(connection: &mut SqliteConnection, job: &ResubmitJob, settled: &
                  WHERE id IN (SELECT value FROM json_each(?1)) AND status = 'sending' AND action = ?2"
             }
             _ => {
-                "UPDATE failed_messages SET status = status_before, resubmit_error = coalesce(?3, resubmit_error)
+                // Of one in doubt, the reason for the doubt says who may have it, and so stays.
+                "UPDATE failed_messages SET status = status_before,
+                     resubmit_error = coalesce(iif(status_before = 'unknown', resubmit_error, NULL), ?3, resubmit_error)
                  WHERE id IN (SELECT value FROM json_each(?1)) AND status = 'sending' AND action = ?2"
             }
         };

@@ -108,6 +108,7 @@ async fn resubmit(session: &Session, arguments: Resubmit) -> Result<Exit, ApiErr
         confirm,
         selection: selection.clone(),
         limit,
+        last_id: None,
         to_queue: None,
         options: options.clone(),
     };

@@ -18,6 +18,8 @@ pub struct Resubmit {
     pub selection: Selection,
     /// Only the oldest so many, or the first so many ids.
     pub limit: Option<u32>,
+    /// From a preview. It keeps what has been collected since out of `all`.
+    pub last_id: Option<i64>,
     /// Short for `to_queues` with one name.
     pub to_queue: Option<String>,
     #[serde(flatten)]
@@ -29,6 +31,7 @@ pub struct Resubmission {
     /// Of the job. Null when no message was chosen.
     pub id: Option<i64>,
     pub resubmitted: u64,
+    /// With those of unknown outcome.
     pub not_sent: u64,
     pub cancelled: bool,
     /// Why it stopped by itself.
@@ -59,6 +62,8 @@ pub struct ResubmitPreview {
     pub unknown: u64,
     /// The largest first, and at most 100.
     pub destinations: Vec<ResubmitDestination>,
+    /// The highest that was counted.
+    pub last_id: Option<i64>,
     /// The group whose name must be typed.
     pub confirm: Option<String>,
 }

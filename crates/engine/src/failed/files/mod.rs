@@ -28,7 +28,7 @@ const CHUNK_BYTES: usize = 4 << 20;
 const RECORD_BYTES: usize = 256 << 20;
 
 pub(crate) async fn export(context: &Context, request: ExportFailed) -> Result<ExportPart> {
-    let (target, mut ids) = request.selection.choose(context, &request.scope, request.limit).await?;
+    let (target, mut ids) = request.selection.choose(context, &request.scope, request.limit, None).await?;
     // By id, so that a message comes after the one that it failed as before.
     ids.retain(|id| Some(*id) > request.after);
     ids.sort_unstable();

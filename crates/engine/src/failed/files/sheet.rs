@@ -3,7 +3,7 @@
 //! A spreadsheet runs a cell that looks like a formula, and rounds one that looks like a number. An apostrophe keeps such
 //! a cell text, and the import takes it off again.
 
-use std::io::BufRead;
+use std::io::{BufRead, Cursor, Read};
 
 use serde_json::{Map, Value as Json};
 
@@ -65,9 +65,11 @@ pub(super) fn records(
     mut input: impl BufRead,
 ) -> std::result::Result<impl Iterator<Item = (u64, std::result::Result<Record, String>)>, String> {
     // The names hold none of these, so the first is the one that the spreadsheet saved with.
-    let start = input.fill_buf().map_err(|error| error.to_string())?;
-    let delimiter = start.iter().copied().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
-    let mut reader = csv::ReaderBuilder::new().delimiter(delimiter).flexible(true).from_reader(input);
+    let mut first = Vec::new();
+    input.read_until(b'\n', &mut first).map_err(|error| error.to_string())?;
+    let delimiter = first.iter().copied().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(delimiter).flexible(true).from_reader(Cursor::new(first).chain(input));
     let columns: Vec<_> =
         reader.headers().map_err(|error| error.to_string())?.iter().map(|name| name.trim().to_lowercase()).collect();
     if let Some(missing) = ["source_queue", "body"].iter().find(|name| !columns.iter().any(|column| column == *name)) {

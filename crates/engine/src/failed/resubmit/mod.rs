@@ -48,7 +48,7 @@ impl Choice {
             Selection::All(filter) => filter.status() == Some(FailedStatus::Unknown),
             Selection::Ids(_) => true,
         };
-        let (from, ids) = selection.choose(context, &request.scope, request.limit).await?;
+        let (from, ids) = selection.choose(context, &request.scope, request.limit, request.last_id).await?;
         let mut options = request.options.clone();
         options.to_queues.extend(request.to_queue.clone());
         let router = Router::new(context, &from, options).await?;
@@ -81,6 +81,7 @@ impl Choice {
             possible_duplicates: sum(|it| it.duplicates),
             unknown: sum(|it| it.unknown),
             destinations,
+            last_id: self.ids.iter().copied().max(),
             confirm: self.router.guard(&self.from, self.ids.len() as u64).map(|target| target.group.name.clone()),
         }
     }

@@ -90,10 +90,11 @@ export function ResubmitDialog({ target, solution, selection, onSend, onClose }:
   }
 
   function send(confirm: string | undefined): undefined {
-    // More may match by now, so the limit keeps the work to the number that was shown.
+    // More may match by now, so the limit and the last id keep the work to what was shown.
     const limit =
       numbers.limit && "ids" in selection ? numbers.limit : "all" in selection ? preview?.total : undefined;
-    onSend({ ...numbers, ...wanted, to_group: whole.to_group, limit, confirm });
+    const last_id = preview?.last_id ?? undefined;
+    onSend({ ...numbers, ...wanted, to_group: whole.to_group, limit, last_id, confirm });
   }
 
   const what = preview ? counted(preview.total, "message") : "messages";
