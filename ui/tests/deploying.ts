@@ -81,7 +81,8 @@ export const test = base.extend<{ vhost: Vhost; second: Vhost }>({
 
 async function lend(vhost: Vhost, use: (vhost: Vhost) => Promise<void>): Promise<void> {
   await use(vhost);
-  await vhost.api("DELETE", "vhosts/~");
+  // The broker has been seen to answer this with an error. What matters is that the vhost goes.
+  await expect(() => vhost.api("DELETE", "vhosts/~")).toPass({ timeout: 10_000 });
 }
 
 export const main = (page: Page): Locator => page.getByRole("main");

@@ -2,17 +2,18 @@
 
 const CAUSE_BYTES: usize = 200;
 
-/// The exception's type and the first line of the error, with `#` for each id, number, time and mail address.
+/// The exception's type and the error's first and last lines, with `#` for each id, number, time and mail address.
+/// The last line of a party's error is its root cause.
 pub fn cause(reason: &str, error_type: Option<&str>, error: Option<&str>) -> String {
-    let line = error.and_then(|error| error.lines().map(str::trim).find(|line| !line.is_empty()));
+    let mut lines = error.into_iter().flat_map(str::lines).map(str::trim).filter(|line| !line.is_empty());
+    let (first, last) = (lines.next(), lines.next_back());
     // A name with a namespace would fill the line before the error starts.
-    let name =
-        error_type.map(|name| name.rsplit(['.', ':']).next().filter(|_| !name.contains(['<', '['])).unwrap_or(name));
-    let mut cause = match (name, line) {
-        (Some(name), Some(line)) => format!("{name}: {}", normalise(line)),
-        (None, Some(line)) => normalise(line),
-        (name, None) => name.unwrap_or(reason).into(),
-    };
+    let name = error_type
+        .filter(|name| first.is_none_or(|first| !first.contains(name)))
+        .map(|name| name.rsplit(['.', ':']).next().filter(|_| !name.contains(['<', '[', ' '])).unwrap_or(name));
+    let parts: Vec<_> =
+        name.map(String::from).into_iter().chain(first.into_iter().chain(last).map(normalise)).collect();
+    let mut cause = if parts.is_empty() { reason.into() } else { parts.join(": ") };
     cause.truncate(cause.floor_char_boundary(CAUSE_BYTES));
     cause
 }

@@ -98,12 +98,14 @@ fn a_cause_has_no_ids_and_no_numbers() {
     for (error, expected) in [
         ("Order ORD-98765 took 1,500.5 ms, at 2024-03-01T10:00:00Z.", "Order # took # ms, at #."),
         ("No row 'abcdefab-cdef-abcd-efab-cdefabcdefab' for zoë@example.com", "No row '#' for #"),
-        ("\nBalance is -3 in column 'total'\nat Db.Save()", "Balance is # in column 'total'"),
+        ("\nBalance is -3 in column 'total'\nin between\nNo row 7", "Balance is # in column 'total': No row #"),
         ("注文42が見つかりません", "注文#が見つかりません"),
     ] {
         assert_eq!(cause("error", None, Some(error)), expected);
     }
     assert_eq!(cause("error", Some("shop::billing::Late"), Some("By 3 days")), "Late: By # days");
+    assert_eq!(cause("error", Some("exit status: 1"), Some("No")), "exit status: 1: No");
+    assert_eq!(cause("error", Some("signal: 9"), Some("Ended by signal: 9")), "Ended by signal: #");
     assert_eq!(cause("expired", None, None), "expired");
 }
 
