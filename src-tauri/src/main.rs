@@ -3,6 +3,7 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod bridge;
+mod notifications;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -78,6 +79,7 @@ fn show_window(app: &App, engine: &Engine, data_dir: &Path) -> tauri::Result<()>
         .data_directory(std::path::absolute(data_dir.join("webview"))?)
         .on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost"))
         .build()?;
+    engine.notify_desktop_with(notifications::show);
     // It spawns a task, and the main thread is outside the runtime.
     block_on(async { engine.start_background() });
     Ok(())

@@ -8,6 +8,8 @@ mod frames;
 #[cfg(feature = "administration")]
 pub mod local;
 #[cfg(feature = "administration")]
+pub mod log;
+#[cfg(feature = "administration")]
 pub mod management;
 pub mod manifest;
 mod shortcut;

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::api::*;
 use crate::dispatch::{Caller, Context, Request, Role};
 use crate::typescript::Declarations;
-use crate::{Engine, audit, connections, demo, deploy, design, failed, jobs, monitor, parties, routing};
+use crate::{Engine, alerts, audit, connections, demo, deploy, design, failed, jobs, monitor, parties, routing};
 
 macro_rules! commands {
     ($($name:literal, $role:ident, $request:ty => $response:ty, $handler:path;)+) => {
@@ -65,7 +65,7 @@ commands! {
     "group.test",        Administrator, TestConnection => ConnectionChecks, connections::checks::test;
     "group.problems",    Viewer,        GetProblems => Checked,           deploy::planning::problems;
     "group.defaults",    Viewer,        GroupDefaults => GroupSettings,   design::forms::group_defaults;
-    "group.status",      Viewer,        GetStatus => BrokerStatus,        monitor::status;
+    "group.status",      Viewer,        GetStatus => BrokerStatus,        monitor::views::status;
     "group.password",    Administrator, SetPassword => PasswordKept,      connections::passwords::set;
     "deploy.plan",       Viewer,        MakePlan => PlanView,             deploy::planning::plan;
     "deploy.apply",      Deployer,      Apply => Deployment,              deploy::applying::apply;
@@ -75,8 +75,35 @@ commands! {
     "deploy.compare",    Viewer,        CompareGroups => GroupComparison, deploy::running::compare;
     "vhost.offer",       Viewer,        GetVhost => VhostOffer,           connections::vhost::offer;
     "vhost.create",      Deployer,      CreateVhost => Done,              connections::vhost::create;
-    "queues.list",       Viewer,        ListQueues => Queues,             monitor::queues;
-    "queues.purge",      Operator,      Purge => Purged,                  monitor::purge;
+    "queues.list",       Viewer,        ListQueues => Queues,             monitor::views::queues;
+    "queues.trends",     Viewer,        GetTrends => Trends,              monitor::views::trends;
+    "queues.show",       Viewer,        ShowQueue => QueueDetail,         monitor::views::queue;
+    "queues.purge",      Operator,      Purge => Purged,                  monitor::actions::purge;
+    "exchanges.list",    Viewer,        ListExchanges => Exchanges,       monitor::health::exchanges;
+    "monitor.overview",  Viewer,        GetOverview => Overview,          monitor::views::overview;
+    "monitor.refresh",   Viewer,        Refresh => Done,                  monitor::views::refresh;
+    "monitor.switch",    Operator,      SetMonitoring => Monitoring,      monitor::background::switch;
+    "monitor.metrics",   Viewer,        ListMetrics => Metrics,           monitor::charts::metrics;
+    "monitor.series",    Viewer,        GetSeries => Series,              monitor::charts::series;
+    "monitor.log",       Operator,      TailLog => BrokerLog,             monitor::log::tail;
+    "dashboard.get",     Viewer,        GetDashboard => Dashboard,        monitor::charts::dashboard;
+    "dashboard.pin",     Operator,      PinChart => Dashboard,            monitor::charts::pin;
+    "health.get",        Viewer,        GetHealth => Health,              monitor::health::get;
+    "health.endpoint",   Viewer,        ShowEndpoint => EndpointDetail,   monitor::health::endpoint;
+    "health.events",     Viewer,        ListEvents => HealthEvents,       monitor::health::events;
+    "health.restart",    Operator,      Restart => Restarted,             monitor::actions::restart;
+    "alerts.list",       Viewer,        ListAlerts => Alerts,             alerts::list;
+    "alerts.history",    Viewer,        ListActivations => Activations,   alerts::history;
+    "alerts.acknowledge", Operator,     Acknowledge => Acknowledged,      alerts::acknowledge;
+    "alerts.snooze",     Operator,      SnoozeAlert => Snoozes,           alerts::snooze;
+    "alerts.report",     Viewer,        GetAlertReport => AlertReport,    alerts::report;
+    "alerts.form",       Viewer,        GetAlertForm => AlertForm,        alerts::forms::form;
+    "alerts.try",        Viewer,        TryRule => RuleTrial,             alerts::forms::try_rule;
+    "channel.check",     Administrator, CheckChannel => ChannelCheck,     alerts::forms::check_channel;
+    "channel.secret",    Administrator, SetSecret => PasswordKept,        alerts::secrets::set;
+    "channel.test",      Administrator, TestChannel => Done,              alerts::forms::test_channel;
+    "delivery.list",     Viewer,        ListDeliveries => Deliveries,     alerts::outbox::list;
+    "delivery.retry",    Operator,      RetryDelivery => Done,            alerts::outbox::retry;
     "failed.sources",    Viewer,        ListSources => Sources,           failed::intake::sources::list;
     "failed.peek",       Operator,      Peek => Peeked,                   failed::intake::peek::peek;
     "failed.collect",    Operator,      Collect => Collected,             failed::intake::collect::collect;

@@ -10,6 +10,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use ts_rs::TS;
 
+use crate::alerts::outbox::{self, Outbox};
 use crate::connections::Connections;
 use crate::demo::Demo;
 use crate::error::{ApiError, ErrorCode, Result};
@@ -18,6 +19,7 @@ use crate::failed::intake::collectors::{self, Collectors};
 use crate::failed::retention;
 use crate::failed::search::Searcher;
 use crate::jobs::Jobs;
+use crate::monitor::{Monitors, background};
 use crate::parties::Parties;
 
 /// A cheap handle. End its use with [`Engine::shutdown`], or the private node keeps running.
@@ -32,6 +34,8 @@ pub struct Shared {
     pub(crate) collectors: Collectors,
     pub(crate) indexer: Indexer,
     pub(crate) searcher: Searcher,
+    pub(crate) monitors: Monitors,
+    pub(crate) outbox: Outbox,
     pub(crate) demo: Demo,
     pub(crate) parties: Parties,
     /// Owns every task, and is the parent of every cancellation token.
@@ -50,6 +54,8 @@ impl Engine {
             collectors: Collectors::default(),
             indexer: Indexer::default(),
             searcher: Searcher::default(),
+            monitors: Monitors::default(),
+            outbox: Outbox::default(),
             demo: Demo::default(),
             parties: Parties::default(),
             tasks: TaskTracker::new(),
@@ -64,12 +70,14 @@ impl Engine {
         self.events.subscribe()
     }
 
-    /// Collects the sources that are switched on, indexes and applies retention. For faces that stay open.
+    /// Collects the sources that are switched on, indexes, applies retention, monitors and alerts. For faces that stay open.
     pub fn start_background(&self) {
         self.parties.stay_open();
         self.tasks.spawn(collectors::supervise(self.clone()));
         self.tasks.spawn(index::keep_up(self.clone()));
         self.tasks.spawn(retention::keep_tidy(self.clone()));
+        self.tasks.spawn(background::supervise(self.clone()));
+        self.tasks.spawn(outbox::keep_sending(self.clone()));
     }
 
     /// Cancels all work, waits for it to reach a safe point, and leaves the private node.
@@ -100,9 +108,24 @@ impl Shared {
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event {
-    DesignChanged { solution: String },
-    FailedChanged { solution: String, group: String },
-    Progress { job: String, label: String, done: u64, total: Option<u64> },
+    DesignChanged {
+        solution: String,
+    },
+    FailedChanged {
+        solution: String,
+        group: String,
+    },
+    /// An alert has fired or ended, or a notification has been tried.
+    AlertsChanged {
+        solution: String,
+        group: String,
+    },
+    Progress {
+        job: String,
+        label: String,
+        done: u64,
+        total: Option<u64>,
+    },
 }
 
 /// The platform's folder for application data.

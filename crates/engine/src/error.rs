@@ -50,6 +50,7 @@ pub enum ErrorCode {
     NotDeployed,
     NotAllowed,
     Undelivered,
+    NotificationFailed,
     Storage,
     Cancelled,
     Internal,

@@ -1,5 +1,6 @@
 //! Harebell's features behind one table of commands. The window, the command line and HTTP only translate to it.
 
+mod alerts;
 mod audit;
 mod commands;
 mod connections;
@@ -26,6 +27,9 @@ pub use typescript::typescript;
 /// Every type that a request, a response or an event holds.
 pub mod api {
     pub use harebell_model::Keyword;
+    pub use harebell_model::alerts::{
+        AlertRule, AlertSeverity, Channel, DESKTOP, Mail, Medium, Security, Smtp, Webhook, WebhookFormat,
+    };
     pub use harebell_model::compare::{Change, ChangeKind};
     pub use harebell_model::condition::*;
     pub use harebell_model::diagnostic::{Diagnostic, Fix, Severity};
@@ -33,8 +37,10 @@ pub mod api {
     pub use harebell_model::edit::Edit;
     pub use harebell_model::failure::Death;
     pub use harebell_model::group::*;
-    pub use harebell_model::limits;
     pub use harebell_model::message::{Field, FieldChange, FieldDifference, parse_time};
+    pub use harebell_model::monitor::{
+        ConnectionRow, Endpoint, EndpointKind, HealthState, Metric, NodeRow, QueueRow, Source, Unit,
+    };
     pub use harebell_model::names::{QueueOwner, QueueRole};
     pub use harebell_model::objects::BrokerObject;
     pub use harebell_model::pattern::PatternChoice;
@@ -44,12 +50,14 @@ pub mod api {
     pub use harebell_model::transport::{
         GroupValue, Input, Preset, QueueType, Section, TransportRow, TransportSettings,
     };
+    pub use harebell_model::{lasting, limits};
     pub use harebell_store::audit::{AuditAction, AuditEntry};
     pub use harebell_store::deployments::{DeploymentOutcome, DeploymentSummary};
     pub use harebell_store::failed::{Expired, Facet, FailedFilter, FailedRow, FailedStatus, Timeline};
     pub use harebell_store::groups::Retention;
     pub use harebell_store::resubmit::{ItemOutcome, ResubmitJob, ResubmitOptions, ResubmitState};
 
+    pub use crate::alerts::api::*;
     pub use crate::connections::api::*;
     pub use crate::demo::api::*;
     pub use crate::deploy::api::*;

@@ -33,7 +33,7 @@ pub(crate) struct Target {
 }
 
 impl Target {
-    fn new(revision: Revision, group: Option<&str>) -> Result<Self> {
+    pub fn new(revision: Revision, group: Option<&str>) -> Result<Self> {
         let solution = &revision.solution;
         let groups: Vec<_> = solution.groups.iter().map(|group| &*group.name).collect();
         let group = solution.groups[choose("group", group, &groups)?].clone();

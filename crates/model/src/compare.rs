@@ -6,6 +6,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::Keyword;
+use crate::alerts::{AlertRule, Channel, Medium};
 use crate::edit::{self, Edit};
 use crate::group::Group;
 use crate::keyword::keywords;
@@ -57,7 +58,7 @@ impl Change {
 }
 
 /// A topic or party says what it was, in either revision. Anything else is known by its content.
-fn renames(before: &Solution, after: &Solution) -> Vec<(Element, String)> {
+pub fn renames(before: &Solution, after: &Solution) -> Vec<(Element, String)> {
     fn pairs<T>(
         [before, after]: [&[T]; 2],
         element: fn(&str) -> Element,
@@ -96,6 +97,8 @@ fn renames(before: &Solution, after: &Solution) -> Vec<(Element, String)> {
         ),
         pairs([&before.groups, &after.groups], Element::group, |it| &it.name, |a, b| a.settings == b.settings),
         pairs([&before.tests, &after.tests], Element::test, |it| &it.name, |a, b| a.sample == b.sample),
+        pairs([&before.channels, &after.channels], Element::channel, |it| &it.name, |a, b| a.medium == b.medium),
+        pairs([&before.alerts, &after.alerts], Element::alert, |it| &it.name, AlertRule::watches_the_same),
     ]
     .concat()
 }
@@ -143,6 +146,8 @@ fn describe(solution: &Solution) -> Vec<(Element, Facts)> {
         .chain(solution.parties.iter().map(|it| (Element::party(&it.name), party(it))))
         .chain(solution.groups.iter().map(|it| (Element::group(&it.name), group(it))))
         .chain(solution.tests.iter().map(|it| (Element::test(&it.name), test(it))))
+        .chain(solution.channels.iter().map(|it| (Element::channel(&it.name), channel(it))))
+        .chain(solution.alerts.iter().map(|it| (Element::alert(&it.name), alert(it))))
         .collect()
 }
 
@@ -212,5 +217,32 @@ fn test(test: &RoutingTest) -> Facts {
         facts = values.iter().fold(facts, |facts, (name, value)| facts.with(&format!("{kind} {name}"), Some(value)));
     }
     facts.traits = test.receivers.iter().map(|party| format!("expects {party}")).collect();
+    facts
+}
+
+fn channel(channel: &Channel) -> Facts {
+    let facts = Facts::default().with("Address", Some(channel.destination()));
+    match &channel.medium {
+        Medium::Webhook(hook) => (facts.with("Format", Some(hook.format)).with("Body", hook.body.as_ref()))
+            .with("Authorization variable", hook.authorization_env.as_ref()),
+        Medium::Mail(mail) => {
+            (facts.with("Security", Some(mail.smtp.security())).with("Authority", mail.smtp.ca.as_ref()))
+                .with("User", mail.smtp.username.as_ref())
+                .with("Password variable", mail.smtp.password_env.as_ref())
+                .with("Sender", mail.from.as_ref())
+                .with("Recipients", Some(mail.to.join(", ")))
+                .with("Format", Some(if mail.html { "HTML" } else { "plain text" }))
+                .with("Subject", mail.subject.as_ref())
+                .with("Body", mail.body.as_ref())
+        }
+    }
+}
+
+fn alert(rule: &AlertRule) -> Facts {
+    let mut facts = (Facts::default().with("Scope", Some(rule.scope())).with("Condition", Some(rule.condition())))
+        .with("Severity", Some(rule.severity))
+        .with("Groups", Some(rule.groups.join(", ")));
+    facts.traits = rule.notify.iter().map(|channel| format!("notifies {channel}")).collect();
+    facts.traits.extend((!rule.enabled).then(|| "is switched off".into()));
     facts
 }

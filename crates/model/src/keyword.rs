@@ -18,11 +18,11 @@ pub trait Keyword: Copy + 'static {
 }
 
 macro_rules! keywords {
-    ($(#[$meta:meta])* $name:ident { $($variant:ident = $word:literal),+ $(,)? }) => {
+    ($(#[$meta:meta])* $name:ident { $($(#[$mark:meta])* $variant:ident = $word:literal),+ $(,)? }) => {
         $(#[$meta])*
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize, ts_rs::TS)]
         pub enum $name {
-            $(#[serde(rename = $word)] $variant),+
+            $($(#[$mark])* #[serde(rename = $word)] $variant),+
         }
 
         impl $crate::Keyword for $name {

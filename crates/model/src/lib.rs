@@ -2,6 +2,7 @@
 //!
 //! Everything here is a function of its arguments. The crate has no I/O, clock or randomness.
 
+pub mod alerts;
 pub mod compare;
 pub mod compile;
 pub mod condition;
@@ -15,6 +16,7 @@ mod keyword;
 pub mod limits;
 pub mod manifest;
 pub mod message;
+pub mod monitor;
 pub mod names;
 pub mod objects;
 pub mod pattern;
@@ -31,4 +33,5 @@ pub mod version;
 mod words;
 
 pub use keyword::Keyword;
+pub use words::lasting;
 use words::listed;

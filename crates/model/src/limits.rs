@@ -34,3 +34,10 @@ pub const OPENED_BYTES: usize = 16 << 20;
 pub const STORED_BODY_BYTES: usize = 128 << 20;
 pub const SEARCH_BYTES: usize = 1_000;
 pub const NOTE_BYTES: usize = 10_000;
+pub const ALERT_RULES: usize = 1_000;
+pub const CHANNELS: usize = 100;
+/// Of one mail channel.
+pub const RECIPIENTS: usize = 50;
+pub const TEMPLATE_BYTES: usize = 32 << 10;
+/// In one template.
+pub const PLACEHOLDERS: usize = 100;

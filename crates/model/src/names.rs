@@ -205,6 +205,29 @@ impl Names {
         name.strip_prefix(&self.base).map_or_else(|| name.into(), |rest| format!("{}{rest}", other.base))
     }
 
+    /// What a party calls one of its connections, after "Harebell ".
+    pub fn party_connection(&self, party: &str, host: &str, role: &str) -> String {
+        format!("party {party} of {} on {host}, {role}", self.instance())
+    }
+
+    /// The party and the host that such a name gives.
+    pub fn party_of_connection<'a>(&self, name: &'a str) -> Option<(&'a str, &'a str)> {
+        let (party, rest) =
+            name.strip_prefix("Harebell party ")?.split_once(&format!(" of {} on ", self.instance()))?;
+        Some((party, rest.rsplit_once(", ")?.0))
+    }
+
+    /// The exclusive queue through which the broker's log is read.
+    pub fn log_reader(id: &str) -> String {
+        format!("{}._Log.{id}", GroupSettings::default().prefix)
+    }
+
+    /// A manifest, a lock or a reply queue, of any solution: nothing in it is a backlog.
+    pub fn is_plumbing(name: &str) -> bool {
+        ["._Manifest", "._DeploymentLock"].iter().any(|end| name.ends_with(end))
+            || ["._Replies.", "._Probe.", "._Log."].iter().any(|part| name.contains(part))
+    }
+
     /// The exclusive queue on which one connection test tries its rights.
     pub fn probe(&self, id: &str) -> String {
         format!("{}_Probe.{id}", self.base)

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::alerts::{AlertRule, Channel};
 use crate::condition::{NamedCondition, When};
 use crate::group::{Group, GroupSettings};
 use crate::keyword::keywords;
@@ -21,6 +22,8 @@ pub struct Solution {
     pub parties: Vec<Party>,
     pub groups: Vec<Group>,
     pub tests: Vec<RoutingTest>,
+    pub channels: Vec<Channel>,
+    pub alerts: Vec<AlertRule>,
 }
 
 impl Solution {
@@ -41,6 +44,14 @@ impl Solution {
         self.groups.iter().find(|group| group.name == name)
     }
 
+    pub fn channel(&self, name: &str) -> Option<&Channel> {
+        self.channels.iter().find(|channel| channel.name == name)
+    }
+
+    pub fn alert(&self, name: &str) -> Option<&AlertRule> {
+        self.alerts.iter().find(|rule| rule.name == name)
+    }
+
     pub fn contains(&self, element: &Element) -> bool {
         match element {
             Element::Solution => true,
@@ -49,6 +60,8 @@ impl Solution {
             Element::Condition { name } => self.conditions.iter().any(|condition| condition.name == *name),
             Element::Group { name } => self.group(name).is_some(),
             Element::Test { name } => self.tests.iter().any(|test| test.name == *name),
+            Element::Channel { name } => self.channel(name).is_some(),
+            Element::Alert { name } => self.alert(name).is_some(),
         }
     }
 }
@@ -138,6 +151,8 @@ pub enum Element {
     Condition { name: String },
     Group { name: String },
     Test { name: String },
+    Channel { name: String },
+    Alert { name: String },
 }
 
 impl Element {
@@ -161,6 +176,14 @@ impl Element {
         Self::Test { name: name.into() }
     }
 
+    pub fn channel(name: &str) -> Self {
+        Self::Channel { name: name.into() }
+    }
+
+    pub fn alert(name: &str) -> Self {
+        Self::Alert { name: name.into() }
+    }
+
     pub fn name(&self) -> Option<&str> {
         match self {
             Self::Solution => None,
@@ -168,7 +191,9 @@ impl Element {
             | Self::Party { name }
             | Self::Condition { name }
             | Self::Group { name }
-            | Self::Test { name } => Some(name),
+            | Self::Test { name }
+            | Self::Channel { name }
+            | Self::Alert { name } => Some(name),
         }
     }
 
@@ -181,6 +206,8 @@ impl Element {
             Self::Condition { .. } => Self::condition(name),
             Self::Group { .. } => Self::group(name),
             Self::Test { .. } => Self::test(name),
+            Self::Channel { .. } => Self::channel(name),
+            Self::Alert { .. } => Self::alert(name),
         }
     }
 }
@@ -194,6 +221,8 @@ impl std::fmt::Display for Element {
             Self::Condition { name } => write!(f, "condition {name}"),
             Self::Group { name } => write!(f, "group {name}"),
             Self::Test { name } => write!(f, "routing test {name}"),
+            Self::Channel { name } => write!(f, "channel {name}"),
+            Self::Alert { name } => write!(f, "alert rule {name}"),
         }
     }
 }

@@ -31,7 +31,7 @@ impl Broker {
     pub fn new(login: Login, party: &str, names: &Names) -> Self {
         let (username, login) = (login.username.clone(), Arc::new(Mutex::new(login)));
         let [manifest, sending, receiving] = ["manifest", "sending", "receiving"].map(|role| Link {
-            purpose: format!("party {party} of {} on {}, {role}", names.instance(), host()),
+            purpose: names.party_connection(party, &host(), role),
             login: login.clone(),
             current: Mutex::default(),
             dialling: Default::default(),

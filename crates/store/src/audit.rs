@@ -28,6 +28,7 @@ pub enum AuditAction {
     Retention,
     Remove,
     Purge,
+    Restart,
 }
 
 pub struct Deed {

@@ -1,9 +1,12 @@
 //! Harebell's SQLite database: every migration and every line of SQL. Several processes may have it open.
 
+pub mod alerts;
 pub mod audit;
 pub mod deployments;
 pub mod failed;
 pub mod groups;
+pub mod health;
+pub mod history;
 pub mod positions;
 pub mod resubmit;
 pub mod solutions;
@@ -127,6 +130,19 @@ impl<T: serde::de::DeserializeOwned> TryFrom<String> for Json<T> {
 
     fn try_from(text: String) -> serde_json::Result<Self> {
         serde_json::from_str(&text).map(Self)
+    }
+}
+
+/// A column that holds a keyword.
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
+#[serde(transparent)]
+pub struct Word<K>(pub K);
+
+impl<K: harebell_model::Keyword> TryFrom<String> for Word<K> {
+    type Error = std::io::Error;
+
+    fn try_from(text: String) -> std::io::Result<Self> {
+        K::from_word(&text).map(Self).map_err(std::io::Error::other)
     }
 }
 

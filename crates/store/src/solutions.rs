@@ -11,17 +11,24 @@ use ts_rs::TS;
 use crate::{Result, Store, StoreError, now};
 
 /// Those with a `group_name`.
-const GROUP_TABLES: [&str; 11] = [
+const GROUP_TABLES: [&str; 18] = [
+    "activations",
     "audit",
+    "dashboards",
+    "deliveries",
     "deployments",
     "failed_kinds",
     "failed_sources",
     "group_states",
+    "health_events",
+    "monitored_groups",
     "redirects",
     "resubmit_jobs",
     "resubmits",
     "retentions",
     "saved_searches",
+    "series",
+    "snoozes",
     "unsettled_batches",
 ];
 
@@ -66,6 +73,8 @@ pub struct Change<'a> {
     pub summary: &'a str,
     /// Groups whose failed messages and state move to a new name.
     pub renamed_groups: &'a [(String, String)],
+    pub renamed_alerts: &'a [(String, String)],
+    pub renamed_channels: &'a [(String, String)],
 }
 
 impl Store {
@@ -166,6 +175,7 @@ impl Store {
                 sqlx::query(AssertSqlSafe(update)).bind(to).bind(id).bind(from).execute(&mut *transaction).await?;
             }
         }
+        crate::alerts::follow_renames(&mut transaction, id, change.renamed_alerts, change.renamed_channels).await?;
         transaction.commit().await?;
         Ok(self.remember(Revision { number, saved_at, author: author.into(), summary: summary.into(), solution }).await)
     }

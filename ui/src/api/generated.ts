@@ -40,7 +40,34 @@ export type Commands = {
   "vhost.offer": { request: GetVhost; response: VhostOffer };
   "vhost.create": { request: CreateVhost; response: Done };
   "queues.list": { request: ListQueues; response: Queues };
+  "queues.trends": { request: GetTrends; response: Trends };
+  "queues.show": { request: ShowQueue; response: QueueDetail };
   "queues.purge": { request: Purge; response: Purged };
+  "exchanges.list": { request: ListExchanges; response: Exchanges };
+  "monitor.overview": { request: GetOverview; response: Overview };
+  "monitor.refresh": { request: Refresh; response: Done };
+  "monitor.switch": { request: SetMonitoring; response: Monitoring };
+  "monitor.metrics": { request: ListMetrics; response: Metrics };
+  "monitor.series": { request: GetSeries; response: Series };
+  "monitor.log": { request: TailLog; response: BrokerLog };
+  "dashboard.get": { request: GetDashboard; response: Dashboard };
+  "dashboard.pin": { request: PinChart; response: Dashboard };
+  "health.get": { request: GetHealth; response: Health };
+  "health.endpoint": { request: ShowEndpoint; response: EndpointDetail };
+  "health.events": { request: ListEvents; response: HealthEvents };
+  "health.restart": { request: Restart; response: Restarted };
+  "alerts.list": { request: ListAlerts; response: Alerts };
+  "alerts.history": { request: ListActivations; response: Activations };
+  "alerts.acknowledge": { request: Acknowledge; response: Acknowledged };
+  "alerts.snooze": { request: SnoozeAlert; response: Snoozes };
+  "alerts.report": { request: GetAlertReport; response: AlertReport };
+  "alerts.form": { request: GetAlertForm; response: AlertForm };
+  "alerts.try": { request: TryRule; response: RuleTrial };
+  "channel.check": { request: CheckChannel; response: ChannelCheck };
+  "channel.secret": { request: SetSecret; response: PasswordKept };
+  "channel.test": { request: TestChannel; response: Done };
+  "delivery.list": { request: ListDeliveries; response: Deliveries };
+  "delivery.retry": { request: RetryDelivery; response: Done };
   "failed.sources": { request: ListSources; response: Sources };
   "failed.peek": { request: Peek; response: Peeked };
   "failed.collect": { request: Collect; response: Collected };
@@ -86,7 +113,114 @@ export type Commands = {
   "local.status": { request: GetLocal; response: LocalStatus };
 };
 
+/**
+ * Says that someone is on it. The alert stays until it recovers, and its recovery is still notified.
+ */
+export type Acknowledge = {
+/**
+ * When left out, all that are firing.
+ */
+ids?: Array<number>,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type Acknowledged = { count: number, };
+
 export type Action = "create" | "update" | "replace" | "move" | "remove";
+
+/**
+ * One alert, from firing to recovery.
+ */
+export type Activation = { id: number, rule: string,
+/**
+ * As it was when it fired, such as `Ready above 1000 for 2m`.
+ */
+condition: string, source: Source, metric: Metric, severity: AlertSeverity,
+/**
+ * Empty for the broker.
+ */
+entity: string,
+/**
+ * The figure with which it fired, and what was then known of why.
+ */
+value: number, cause: string | null, fired_at: number, ended_at: number | null,
+/**
+ * The figure with which it recovered, or why it ended without one.
+ */
+end_value: number | null, end_note: string | null, acknowledged_at: number | null, acknowledged_by: string | null, snoozed_until: number | null, };
+
+export type Activations = { activations: Array<Activation>, };
+
+export type AlertForm = { ready_made: Array<AlertRule>, placeholders: Array<Placeholder>,
+/**
+ * The usual templates.
+ */
+subject: string, body: string, html: string, };
+
+/**
+ * Bar `n` counts from `start + n * step`, in Unix milliseconds.
+ */
+export type AlertReport = { total: number, start: number, step: number,
+/**
+ * Each is sorted by count.
+ */
+by_source: Array<Tally>, by_severity: Array<Tally>, by_metric: Array<Tally>, by_rule: Array<Tally>, };
+
+export type AlertRule = { name: string, source: Source,
+/**
+ * Narrows queues and exchanges to a root topic.
+ */
+topic: string | null,
+/**
+ * Narrows queues to a party.
+ */
+party: string | null,
+/**
+ * One queue, exchange or node, by its name on the broker. In place of a topic and a party.
+ */
+entity: string | null, metric: Metric,
+/**
+ * One of these two, in the metric's unit. A flag has neither.
+ */
+above: number | null, below: number | null,
+/**
+ * How long it must hold, such as `2m`. Null fires at once.
+ */
+for: string | null, severity: AlertSeverity,
+/**
+ * Channels, by name. `Desktop` needs no definition.
+ */
+notify: Array<string>,
+/**
+ * None listed means all.
+ */
+groups: Array<string>, enabled: boolean, };
+
+export type AlertSeverity = "info" | "warning" | "critical";
+
+export type Alerts = {
+/**
+ * The first 500, by severity and then newest first.
+ */
+firing: Array<Activation>, firing_count: number,
+/**
+ * Firing, and neither acknowledged nor snoozed.
+ */
+unattended: number,
+/**
+ * The worst of those.
+ */
+severity: AlertSeverity | null,
+/**
+ * Every rule of the solution.
+ */
+rules: Array<RuleView>, snoozes: Array<Snooze>,
+/**
+ * Notifications that are being retried, or have been given up.
+ */
+undelivered: number, monitoring: Monitoring, };
 
 export type ApiError = { code: ErrorCode, message: string, hint: string | null,
 /**
@@ -134,7 +268,7 @@ body: Body, };
  */
 export type Arrivals = { arrivals: Array<Arrival>, };
 
-export type AuditAction = "collect" | "switch" | "peek" | "edit" | "note" | "resubmit" | "resume" | "cancel" | "discard" | "resolve" | "restore" | "undo" | "export" | "import" | "redirect" | "retention" | "remove" | "purge";
+export type AuditAction = "collect" | "switch" | "peek" | "edit" | "note" | "resubmit" | "resume" | "cancel" | "discard" | "resolve" | "restore" | "undo" | "export" | "import" | "redirect" | "retention" | "remove" | "purge" | "restart";
 
 export type AuditEntry = { id: number, at: number, author: string, action: AuditAction, detail: string,
 /**
@@ -164,6 +298,28 @@ delay_millis: number, };
 
 export type Body = { encoding: Encoding, data: string, };
 
+export type BrokerLog = {
+/**
+ * Whether a node sends its log to the exchange. Null when the user may not see that.
+ */
+enabled: boolean | null,
+/**
+ * How to turn it on, unless it is known to be.
+ */
+how: string | null,
+/**
+ * Why it is not being read.
+ */
+error: ApiError | null,
+/**
+ * Those that match, of the last 5,000. Oldest first.
+ */
+lines: Array<LogLine>,
+/**
+ * The number of the newest line, matching or not.
+ */
+last: number, };
+
 export type BrokerObject = { kind: ObjectKind, name: string, purpose: string, topic: string | null, party: string | null, settings: Array<ObjectSetting>, };
 
 export type BrokerStatus = {
@@ -179,6 +335,8 @@ export type Cancel = { job: string, };
  */
 export type CancelResubmit = { id: number, };
 
+export type Cause = "slow_receiver" | "absent_receiver" | "dead_letters";
+
 export type Change = { kind: ChangeKind,
 /**
  * Under its newer name.
@@ -189,6 +347,27 @@ export type ChangeKind = "added" | "removed" | "renamed" | "changed";
 
 export type Changes = { changes: Array<Change>, };
 
+export type Channel = { name: string, medium: Medium, };
+
+export type ChannelCheck = {
+/**
+ * Each has the `key` that its field has in a solution file, such as `smtp.host`.
+ */
+diagnostics: Array<Diagnostic>, secrets: Array<SecretState>,
+/**
+ * Of a made-up alert. The body is source text, also when it is HTML.
+ */
+subject: string | null, body: string, };
+
+/**
+ * Some metrics of one entity.
+ */
+export type Chart = { source: Source,
+/**
+ * Empty for the broker.
+ */
+entity: string, metrics: Array<Metric>, };
+
 export type ChartFailed = { filter?: FailedFilter,
 /**
  * A name or an id.
@@ -196,6 +375,15 @@ export type ChartFailed = { filter?: FailedFilter,
 solution?: string, group?: string, };
 
 export type Check = { text: string, };
+
+/**
+ * Checks a channel that need not be saved, and shows what it would send. Nothing is sent.
+ */
+export type CheckChannel = { channel: Channel,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
 
 export type CheckOutcome = "passed" | "warning" | "failed" | "skipped";
 
@@ -243,6 +431,12 @@ export type CloseClient = { party: string,
  * A name or an id.
  */
 solution?: string, group?: string, };
+
+export type ClosedConnection = { connection: ConnectionRow,
+/**
+ * Why it is still open.
+ */
+error: ApiError | null, };
 
 /**
  * Moves messages from the broker into the database.
@@ -335,12 +529,48 @@ server: string | null, outcome: CheckOutcome, message: string, hint: string | nu
 
 export type ConnectionChecks = { checks: Array<ConnectionCheck>, };
 
+export type ConnectionRow = {
+/**
+ * The broker's name for it.
+ */
+name: string,
+/**
+ * What the client calls it, or else the client's library.
+ */
+client: string | null,
+/**
+ * The name that a party gives its machine, or else the peer's address.
+ */
+host: string | null, user: string | null, node: string | null,
+/**
+ * `running`; `flow` while it is slowed; `blocked` by an alarm, or `blocking` if it has not published in one.
+ */
+state: string | null, channels: number | null, connected_at: number | null,
+/**
+ * The party of this solution that it names itself as.
+ */
+party: string | null,
+/**
+ * The queues that it consumes.
+ */
+queues: Array<string>, };
+
 /**
  * The declared topics that a pattern covers.
  */
 export type Cover = { topics: Array<string>, problem: string | null, };
 
 export type CoverPattern = { solution?: string, pattern: string, };
+
+export type Coverage = { entities: number,
+/**
+ * Of those, how many are past the threshold now, and how many have no figure.
+ */
+breached: number, unknown: number,
+/**
+ * Up to five, those that are past it first.
+ */
+examples: Array<EntityFigure>, };
 
 /**
  * An empty solution with the group Local.
@@ -359,6 +589,12 @@ confirm?: string,
  * A name or an id.
  */
 solution?: string, group?: string, };
+
+export type Dashboard = {
+/**
+ * At most 50.
+ */
+charts: Array<Chart>, };
 
 /**
  * One entry of RabbitMQ's `x-death` header.
@@ -379,6 +615,23 @@ export type DeletedSolution = { id: string, name: string, deleted_at: number,
  * Its failed messages, which are kept.
  */
 unresolved: number, };
+
+export type Deliveries = { deliveries: Array<Delivery>, };
+
+export type Delivery = { id: number, channel: string, rule: string, summary: string, state: DeliveryState, attempts: number, created_at: number,
+/**
+ * The next attempt, while it is pending.
+ */
+due_at: number, tried_at: number | null,
+/**
+ * Why the last attempt failed.
+ */
+error: string | null, };
+
+/**
+ * `failed` has been given up. `dismissed` was stopped by someone, or was for a desktop with no window open.
+ */
+export type DeliveryState = "pending" | "sent" | "failed" | "dismissed";
 
 export type DemoStarted = { solution: string, group: string, };
 
@@ -453,7 +706,13 @@ topic: string, direction: Direction, patterns: Array<string>,
  */
 conditional: boolean, };
 
-export type Edit = { "type": "batch", edits: Array<Edit>, } | { "type": "duplicate", elements: Array<Element>, } | { "type": "forget_rename", element: Element, } | { "type": "rename", element: Element, to: string, } | { "type": "describe", element: Element, description: string, } | { "type": "remove", element: Element, } | { "type": "add_topic", name: string, } | { "type": "add_subtopic", topic: string, name: string, } | { "type": "rename_subtopic", topic: string, name: string, to: string, } | { "type": "remove_subtopic", topic: string, name: string, } | { "type": "set_transport", topic: string, group: string | null, key: string, value: string | null, } | { "type": "apply_preset", topic: string, group: string | null, preset: Preset, } | { "type": "add_condition", name: string, condition: Condition, } | { "type": "set_condition", name: string, condition: Condition, } | { "type": "add_test", test: RoutingTest, } | { "type": "set_test", test: RoutingTest, } | { "type": "connect", party: string, direction: Direction, topic: string, } | { "type": "disconnect", party: string, direction: Direction, topic: string, } | { "type": "add_party", name: string, } | { "type": "set_party_groups", party: string, groups: Array<string>, } | { "type": "add_subscription", party: string, direction: Direction, subscription: Subscription, } | { "type": "set_subscription", party: string, direction: Direction, index: number, subscription: Subscription, } | { "type": "remove_subscription", party: string, direction: Direction, index: number, } | { "type": "add_group", name: string, settings: GroupSettings, } | { "type": "set_group", name: string, settings: GroupSettings, };
+export type EdgeRate = { party: string, topic: string, direction: Direction,
+/**
+ * Messages a second that the party sends, or that are routed to it. Null where a topic's senders cannot be told apart.
+ */
+rate: number | null, };
+
+export type Edit = { "type": "batch", edits: Array<Edit>, } | { "type": "duplicate", elements: Array<Element>, } | { "type": "forget_rename", element: Element, } | { "type": "rename", element: Element, to: string, } | { "type": "describe", element: Element, description: string, } | { "type": "remove", element: Element, } | { "type": "add_topic", name: string, } | { "type": "add_subtopic", topic: string, name: string, } | { "type": "rename_subtopic", topic: string, name: string, to: string, } | { "type": "remove_subtopic", topic: string, name: string, } | { "type": "set_transport", topic: string, group: string | null, key: string, value: string | null, } | { "type": "apply_preset", topic: string, group: string | null, preset: Preset, } | { "type": "add_condition", name: string, condition: Condition, } | { "type": "set_condition", name: string, condition: Condition, } | { "type": "add_test", test: RoutingTest, } | { "type": "set_test", test: RoutingTest, } | { "type": "connect", party: string, direction: Direction, topic: string, } | { "type": "disconnect", party: string, direction: Direction, topic: string, } | { "type": "add_party", name: string, } | { "type": "set_party_groups", party: string, groups: Array<string>, } | { "type": "add_subscription", party: string, direction: Direction, subscription: Subscription, } | { "type": "set_subscription", party: string, direction: Direction, index: number, subscription: Subscription, } | { "type": "remove_subscription", party: string, direction: Direction, index: number, } | { "type": "add_group", name: string, settings: GroupSettings, } | { "type": "set_group", name: string, settings: GroupSettings, } | { "type": "add_alert", rule: AlertRule, } | { "type": "set_alert", rule: AlertRule, } | { "type": "add_channel", channel: Channel, } | { "type": "set_channel", channel: Channel, };
 
 /**
  * Saves an edit as a new revision.
@@ -492,13 +751,71 @@ dry_run?: boolean, };
 /**
  * Points at one part of a solution.
  */
-export type Element = { "kind": "solution" } | { "kind": "topic", name: string, } | { "kind": "party", name: string, } | { "kind": "condition", name: string, } | { "kind": "group", name: string, } | { "kind": "test", name: string, };
+export type Element = { "kind": "solution" } | { "kind": "topic", name: string, } | { "kind": "party", name: string, } | { "kind": "condition", name: string, } | { "kind": "group", name: string, } | { "kind": "test", name: string, } | { "kind": "channel", name: string, } | { "kind": "alert", name: string, };
 
 export type Encoding = "text" | "base64";
 
-export type ErrorCode = "invalid_request" | "unknown_command" | "forbidden" | "not_found" | "ambiguous" | "conflict" | "invalid_solution" | "invalid_edit" | "confirmation_required" | "password_required" | "broker_unreachable" | "login_refused" | "vhost_missing" | "access_refused" | "management_unavailable" | "broker_failed" | "tls" | "local_node" | "unsupported" | "locked" | "stale_plan" | "not_deployed" | "not_allowed" | "undelivered" | "storage" | "cancelled" | "internal";
+export type Endpoint = { kind: EndpointKind, name: string, };
 
-export type Event = { "type": "design_changed", solution: string, } | { "type": "failed_changed", solution: string, group: string, } | { "type": "progress", job: string, label: string, done: number, total: number | null, };
+export type EndpointDetail = { health: EndpointHealth,
+/**
+ * A topic's are those of its senders and receivers.
+ */
+connections: Array<ConnectionRow>,
+/**
+ * All that serve it, with retry and dead-letter queues.
+ */
+queues: Array<QueueRow>,
+/**
+ * Those that last, then those of the last day, newest first.
+ */
+events: Array<HealthEvent>, };
+
+export type EndpointHealth = { state: HealthState,
+/**
+ * Why it is in that state, in a line.
+ */
+reason: string,
+/**
+ * Messages a second that are sent to a topic, or delivered to a party or from a queue.
+ */
+rate: number | null, connections: number, hosts: Array<string>,
+/**
+ * Events of the last day, with those that still last.
+ */
+errors: number, warnings: number, kind: EndpointKind, name: string, };
+
+export type EndpointKind = "topic" | "party" | "queue" | "exchange";
+
+export type EntityFigure = { entity: string, value: number | null, breached: boolean, };
+
+export type ErrorCode = "invalid_request" | "unknown_command" | "forbidden" | "not_found" | "ambiguous" | "conflict" | "invalid_solution" | "invalid_edit" | "confirmation_required" | "password_required" | "broker_unreachable" | "login_refused" | "vhost_missing" | "access_refused" | "management_unavailable" | "broker_failed" | "tls" | "local_node" | "unsupported" | "locked" | "stale_plan" | "not_deployed" | "not_allowed" | "undelivered" | "notification_failed" | "storage" | "cancelled" | "internal";
+
+export type Event = { "type": "design_changed", solution: string, } | { "type": "failed_changed", solution: string, group: string, } | { "type": "alerts_changed", solution: string, group: string, } | { "type": "progress", job: string, label: string, done: number, total: number | null, };
+
+export type ExchangeView = { health: HealthState,
+/**
+ * Events of the last day. For a topic's exchange, those of the topic.
+ */
+errors: number, warnings: number,
+/**
+ * Empty for the default exchange.
+ */
+name: string, kind: string, durable: boolean,
+/**
+ * Null for an exchange that is not this solution's.
+ */
+topic: string | null,
+/**
+ * It is that topic's dead-letter exchange.
+ */
+dead_letters: boolean,
+/**
+ * Since the broker started. It counts what clients publish, and not what it dead-letters itself.
+ */
+messages_in: number | null, messages_out: number | null, rate_in: number | null, rate_out: number | null, };
+
+export type Exchanges = { observed_at: number, exchanges: Array<ExchangeView>, };
 
 /**
  * How many messages are past their retention.
@@ -790,13 +1107,51 @@ value: string | null, };
 export type FieldDifference = { is_header: boolean, name: string, before: Field | null, after: Field | null, };
 
 /**
+ * The first nine are the stages of back-pressure, the worst first.
+ */
+export type FindingKind = "connections_blocked" | "memory_alarm" | "disk_alarm" | "senders_refused" | "queue_full" | "memory_high" | "disk_low" | "queue_filling" | "queue_growing" | "offline" | "node_down" | "partition" | "queue_down" | "queue_missing" | "no_consumer" | "stalled" | "failures" | "retrying" | "unroutable" | "descriptors_high" | "drift";
+
+/**
  * An edit that removes a problem.
  */
 export type Fix = { label: string, edit: Edit, };
 
+/**
+ * What the forms of rules and channels offer.
+ */
+export type GetAlertForm = Record<symbol, never>;
+
+/**
+ * The alerts that started in a time up to now.
+ */
+export type GetAlertReport = {
+/**
+ * From a minute to 90 days.
+ */
+seconds: number,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
 export type GetConditionForm = Record<symbol, never>;
 
+export type GetDashboard = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
 export type GetDesign = { solution?: string, };
+
+/**
+ * It answers also when the broker does not.
+ */
+export type GetHealth = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
 
 export type GetHistory = { solution?: string,
 /**
@@ -811,6 +1166,12 @@ limit?: number, };
 export type GetLayout = { solution?: string, };
 
 export type GetLocal = Record<symbol, never>;
+
+export type GetOverview = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
 
 /**
  * The problems of a design that depend on the group's broker: its version, and the size of its cluster.
@@ -840,6 +1201,23 @@ export type GetRunning = {
  */
 solution?: string, group?: string, };
 
+/**
+ * Recorded figures up to now. It needs no broker.
+ */
+export type GetSeries = {
+/**
+ * From a minute to 90 days.
+ */
+seconds: number,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, source: Source,
+/**
+ * Empty for the broker.
+ */
+entity: string, metrics: Array<Metric>, };
+
 export type GetStatus = {
 /**
  * A name or an id.
@@ -847,6 +1225,15 @@ export type GetStatus = {
 solution?: string, group?: string, };
 
 export type GetTransport = { solution?: string, topic: string, };
+
+/**
+ * The depth of up to 500 queues over the last two minutes or so, for sparklines.
+ */
+export type GetTrends = { queues: Array<string>,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
 
 export type GetVhost = {
 /**
@@ -890,6 +1277,64 @@ instance: string | null, protected: boolean, tls: Tls | null, dead_letter_queue_
 export type GroupSummary = { name: string, local: boolean, protected: boolean, };
 
 export type GroupValue = { group: string, value: string, };
+
+export type Health = { observed_at: number,
+/**
+ * Of the whole group.
+ */
+state: HealthState, offline: Offline | null,
+/**
+ * The worst 200 of what is wrong now, errors first. Those with `flow` are back-pressure.
+ */
+findings: Array<HealthEvent>, finding_count: number,
+/**
+ * Every topic and party of the design, then up to 200 other queues, the worst first.
+ */
+endpoints: Array<EndpointHealth>, edges: Array<EdgeRate>, };
+
+/**
+ * A finding, with the time for which it held.
+ */
+export type HealthEvent = { started_at: number,
+/**
+ * Null while it lasts.
+ */
+ended_at: number | null, kind: FindingKind, level: Severity,
+/**
+ * It is a stage of back-pressure.
+ */
+flow: boolean, text: string,
+/**
+ * What to do about it.
+ */
+advice: string,
+/**
+ * Where the pressure comes from.
+ */
+cause: Cause | null,
+/**
+ * The queue that it is about. For an alarm, the one with the largest backlog.
+ */
+queue: string | null, topic: string | null,
+/**
+ * Whose that queue is.
+ */
+party: string | null, exchange: string | null, node: string | null,
+/**
+ * The parties that are held back, or will be.
+ */
+senders: Array<string>,
+/**
+ * Until the next stage, at the present pace.
+ */
+seconds_left: number | null, };
+
+export type HealthEvents = { events: Array<HealthEvent>, };
+
+/**
+ * In rising order of concern. `unknown` is also what is not deployed.
+ */
+export type HealthState = "unknown" | "idle" | "running" | "degraded" | "failed";
 
 export type HeldQueue = { queue: string,
 /**
@@ -974,6 +1419,30 @@ export type Layout = { positions: { [key in string]: Point }, };
 
 export type Leaf = { operand: Operand, op: Operator, value: Literal | null, };
 
+export type Line = { values: Array<number | null>, source: Source, metric: Metric, unit: Unit, label: string, help: string, };
+
+/**
+ * Those that have ended, the last to end first.
+ */
+export type ListActivations = {
+/**
+ * 100 when left out.
+ */
+limit?: number,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+/**
+ * It needs no broker.
+ */
+export type ListAlerts = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
 export type ListArrivals = { party: string,
 /**
  * Only those with a higher number.
@@ -1008,6 +1477,19 @@ export type ListClients = {
 solution?: string, group?: string, };
 
 /**
+ * Those that have not arrived, then the others, newest first.
+ */
+export type ListDeliveries = {
+/**
+ * 100 when left out.
+ */
+limit?: number,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+/**
  * The deployments made from this database: to one group, or with none named, to all.
  */
 export type ListDeployments = { solution?: string, group?: string,
@@ -1019,6 +1501,25 @@ before?: number,
  * 100 when left out, and at most 1,000.
  */
 limit?: number, };
+
+/**
+ * Those that last, then the others, newest first.
+ */
+export type ListEvents = {
+/**
+ * 100 when left out.
+ */
+limit?: number,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type ListExchanges = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
 
 export type ListFailed = {
 /**
@@ -1075,6 +1576,11 @@ resolved?: boolean,
 duplicates?: boolean, };
 
 /**
+ * Every metric of every source.
+ */
+export type ListMetrics = Record<symbol, never>;
+
+/**
  * What a topic or a party becomes on a broker. It connects to none.
  */
 export type ListObjects = { solution?: string, group?: string, element: Element, };
@@ -1083,6 +1589,10 @@ export type ListObjects = { solution?: string, group?: string, element: Element,
  * Every queue of the group's vhost, whoever made it.
  */
 export type ListQueues = {
+/**
+ * The `observed_at` of the answer that the caller has. If that is still the newest, the list is left out.
+ */
+known?: number,
 /**
  * A name or an id.
  */
@@ -1126,6 +1636,24 @@ export type Literal = { "kind": "text", "value": string } | { "kind": "number", 
 
 export type LocalStatus = { running: boolean, held: boolean, url: string | null, management_url: string | null, };
 
+export type LogLevel = "debug" | "info" | "notice" | "warning" | "error" | "critical";
+
+export type LogLine = { number: number,
+/**
+ * When it arrived.
+ */
+at: number, level: LogLevel, node: string | null, text: string, };
+
+export type Mail = { smtp: Smtp,
+/**
+ * When left out, the user name if that is an address, or else harebell at this machine.
+ */
+from: string | null, to: Array<string>, html: boolean,
+/**
+ * Templates, in place of the usual ones.
+ */
+subject: string | null, body: string | null, };
+
 export type MakePlan = {
 /**
  * An earlier revision, to roll back to or to promote. The newest when left out.
@@ -1165,9 +1693,48 @@ unchanged: number,
  */
 action: number | null, };
 
+/**
+ * A metric of one source.
+ */
+export type Measure = { source: Source, metric: Metric, unit: Unit, label: string, help: string, };
+
+export type Medium = { "kind": "webhook" } & Webhook | { "kind": "mail" } & Mail;
+
 export type MessageProperty = "topic" | "sender" | "type" | "content_type" | "message_id" | "correlation_id" | "priority" | "app_id";
 
+export type Metric = "ready" | "unacked" | "total" | "consumers" | "utilisation" | "memory" | "bytes" | "growth" | "fill" | "unconsumed" | "retrying" | "dead_letters" | "new_failures" | "incoming_rate" | "delivery_rate" | "ack_rate" | "messages_in" | "messages_out" | "rate_in" | "rate_out" | "offline" | "online" | "memory_used" | "disk" | "file_descriptors" | "sockets" | "connections" | "run_queue" | "memory_alarm" | "disk_alarm" | "publish_rate" | "queues" | "channels" | "blocked" | "unreachable" | "drift";
+
+export type Metrics = { measures: Array<Measure>, };
+
+export type Monitoring = { on: boolean,
+/**
+ * A window or a server on this data folder is doing it now.
+ */
+running: boolean, };
+
 export type NamedCondition = { name: string, condition: Condition, };
+
+export type NodeRow = { name: string, running: boolean | null,
+/**
+ * Where it listens for AMQP.
+ */
+address: string | null, rabbitmq_version: string | null, erlang_version: string | null,
+/**
+ * Milliseconds.
+ */
+uptime: number | null, memory_used: number | null,
+/**
+ * The watermark.
+ */
+memory_limit: number | null, memory_alarm: boolean | null, disk_free: number | null, disk_limit: number | null, disk_alarm: boolean | null, descriptors_used: number | null, descriptors_limit: number | null, sockets_used: number | null, sockets_limit: number | null,
+/**
+ * Of every vhost.
+ */
+connections: number | null, run_queue: number | null, processors: number | null,
+/**
+ * The nodes that it cannot reach.
+ */
+partitions: Array<string>, };
 
 export type NoteFailed = { id: number,
 /**
@@ -1180,6 +1747,12 @@ export type ObjectKind = "exchange" | "queue" | "binding" | "policy" | "manifest
 export type ObjectSetting = { key: string, value: string, };
 
 export type Objects = { objects: Array<BrokerObject>, };
+
+export type Offline = { error: ApiError, since: number,
+/**
+ * When it is tried again.
+ */
+retry_at: number, };
 
 /**
  * Connects as a party, unless that has been done. It receives nothing until it is asked to.
@@ -1210,6 +1783,16 @@ export type OperatorChoice = { op: Operator, label: string, takes: Takes, };
  * A topic's transport properties that differ in one group.
  */
 export type Override = { topic: string, transport: TransportSettings, };
+
+export type Overview = { observed_at: number, totals: Totals, nodes: Array<NodeRow>,
+/**
+ * Why the nodes lack their figures, when they do.
+ */
+nodes_note: string | null,
+/**
+ * Milliseconds that the reading took, and between readings.
+ */
+took: number, interval: number, };
 
 /**
  * Reads a condition as a solution file has it inline.
@@ -1298,6 +1881,21 @@ envelope: Body | null,
  */
 caveat: string | null, };
 
+/**
+ * Pins a chart, moves it, or takes it off.
+ */
+export type PinChart = { chart: Chart, pinned: boolean,
+/**
+ * From 0. When left out, the end.
+ */
+position?: number,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type Placeholder = { name: string, help: string, };
+
 export type PlanView = { solution: string, group: string, revision: number,
 /**
  * The group has no broker and nothing to deploy: it always runs the newest revision.
@@ -1351,33 +1949,118 @@ solution?: string, group?: string, };
 export type Purged = { purged: number, };
 
 /**
+ * `waiting` holds messages for a while, as a retry queue does. `other` is a stream, or a lock of Harebell's.
+ */
+export type Purpose = "work" | "failures" | "waiting" | "other";
+
+export type QueueDetail = { observed_at: number, queue: QueueRow, facts: QueueFacts,
+/**
+ * Seconds, at the present pace. Null when it is not heading that way.
+ */
+drains_in: number | null, fills_in: number | null, };
+
+/**
+ * What the reasoning needs, and a grid does not.
+ */
+export type QueueFacts = { node: string | null, policy: string | null, ready_bytes: number | null, max_length: number | null, max_bytes: number | null,
+/**
+ * When it is full it refuses new messages, and does not drop old ones.
+ */
+rejects: boolean,
+/**
+ * Where its failed messages go.
+ */
+dead_letter_queues: Array<string>, retry_queue: string | null,
+/**
+ * Seconds for which it has grown, or has had messages in hand and acknowledged none.
+ */
+growing_for: number, stalled_for: number, };
+
+/**
  * The place of a queue in a design.
  */
 export type QueueOwner = { topic: string, party: string | null, role: QueueRole, };
 
 export type QueueRole = "party" | "retry" | "dead_letters" | "undelivered" | "holding";
 
-export type QueueRow = { name: string, queue_type: string | null, durable: boolean, state: string | null,
+export type QueueRow = { name: string, queue_type: string | null, durable: boolean, state: string | null, memory: number | null, ready: number | null, unacked: number | null, total: number | null, consumers: number | null,
 /**
- * Bytes.
- */
-memory: number | null, ready: number | null, unacked: number | null, total: number | null, consumers: number | null,
-/**
- * Messages a second, like the next two.
+ * With the messages that it refuses.
  */
 incoming_rate: number | null, delivery_rate: number | null, ack_rate: number | null,
 /**
  * Null for a queue that is not this solution's.
  */
-owner: QueueOwner | null, };
+owner: QueueOwner | null, purpose: Purpose, health: HealthState,
+/**
+ * Of the bodies.
+ */
+bytes: number | null,
+/**
+ * Percent. Only a classic queue with a consumer has it.
+ */
+utilisation: number | null,
+/**
+ * Messages a second by which it grows.
+ */
+growth: number | null,
+/**
+ * Percent of the nearer of its bounds. Null without one.
+ */
+fill: number | null,
+/**
+ * Null for a queue with no retry queue.
+ */
+retrying: number | null,
+/**
+ * Its unresolved failed messages, collected or not. Null where they are known to go nowhere.
+ */
+dead_lettered: number | null,
+/**
+ * In the last minute.
+ */
+new_failures: number | null, };
 
 export type QueueType = "classic" | "quorum";
 
-export type Queues = { queues: Array<QueueRow>, observed_at: number, };
+export type Queues = { queues: Array<QueueRow>, observed_at: number,
+/**
+ * The caller's list still stands, and this one is empty.
+ */
+unchanged: boolean,
+/**
+ * Milliseconds between readings, at present.
+ */
+interval: number, };
 
 export type Redirect = { from_queue: string, to_queue: string, };
 
 export type Redirects = { redirects: Array<Redirect>, };
+
+/**
+ * Makes the next request read the broker, in place of waiting out a back-off.
+ */
+export type Refresh = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+/**
+ * Closes the connections of a party, or of a queue's consumers. What they hold goes back to its queue, and a party
+ * connects again by itself.
+ */
+export type Restart = {
+/**
+ * The name of a protected group.
+ */
+confirm?: string, endpoint: Endpoint,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type Restarted = { connections: Array<ClosedConnection>, };
 
 /**
  * Saves an earlier revision again as the newest.
@@ -1556,6 +2239,15 @@ export type RetentionView = { retention: Retention,
  */
 due: Expired, };
 
+/**
+ * Tries a notification that has not arrived again now, or with `dismiss`, stops trying.
+ */
+export type RetryDelivery = { id: number, dismiss?: boolean,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
 export type RevisionSummary = { number: number, saved_at: number, author: string, summary: string, };
 
 /**
@@ -1584,6 +2276,30 @@ export type RoutingTest = { name: string,
  * With none, every party counts.
  */
 group: string | null, sample: Sample, receivers: Array<string>, };
+
+export type RuleTrial = {
+/**
+ * With the threshold read: this is what to save.
+ */
+rule: AlertRule,
+/**
+ * Each has the `key` of its field.
+ */
+diagnostics: Array<Diagnostic>, scope: string, condition: string,
+/**
+ * Null when the broker cannot be read.
+ */
+coverage: Coverage | null, };
+
+export type RuleView = { rule: AlertRule,
+/**
+ * Such as `any queue of Billing`, and `Ready above 1000 for 2m`.
+ */
+scope: string, condition: string,
+/**
+ * It is switched on, and holds in this group.
+ */
+applies: boolean, firing: number, };
 
 export type RunTests = { solution?: string, };
 
@@ -1625,7 +2341,15 @@ export type SavedSearch = { name: string, filter: FailedFilter, };
 
 export type Searches = { searches: Array<SavedSearch>, };
 
+export type SecretState = { variable: string,
+/**
+ * The variable is set, or a value has been given with `channel.secret`.
+ */
+known: boolean, };
+
 export type Section = "general" | "publish" | "receive" | "limits";
+
+export type Security = "starttls" | "tls" | "none";
 
 /**
  * `all` leaves out messages of unknown outcome, unless its filter has that status.
@@ -1671,6 +2395,11 @@ kept: number, seconds: number, cancelled: boolean,
  */
 error: ApiError | null, warnings: Array<string>, };
 
+/**
+ * Value `n` is the mean from `start + n * step`, in Unix milliseconds. There are at most 1,500, and null is a gap.
+ */
+export type Series = { start: number, step: number, lines: Array<Line>, };
+
 export type Server = { host: string, port: number, management_port: number, };
 
 /**
@@ -1699,6 +2428,15 @@ positions: { [key in string]: Point | null },
  * Forgets every position that is not listed.
  */
 replace?: boolean, };
+
+/**
+ * Whether the group is read, recorded and alerted on with nobody looking. With no `on`, it only says.
+ */
+export type SetMonitoring = { on?: boolean,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
 
 /**
  * Tries a password on the group's broker, and keeps it if it works.
@@ -1737,11 +2475,28 @@ export type SetRetention = { confirm?: string, retention: Retention,
  */
 solution?: string, group?: string, };
 
+/**
+ * Keeps a value in the keychain, for when the variable is not set. It holds only for this channel's destination.
+ */
+export type SetSecret = { solution?: string, channel: Channel, variable: string, value: Password, };
+
 export type Severity = "error" | "warning";
 
 export type ShowDeployment = { solution?: string, id: number, };
 
+export type ShowEndpoint = { endpoint: Endpoint,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
 export type ShowFailed = { id: number, };
+
+export type ShowQueue = { queue: string,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
 
 export type ShowResubmit = { id: number,
 /**
@@ -1759,6 +2514,45 @@ export type Simulate = { solution?: string,
  */
 group?: string, sample: Sample, };
 
+export type Smtp = { host: string,
+/**
+ * When left out: 587 for starttls, 465 for tls, 25 for none.
+ */
+port: number | null,
+/**
+ * When left out: tls on port 465, none on loopback, or else starttls.
+ */
+security: Security | null, username: string | null, password_env: string | null,
+/**
+ * A PEM file with the authority that signed the server's certificate, if the system does not trust it.
+ */
+ca: string | null, };
+
+export type Snooze = { rule: string,
+/**
+ * Null for every entity.
+ */
+entity: string | null, until: number, author: string, };
+
+/**
+ * Holds back a rule's notifications. What starts meanwhile and still fires at the end is notified then.
+ */
+export type SnoozeAlert = { rule: string,
+/**
+ * When left out, every entity.
+ */
+entity?: string,
+/**
+ * Such as `1h`, up to 30 days. When left out, the snooze ends.
+ */
+duration?: string,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type Snoozes = { snoozes: Array<Snooze>, };
+
 /**
  * A design as its author wrote it. It may be invalid: [`crate::validate::validate`] says how.
  */
@@ -1766,13 +2560,18 @@ export type Solution = {
 /**
  * Marks the solution's objects on a broker, so it stays when the solution is renamed.
  */
-id: string, name: string, description: string | null, topics: Array<Topic>, conditions: Array<NamedCondition>, parties: Array<Party>, groups: Array<Group>, tests: Array<RoutingTest>, };
+id: string, name: string, description: string | null, topics: Array<Topic>, conditions: Array<NamedCondition>, parties: Array<Party>, groups: Array<Group>, tests: Array<RoutingTest>, channels: Array<Channel>, alerts: Array<AlertRule>, };
 
 export type SolutionFile = { name: string, text: string, };
 
 export type SolutionSummary = { id: string, name: string, revision: number, saved_at: number, groups: Array<GroupSummary>, demo: boolean, };
 
 export type Solutions = { solutions: Array<SolutionSummary>, deleted: Array<DeletedSolution>, };
+
+/**
+ * `broker` is the group's vhost as a whole.
+ */
+export type Source = "queue" | "exchange" | "node" | "broker";
 
 export type SourceKind = "own" | "picked" | "suggested";
 
@@ -1889,9 +2688,49 @@ export type Summarise = {
 solution?: string, group?: string, };
 
 /**
+ * The first request starts listening, and ten minutes without one end it. The broker keeps no past lines for us.
+ */
+export type TailLog = {
+/**
+ * Only lines with a higher number.
+ */
+after?: number,
+/**
+ * Only lines that hold this, in any case.
+ */
+search?: string,
+/**
+ * Only lines of this level or worse.
+ */
+level?: LogLevel,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+/**
  * The value that an operator needs. `ordered` is a number or text.
  */
 export type Takes = "nothing" | "any" | "ordered" | "text" | "list";
+
+export type Tally = { name: string, count: number,
+/**
+ * Milliseconds for which they fired, together.
+ */
+lasted: number, bars: Array<number>, };
+
+/**
+ * Sends a test notification now, once. A failure is the command's error.
+ */
+export type TestChannel = {
+/**
+ * It need not be saved. When left out, the desktop.
+ */
+channel?: Channel,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
 
 /**
  * Tries settings, saved or not, and keeps nothing. Without a password it uses the one that they lead to.
@@ -1938,6 +2777,15 @@ was: string | null,
 subtopics: Array<string>, transport: TransportSettings, };
 
 /**
+ * Of the vhost. A queue that the broker has yet to measure is left out, and with none measured a sum is null.
+ */
+export type Totals = {
+/**
+ * Without streams, like the next.
+ */
+ready: number | null, unacked: number | null, incoming_rate: number | null, delivery_rate: number | null, publish_rate: number | null, queues: number, consumers: number | null, connections: number | null, channels: number | null, blocked: number | null, };
+
+/**
  * Starts or pauses the demo's traffic in this process. Without `on`, it only asks.
  */
 export type Traffic = { on?: boolean, };
@@ -1961,10 +2809,29 @@ applies: boolean, overrides: Array<GroupValue>, };
  */
 export type TransportSettings = { [key in string]: string };
 
+export type Trends = {
+/**
+ * In the order asked, each with up to 32 points, oldest first. Null is a gap.
+ */
+depths: Array<Array<number | null>>, };
+
 /**
  * Takes any draft. Without a sample it finds only the rows that are invalid.
  */
 export type TryCondition = { condition: Condition, sample?: Sample, };
+
+/**
+ * Checks a rule that need not be saved, and says what it would do with the present figures.
+ */
+export type TryRule = { rule: AlertRule,
+/**
+ * A threshold as typed, such as `2 GiB`. It takes the place of the rule's `below` if that is set, or else of `above`.
+ */
+threshold?: string,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
 
 export type UndeleteSolution = { solution: string, };
 
@@ -1973,6 +2840,11 @@ export type UndeleteSolution = { solution: string, };
  */
 export type UndoMark = { action: number, job?: string, };
 
+/**
+ * A rate is messages a second. A flag is 1 while it holds and 0 otherwise, and takes no threshold.
+ */
+export type Unit = "count" | "rate" | "bytes" | "percent" | "flag";
+
 export type Verdict = "holds" | "fails" | "unreadable" | "invalid";
 
 export type VhostOffer = { vhost: string,
@@ -1980,6 +2852,25 @@ export type VhostOffer = { vhost: string,
  * It is missing, and the group's user is an administrator.
  */
 may_create: boolean, };
+
+export type Webhook = {
+/**
+ * This, or the variable that holds it where the address is a secret.
+ */
+url: string | null, url_env: string | null,
+/**
+ * Holds the whole value of an Authorization header.
+ */
+authorization_env: string | null, format: WebhookFormat,
+/**
+ * A template in place of the format's own body.
+ */
+body: string | null, };
+
+/**
+ * `form` is URL-encoded, as SMS gateways take it.
+ */
+export type WebhookFormat = "json" | "slack" | "teams" | "form";
 
 /**
  * The condition on a subscription.

@@ -78,6 +78,7 @@ management.sample_retention_policies.global.3600 = 60
 management.sample_retention_policies.basic.60 = 1
 management.sample_retention_policies.basic.3600 = 60
 management.sample_retention_policies.detailed.10 = 1
+log.exchange = true
 log.file.rotation.size = 10485760
 log.file.rotation.count = 2
 "

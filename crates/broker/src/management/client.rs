@@ -80,6 +80,8 @@ impl Client {
                 self.http.request(method.clone(), format!("{scheme}://{address}/api/{path}")).timeout(timeout);
             let request = request.basic_auth(&self.login.username, Some(self.login.password.expose_secret()));
             let outcome = match body.iter().fold(request, |request, body| request.json(body)).send().await {
+                // That is how a health check says no, with the reasons in its body.
+                Ok(response) if response.status() == 503 && path.starts_with("health/") => Ok(response),
                 Ok(response) => accepted(action, address, response).await,
                 Err(error) => Err(unavailable(address, &error)),
             };

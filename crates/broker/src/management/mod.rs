@@ -4,6 +4,7 @@
 //! taken for one that does not exist.
 
 mod client;
+mod figures;
 mod reports;
 
 use std::collections::HashMap;
@@ -17,6 +18,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use self::client::Client;
+pub use self::figures::Cluster;
 pub use self::reports::{Consumer, Node, QueueMetrics, Tags};
 use crate::{BrokerError, Login};
 
@@ -141,11 +143,14 @@ impl Management {
         })
     }
 
-    pub async fn queue_metrics(&self) -> Result<Vec<QueueMetrics>, BrokerError> {
-        let columns = "name,durable,auto_delete,arguments,type,state,memory,consumers,messages,messages_ready,\
-                       messages_unacknowledged,message_stats";
-        let query = format!("columns={columns}");
-        let (mut queues, live) = tokio::try_join!(self.list_queues(&query), self.queues())?;
+    /// The statistics, which lag. With `live_totals` it takes a second listing, and the counts of classic queues do not.
+    pub async fn queue_metrics(&self, live_totals: bool) -> Result<Vec<QueueMetrics>, BrokerError> {
+        const COLUMNS: &str = "columns=name,durable,auto_delete,arguments,type,state,node,memory,consumers,\
+            consumer_utilisation,messages,messages_ready,messages_unacknowledged,messages_details,message_bytes,\
+            message_bytes_ready,policy,effective_policy_definition,message_stats.publish_details,\
+            message_stats.deliver_get_details,message_stats.ack_details";
+        let live = async { if live_totals { self.queues().await } else { Ok(Vec::new()) } };
+        let (mut queues, live) = tokio::try_join!(self.list_queues(COLUMNS), live)?;
         let live: HashMap<_, _> =
             live.iter().filter(|it| it.messages.is_some()).map(|it| (&it.queue.name, it)).collect();
         for metrics in &mut queues {

@@ -42,11 +42,13 @@ pub struct QueueMetrics {
     #[serde(rename = "type")]
     pub queue_type: Option<String>,
     pub state: Option<String>,
+    pub node: Option<String>,
     pub memory: Option<u64>,
     pub consumers: Option<u64>,
     pub messages: Option<u64>,
     pub messages_ready: Option<u64>,
     pub messages_unacknowledged: Option<u64>,
+    pub message_bytes: Option<u64>,
     pub message_bytes_ready: Option<u64>,
     /// Dead letters that a quorum queue holds until their queue has taken them.
     pub messages_dlx: Option<u64>,
@@ -55,6 +57,10 @@ pub struct QueueMetrics {
     pub effective_policy_definition: Option<Arguments>,
     #[serde(default)]
     message_stats: serde_json::Value,
+    #[serde(default)]
+    messages_details: serde_json::Value,
+    #[serde(default)]
+    consumer_utilisation: serde_json::Value,
 }
 
 impl QueueMetrics {
@@ -68,8 +74,32 @@ impl QueueMetrics {
     pub fn rate(&self, event: &str) -> Option<f64> {
         match self.message_stats.get(format!("{event}_details")) {
             Some(details) => details["rate"].as_f64(),
-            None => self.memory.filter(|_| self.message_stats.get(event).is_none()).map(|_| 0.0),
+            None => self.memory.map(|_| 0.0),
         }
+    }
+
+    /// Messages a second, between the broker's last two measurements.
+    pub fn growth(&self) -> Option<f64> {
+        self.messages_details["rate"].as_f64()
+    }
+
+    /// Percent. A quorum queue says 100 also when its consumer is stuck.
+    pub fn utilisation(&self) -> Option<f64> {
+        let is_meaningful = self.kind() == "classic" && self.consumers? > 0;
+        self.consumer_utilisation.as_f64().filter(|_| is_meaningful).map(|share| share * 100.0)
+    }
+
+    /// A bound or a time to live, by its policy key. The lower of the argument and the policy holds.
+    pub fn limit(&self, key: &str) -> Option<u64> {
+        let policy = self.effective_policy_definition.as_ref().and_then(|policy| policy.number(key));
+        policy.into_iter().chain(self.queue.arguments.number(&format!("x-{key}"))).min()
+    }
+
+    /// A text setting, by its policy key. The argument holds, but for the overflow of a quorum queue.
+    pub fn setting(&self, key: &str) -> Option<&str> {
+        let policy = self.effective_policy_definition.as_ref().and_then(|policy| policy.text(key));
+        let argument = self.queue.arguments.text(&format!("x-{key}"));
+        if key == "overflow" && self.kind() == "quorum" { policy.or(argument) } else { argument.or(policy) }
     }
 }
 

@@ -26,20 +26,34 @@ pub async fn status(session: &Session) -> Result<(), ApiError> {
 }
 
 pub async fn list(session: &Session) -> Result<(), ApiError> {
-    session.output.result(&session.run_on_broker(|| ListQueues { scope: session.scope() }).await?, |list| {
-        if list.queues.is_empty() {
-            return vec!["The vhost has no queues.".into()];
-        }
-        let header =
-            ["QUEUE", "TYPE", "DURABLE", "MEMORY", "READY", "UNACKED", "TOTAL", "CONSUMERS", "IN/S", "OUT/S", "ACK/S"];
-        table(header, &[3, 4, 5, 6, 7, 8, 9, 10], list.queues.iter().map(cells))
-    })
+    session.output.result(
+        &session.run_on_broker(|| ListQueues { scope: session.scope(), known: None }).await?,
+        |list| {
+            if list.queues.is_empty() {
+                return vec!["The vhost has no queues.".into()];
+            }
+            let header = [
+                "QUEUE",
+                "TYPE",
+                "DURABLE",
+                "MEMORY",
+                "READY",
+                "UNACKED",
+                "TOTAL",
+                "CONSUMERS",
+                "IN/S",
+                "OUT/S",
+                "ACK/S",
+            ];
+            table(header, &[3, 4, 5, 6, 7, 8, 9, 10], list.queues.iter().map(cells))
+        },
+    )
 }
 
 pub async fn purge(session: &Session, Purge { queue }: Purge) -> Result<(), ApiError> {
     let mut ready = String::new();
     if !session.options.yes {
-        let list = session.run_on_broker(|| ListQueues { scope: session.scope() }).await?;
+        let list = session.run_on_broker(|| ListQueues { scope: session.scope(), known: None }).await?;
         let known = list.queues.iter().find(|row| row.name == queue).and_then(|row| row.ready);
         ready.extend(known.map(|known| format!(" (about {known})")));
     }

@@ -73,6 +73,7 @@ fn failure(error: ApiError) -> Response {
         | ManagementUnavailable
         | BrokerFailed
         | Undelivered
+        | NotificationFailed
         | Tls
         | LocalNode => StatusCode::BAD_GATEWAY,
         Storage | Internal => StatusCode::INTERNAL_SERVER_ERROR,

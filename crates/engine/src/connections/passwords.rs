@@ -10,16 +10,19 @@ use super::api::{KeptIn, PasswordKept, SetPassword};
 use crate::dispatch::Context;
 use crate::error::{ApiError, ErrorCode, Result};
 use crate::jobs::locked;
+use crate::scope::Target;
 
 const KEYCHAIN_SERVICE: &str = "Harebell";
 
 pub(crate) async fn set(context: &Context, request: SetPassword) -> Result<PasswordKept> {
-    let group = context.target(&request.scope).await?.group;
+    let Target { group, key, .. } = context.target(&request.scope).await?;
     if group.settings.local {
         return Err(ApiError::new(ErrorCode::InvalidRequest, "The private node needs no password"));
     }
     context.connections.log_in(&group, request.password.0.clone()).await?.amqp.close().await;
-    Ok(PasswordKept { kept_in: context.connections.passwords.keep(&group.settings, request.password.0).await })
+    let kept_in = context.connections.passwords.keep(&group.settings, request.password.0).await;
+    context.monitors.outdate(&key);
+    Ok(PasswordKept { kept_in })
 }
 
 #[derive(Default)]
@@ -49,12 +52,24 @@ impl Passwords {
     }
 
     pub async fn keep(&self, settings: &GroupSettings, password: SecretString) -> KeptIn {
-        let (account, copy) = (account(settings), password.clone());
         // A group that names a variable never reads the keychain.
-        let is_stored = settings.password_env.is_none()
+        self.keep_as(account(settings), password, settings.password_env.is_none()).await
+    }
+
+    pub async fn keep_as(&self, account: String, secret: SecretString, may_store: bool) -> KeptIn {
+        let copy = secret.clone();
+        let is_stored = may_store
             && in_keychain(account.clone(), move |entry| entry.set_password(copy.expose_secret())).await.is_some();
-        locked(&self.typed).insert(account, password);
+        locked(&self.typed).insert(account, secret);
         if is_stored { KeptIn::Keychain } else { KeptIn::Memory }
+    }
+
+    pub async fn kept_as(&self, account: String) -> Option<SecretString> {
+        let typed = locked(&self.typed).get(&account).cloned();
+        match typed {
+            None => in_keychain(account, |entry| entry.get_password()).await.map(SecretString::from),
+            typed => typed,
+        }
     }
 }
 

@@ -30,6 +30,7 @@ pub(crate) async fn create(context: &Context, request: CreateVhost) -> Result<Do
                 .await
                 .map_err(|error| ApiError::from(error).hint("Only an administrator may: rabbitmqctl add_vhost NAME"))?;
             tracing::info!(group = target.group.name, vhost = target.group.settings.vhost, "created the vhost");
+            context.monitors.outdate(&target.key);
         }
         session => drop(session?),
     }

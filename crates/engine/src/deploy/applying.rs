@@ -49,7 +49,7 @@ pub(crate) async fn deploy(
 ) -> Result<Deployment> {
     job.progress("Checking the plan", 0, None);
     let (deployer, planned) = job.unless_cancelled(lock_and_plan(context, &intent, job)).await?;
-    let mut deployer = Some(deployer);
+    let (mut deployer, key) = (Some(deployer), &intent.target.key);
     let deployment = async {
         if approved.is_some_and(|approved| approved != planned.plan.fingerprint()) {
             return Err(ApiError::new(
@@ -72,6 +72,7 @@ pub(crate) async fn deploy(
         deployer.unlock().await;
     }
     context.collectors.wake();
+    context.monitors.outdate_topology(key);
     deployment
 }
 

@@ -7,6 +7,8 @@ use harebell_broker::BrokerError;
 use harebell_model::compile::compile;
 use harebell_model::diagnostic::Diagnostic;
 use harebell_model::manifest::Manifest;
+use harebell_model::monitor::Drifted;
+use harebell_model::names::QueueRole;
 use harebell_model::plan::{self, Action, Effect, ObjectKind, Options, Plan};
 use harebell_model::topology::{Observed, Topology};
 use harebell_model::validate::{BrokerFacts, against_broker, validate};
@@ -100,7 +102,7 @@ pub(super) async fn make(engine: &Shared, intent: &Intent<'_>) -> Result<Planned
         observed.manifest = entry.as_ref().map(|entry| entry.design.clone());
         Ok((session, observed, facts, entry))
     });
-    let (session, mut observed, facts, deployed) = reading.await?;
+    let (session, mut observed, facts, manifest) = reading.await?;
     let problems = against_broker(solution, group, facts);
     if problems.iter().any(|problem| problem.is_error()) {
         return Err(refusal(intent.target, problems));
@@ -117,17 +119,56 @@ pub(super) async fn make(engine: &Shared, intent: &Intent<'_>) -> Result<Planned
         }
         plan = plan::plan(&desired, &observed, &options);
     }
-    if !plan.steps.is_empty() {
-        let deployed = match observed.manifest.clone() {
-            None => history::last_complete(engine, intent.target).await?.map(|(_, design)| design),
-            design => design,
-        };
-        if let Some(deployed) = deployed.map(|design| design.in_group(group)) {
-            plan.mark_drift(&compile(&deployed, &deployed.groups[0], facts.version), &observed);
-        }
+    if !plan.steps.is_empty()
+        && let Some(deployed) = deployed(engine, intent.target, &observed, facts.version).await?
+    {
+        plan.mark_drift(&deployed, &observed);
     }
     plan.warnings.extend(problems.into_iter().map(|warning| warning.message));
-    Ok(Planned { plan, desired, observed, deployed, session, facts })
+    Ok(Planned { plan, desired, observed, deployed: manifest, session, facts })
+}
+
+/// What has been changed by hand since the last deployment. None while one is under way.
+pub(crate) async fn drift(engine: &Shared, target: &Target) -> Result<Option<Vec<Drifted>>> {
+    let Target { revision, group, names, .. } = target;
+    if revision.solution.topics.is_empty() || target.is_serverless() {
+        return Ok(Some(Vec::new()));
+    }
+    let reading = engine.inspect(group, async |session| {
+        let mut observed = session.management.observe().await?;
+        observed.manifest = observing::manifest(&session, names, &observed.queues).await?.map(|entry| entry.design);
+        Ok((observed, supported(session.version().await?)?))
+    });
+    let (observed, version) = reading.await?;
+    if observed.queues.iter().any(|queue| queue.name == names.deployment_lock()) {
+        return Ok(None);
+    }
+    let Some(deployed) = deployed(engine, target, &observed, version).await? else { return Ok(Some(Vec::new())) };
+    let mut mending = plan::plan(&deployed, &observed, &Options::default());
+    mending.mark_drift(&deployed, &observed);
+    let drifted = mending.steps.into_iter().filter(|step| step.drift).map(|step| {
+        let lost = deployed.queues.iter().find(|it| step.kind == ObjectKind::Queue && it.name == step.name);
+        let lost = lost.and_then(|queue| names.owner_of(queue)).filter(|owner| owner.role == QueueRole::Party);
+        Drifted { name: step.name, lost }
+    });
+    let mut drifted: Vec<_> = drifted.collect();
+    drifted.sort_by(|a, b| (&a.name, a.lost.is_none()).cmp(&(&b.name, b.lost.is_none())));
+    drifted.dedup_by(|a, b| a.name == b.name);
+    Ok(Some(drifted))
+}
+
+/// What the last deployment wanted, as the broker says, or else as this database does.
+async fn deployed(
+    engine: &Shared,
+    target: &Target,
+    observed: &Observed,
+    version: BrokerVersion,
+) -> Result<Option<Topology>> {
+    let design = match observed.manifest.clone() {
+        None => history::last_complete(engine, target).await?.map(|(_, design)| design),
+        design => design,
+    };
+    Ok(design.map(|design| design.in_group(&target.group)).map(|it| compile(&it, &it.groups[0], version)))
 }
 
 pub(crate) fn require_valid(target: &Target) -> Result<()> {

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use harebell_model::diagnostic::Diagnostic;
 use harebell_model::group::Group;
 use harebell_model::solution::{Element, Solution};
-use harebell_model::{diagram, validate};
+use harebell_model::{compare, diagram, validate};
 use harebell_store::StoreError;
 use harebell_store::solutions::{Change, Revision};
 
@@ -33,9 +33,21 @@ pub(crate) async fn save(
     let revision = match base {
         Some(base) if *base.solution == *solution => base,
         base => {
-            let (base, author) = (base.map(|base| base.number), &context.caller.name);
-            let revision =
-                context.store.save(Change { solution, base, author, summary, renamed_groups: &renamed_groups }).await?;
+            let renames = base.as_ref().map(|base| compare::renames(&base.solution, solution)).unwrap_or_default();
+            let renamed = |kind: fn(&str) -> Element| -> Vec<_> {
+                let of_kind = renames.iter().filter(|(element, _)| element.renamed("") == kind(""));
+                of_kind.filter_map(|(element, to)| Some((element.name()?.to_string(), to.clone()))).collect()
+            };
+            let change = Change {
+                solution,
+                base: base.map(|base| base.number),
+                author: &context.caller.name,
+                summary,
+                renamed_groups: &renamed_groups,
+                renamed_alerts: &renamed(Element::alert),
+                renamed_channels: &renamed(Element::channel),
+            };
+            let revision = context.store.save(change).await?;
             tracing::info!(solution = solution.name, revision = revision.number, summary, "saved");
             context.announce(Event::DesignChanged { solution: solution.id.clone() });
             revision

@@ -2,6 +2,7 @@
 
 use super::elements::claim;
 use super::{Outcome, Refusal};
+use crate::alerts::{AlertRule, Channel};
 use crate::condition::NamedCondition;
 use crate::group::{Group, Override};
 use crate::routing::RoutingTest;
@@ -36,6 +37,14 @@ pub(super) fn duplicate(solution: &mut Solution, elements: &[Element]) -> Outcom
             Element::Test { .. } => {
                 let copy = RoutingTest { name, ..solution.test_mut(original)?.clone() };
                 solution.tests.push(copy);
+            }
+            Element::Channel { .. } => {
+                let copy = solution.channel(original).map(|it| Channel { name, ..it.clone() });
+                solution.channels.extend(copy);
+            }
+            Element::Alert { .. } => {
+                let copy = solution.alert(original).map(|it| AlertRule { name, ..it.clone() });
+                solution.alerts.extend(copy);
             }
         }
     }

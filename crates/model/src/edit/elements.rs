@@ -1,7 +1,8 @@
-//! Adds, renames and removes topics, parties, conditions, groups and routing tests.
+//! Adds, renames and removes the elements of a solution.
 
 use super::references::replace;
 use super::{Outcome, Refusal, invalid};
+use crate::alerts::DESKTOP;
 use crate::condition::{Condition, NamedCondition, When, check_depth};
 use crate::group::{Group, GroupSettings};
 use crate::names::check_name;
@@ -121,6 +122,7 @@ pub(super) fn rename(solution: &mut Solution, element: &Element, to: &str, deplo
             solution.repoint(name, to);
             let overrides = solution.groups.iter_mut().flat_map(|group| &mut group.overrides);
             replace(overrides.map(|entry| &mut entry.topic), name, to);
+            replace(solution.alerts.iter_mut().flat_map(|rule| &mut rule.topic), name, to);
         }
         Element::Party { name } => {
             let was = former(name, &solution.party_mut(name)?.was);
@@ -128,6 +130,7 @@ pub(super) fn rename(solution: &mut Solution, element: &Element, to: &str, deplo
             let party = solution.party_mut(name)?;
             (party.name, party.was) = (to.into(), was);
             solution.follow_party(name, to);
+            replace(solution.alerts.iter_mut().flat_map(|rule| &mut rule.party), name, to);
         }
         Element::Condition { name } => {
             claim(solution, &element.renamed(to), to)?;
@@ -143,10 +146,20 @@ pub(super) fn rename(solution: &mut Solution, element: &Element, to: &str, deplo
             solution.group_mut(name)?.name = to.into();
             replace(solution.parties.iter_mut().flat_map(|party| &mut party.groups), name, to);
             replace(solution.tests.iter_mut().flat_map(|test| &mut test.group), name, to);
+            replace(solution.alerts.iter_mut().flat_map(|rule| &mut rule.groups), name, to);
         }
         Element::Test { name } => {
             claim(solution, &element.renamed(to), to)?;
             solution.test_mut(name)?.name = to.into();
+        }
+        Element::Channel { name } => {
+            claim(solution, &element.renamed(to), to)?;
+            replace(solution.channels.iter_mut().map(|channel| &mut channel.name), name, to);
+            replace(solution.alerts.iter_mut().flat_map(|rule| &mut rule.notify), name, to);
+        }
+        Element::Alert { name } => {
+            claim(solution, &element.renamed(to), to)?;
+            replace(solution.alerts.iter_mut().map(|rule| &mut rule.name), name, to);
         }
     }
     Ok(summary)
@@ -159,16 +172,25 @@ pub(super) fn remove(solution: &mut Solution, element: &Element) -> Outcome {
         Element::Topic { name } => {
             solution.topics.retain(|topic| topic.name != *name);
             solution.unsubscribe(name);
+            solution.alerts.retain(|rule| rule.topic.as_ref() != Some(name));
             solution.groups.iter_mut().for_each(|group| group.overrides.retain(|entry| entry.topic != *name));
         }
         Element::Party { name } => {
             solution.parties.retain(|party| party.name != *name);
+            solution.alerts.retain(|rule| rule.party.as_ref() != Some(name));
             for test in &mut solution.tests {
                 test.receivers.retain(|party| party != name);
                 test.sample.sender.take_if(|party| party == name);
             }
         }
         Element::Test { name } => solution.tests.retain(|test| test.name != *name),
+        Element::Alert { name } => solution.alerts.retain(|rule| rule.name != *name),
+        Element::Channel { name } => {
+            if let Some(rule) = solution.alerts.iter().find(|rule| rule.notify.contains(name)) {
+                return Err(Refusal(format!("The rule {} notifies {name}. Take it off that rule first", rule.name)));
+            }
+            solution.channels.retain(|channel| channel.name != *name);
+        }
         // Dropping either kind of reference would widen what a party receives or where it runs, unasked.
         Element::Condition { name } => {
             let when = Some(When::Named { name: name.clone() });
@@ -186,6 +208,8 @@ pub(super) fn remove(solution: &mut Solution, element: &Element) -> Outcome {
             solution.groups.retain(|group| group.name != *name);
             solution.parties.iter_mut().for_each(|party| party.groups.retain(|group| group != name));
             solution.tests.retain(|test| test.group.as_ref() != Some(name));
+            solution.alerts.retain(|rule| rule.groups.is_empty() || rule.groups.iter().any(|group| group != name));
+            solution.alerts.iter_mut().for_each(|rule| rule.groups.retain(|group| group != name));
         }
     }
     Ok(format!("Remove {element}"))
@@ -194,7 +218,8 @@ pub(super) fn remove(solution: &mut Solution, element: &Element) -> Outcome {
 /// Checks that a name is valid and free, and ends any declared rename away from it.
 pub(super) fn claim(solution: &mut Solution, element: &Element, name: &str) -> Result<(), Refusal> {
     check_name(name).map_err(invalid(name))?;
-    if solution.contains(element) {
+    let is_built_in = matches!(element, Element::Channel { .. }) && name.eq_ignore_ascii_case(DESKTOP);
+    if is_built_in || solution.contains(element) {
         return Err(Refusal(format!("There is already a {element}")));
     }
     let end = |was: &mut Option<String>| drop(was.take_if(|was| was == name));

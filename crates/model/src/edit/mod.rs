@@ -3,6 +3,7 @@
 //! An edit is refused only when its result could not be saved or makes no sense on its own. One that leaves the
 //! design invalid is accepted, because work passes through such states, and validation points them out.
 
+mod alerts;
 mod copies;
 mod elements;
 mod references;
@@ -12,6 +13,7 @@ mod topics;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::alerts::{AlertRule, Channel};
 use crate::condition::{Condition, NamedCondition};
 use crate::group::GroupSettings;
 use crate::limits;
@@ -130,6 +132,18 @@ pub enum Edit {
         name: String,
         settings: GroupSettings,
     },
+    AddAlert {
+        rule: AlertRule,
+    },
+    SetAlert {
+        rule: AlertRule,
+    },
+    AddChannel {
+        channel: Channel,
+    },
+    SetChannel {
+        channel: Channel,
+    },
 }
 
 impl Edit {
@@ -196,6 +210,10 @@ pub(crate) fn apply_in_place(it: &mut Solution, edit: Edit, deployed: Option<&So
         Edit::RemoveSubscription { party, direction, index } => subscriptions::remove(it, &party, direction, index),
         Edit::AddGroup { name, settings } => elements::add_group(it, name.trim(), settings),
         Edit::SetGroup { name, settings } => elements::set_group(it, &name, settings),
+        Edit::AddAlert { rule } => alerts::put_rule(it, rule, true),
+        Edit::SetAlert { rule } => alerts::put_rule(it, rule, false),
+        Edit::AddChannel { channel } => alerts::put_channel(it, channel, true),
+        Edit::SetChannel { channel } => alerts::put_channel(it, channel, false),
     }
 }
 

@@ -78,6 +78,31 @@ impl Estate {
         found.into_iter().map(|(queue, why)| Suggestion { queue: queue.into(), why }).collect()
     }
 
+    /// By queue: those that its failed messages go to, through its dead-letter exchange or by a framework's naming.
+    pub fn dead_letter_queues(&self) -> HashMap<String, Vec<String>> {
+        let mut by_route = HashMap::new();
+        let mut found = HashMap::new();
+        for (queue, route) in &self.queues {
+            let mut targets: BTreeSet<&str> = route
+                .iter()
+                .flat_map(|route @ (exchange, key)| {
+                    by_route.entry(route).or_insert_with(|| self.reached(exchange, key.as_deref())).clone()
+                })
+                .collect();
+            // With no key of its own a dead letter keeps the message's, so any one of several queues may get it.
+            if targets.len() > 1 && route.as_ref().is_some_and(|(_, key)| key.is_none()) {
+                targets.clear();
+            }
+            let namesakes = SUFFIXES.iter().filter_map(|suffix| self.queues.get_key_value(&format!("{queue}{suffix}")));
+            targets.extend(namesakes.map(|(name, _)| name.as_str()));
+            targets.retain(|target| self.queues.get(*target) == Some(&None));
+            found.extend(
+                (!targets.is_empty()).then(|| (queue.clone(), targets.into_iter().map(String::from).collect())),
+            );
+        }
+        found
+    }
+
     /// For a failure that lacks its origin: takes a queue only if it is the one possibility, and says how.
     pub fn infer_origin(&self, source: &str, failure: &mut Failure) {
         let alternate = self.exchanges.get(&failure.exchange).and_then(|(_, alternate)| alternate.as_ref());

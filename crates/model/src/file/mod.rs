@@ -1,5 +1,6 @@
 //! The solution file: TOML for import, export and Git. Saved revisions are kept in the same form.
 
+mod alerts;
 mod conditions;
 mod groups;
 mod node;
@@ -97,6 +98,8 @@ fn locate(root: Node, diagnostic: &Diagnostic) -> usize {
         Element::Condition { name } => vec![vec!["conditions", name]],
         Element::Group { name } => vec![vec!["groups", name]],
         Element::Test { name } => vec![vec!["tests", name]],
+        Element::Channel { name } => vec![vec!["channels", name]],
+        Element::Alert { name } => vec![vec!["alerts", name]],
         Element::Topic { name } => {
             let in_group = diagnostic.group.iter().map(|group| vec!["groups", group, "topics", name]);
             in_group.chain([vec!["topics", name, "transport"], vec!["topics", name]]).collect()

@@ -1,7 +1,7 @@
 //! Reads the top of a solution file, its topics and its parties.
 
 use super::node::{Node, Reader};
-use super::{FORMAT, conditions, groups, routing_tests};
+use super::{FORMAT, alerts, conditions, groups, routing_tests};
 use crate::condition::{NamedCondition, When};
 use crate::diagnostic::Diagnostic;
 use crate::solution::{Element, Party, Solution, Subscription, Topic};
@@ -18,7 +18,22 @@ pub(super) fn solution(reader: &mut Reader, root: Node) -> Option<Solution> {
             .report(node.offset, error.key("format").hint("Open it with the Harebell that wrote it, or a newer one."));
         return None;
     }
-    reader.table(root, &["format", "name", "id", "description", "topics", "conditions", "parties", "groups", "tests"]);
+    reader.table(
+        root,
+        &[
+            "format",
+            "name",
+            "id",
+            "description",
+            "topics",
+            "conditions",
+            "parties",
+            "groups",
+            "tests",
+            "channels",
+            "alerts",
+        ],
+    );
     if root.child("name").is_none() {
         let error = Diagnostic::error("missing_key", &Element::Solution, "The solution has no name");
         reader.report(0, error.key("name").hint("Start the file with a line such as name = \"Shop\"."));
@@ -36,6 +51,8 @@ pub(super) fn solution(reader: &mut Reader, root: Node) -> Option<Solution> {
         parties: each(reader, root.child("parties"), Element::party, party),
         groups: each(reader, root.child("groups"), Element::group, groups::read),
         tests: each(reader, root.child("tests"), Element::test, routing_tests::read),
+        channels: each(reader, root.child("channels"), Element::channel, alerts::channel),
+        alerts: each(reader, root.child("alerts"), Element::alert, alerts::rule),
     })
 }
 

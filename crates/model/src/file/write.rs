@@ -6,6 +6,7 @@ use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, Value};
 
 use super::FORMAT;
 use crate::Keyword;
+use crate::alerts::{AlertRule, Channel, Mail, Medium, WebhookFormat};
 use crate::condition::{Condition, Literal, Number, Operand, When};
 use crate::group::{Group, GroupSettings, Server, Tls};
 use crate::routing::RoutingTest;
@@ -22,7 +23,9 @@ pub fn write(solution: &Solution) -> String {
         .section("conditions", solution.conditions.iter().map(|it| (&it.name, condition(&it.condition, true))))
         .section("parties", solution.parties.iter().map(|it| (&it.name, party(it))))
         .section("groups", solution.groups.iter().map(|it| (&it.name, group(it))))
-        .section("tests", solution.tests.iter().map(|it| (&it.name, test(it))));
+        .section("tests", solution.tests.iter().map(|it| (&it.name, test(it))))
+        .section("channels", solution.channels.iter().map(|it| (&it.name, channel(it))))
+        .section("alerts", solution.alerts.iter().map(|it| (&it.name, alert(it))));
     DocumentMut::from(root.0).to_string()
 }
 
@@ -143,6 +146,50 @@ fn test(test: &RoutingTest) -> Entries {
         .with_some("properties", texts(&sample.properties))
         .unless("body", &*sample.body, "")
         .with("receivers", list(test.receivers.iter().map(Value::from)).unwrap_or_default())
+}
+
+fn channel(channel: &Channel) -> Entries {
+    match &channel.medium {
+        Medium::Webhook(hook) => Entries::default()
+            .with_some("webhook", hook.url.as_ref())
+            .with_some("webhook_env", hook.url_env.as_ref())
+            .with_some("authorization_env", hook.authorization_env.as_ref())
+            .unless("format", hook.format.word(), WebhookFormat::default().word())
+            .with_some("body", hook.body.as_ref()),
+        Medium::Mail(Mail { smtp, from, to, html, subject, body }) => {
+            let smtp = Entries::default()
+                .with("host", &smtp.host)
+                .with_some("port", smtp.port.map(i64::from))
+                .with_some("security", smtp.security.map(Keyword::word))
+                .with_some("username", smtp.username.as_ref())
+                .with_some("password_env", smtp.password_env.as_ref())
+                .with_some("ca", smtp.ca.as_ref());
+            Entries::default()
+                .with("smtp", smtp.inline())
+                .with_some("from", from.as_ref())
+                .with_some("to", list(to.iter().map(Value::from)))
+                .unless("html", *html, false)
+                .with_some("subject", subject.as_ref())
+                .with_some("body", body.as_ref())
+        }
+    }
+}
+
+fn alert(rule: &AlertRule) -> Entries {
+    let number = |value: f64| if value as i64 as f64 == value { Value::from(value as i64) } else { value.into() };
+    Entries::default()
+        .with("source", rule.source.word())
+        .with_some("topic", rule.topic.as_ref())
+        .with_some("party", rule.party.as_ref())
+        .with_some("entity", rule.entity.as_ref())
+        .with("metric", rule.metric.word())
+        .with_some("above", rule.above.map(number))
+        .with_some("below", rule.below.map(number))
+        .with_some("for", rule.duration.as_ref())
+        .with("severity", rule.severity.word())
+        .with_some("notify", list(rule.notify.iter().map(Value::from)))
+        .with_some("groups", list(rule.groups.iter().map(Value::from)))
+        .unless("enabled", rule.enabled, true)
 }
 
 fn texts(entries: &BTreeMap<String, String>) -> Option<InlineTable> {

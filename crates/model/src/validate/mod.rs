@@ -1,5 +1,6 @@
 //! Finds what is wrong with a design, and what is probably not meant.
 
+mod alerts;
 mod broker;
 mod conditions;
 mod groups;
@@ -8,9 +9,10 @@ mod parties;
 mod routing_tests;
 mod transport;
 
+pub use self::alerts::{check_channel, check_rule};
 pub use self::broker::{BrokerFacts, against_broker};
-pub(crate) use self::groups::check_settings;
 pub use self::groups::is_all_in_memory;
+pub(crate) use self::groups::{check_settings, is_host, is_variable};
 pub(crate) use self::routing_tests::TEST_FAILED;
 use crate::condition::{Operator, When};
 use crate::diagnostic::{Diagnostic, nearest};
@@ -31,6 +33,7 @@ pub fn validate(solution: &Solution) -> Vec<Diagnostic> {
     parties::check(solution, &mut found);
     groups::check(solution, &mut found);
     routing_tests::check(solution, &mut found);
+    alerts::check(solution, &mut found);
     found.sort_by_key(|diagnostic| !diagnostic.is_error());
     found
 }
@@ -50,6 +53,8 @@ pub(crate) fn check_size(solution: &Solution) -> Result<(), String> {
         ("elements", topics + parties + rows.len() + others, limits::ELEMENTS),
         ("groups", solution.groups.len(), limits::GROUPS),
         ("routing tests", solution.tests.len(), limits::ROUTING_TESTS),
+        ("alert rules", solution.alerts.len(), limits::ALERT_RULES),
+        ("channels", solution.channels.len(), limits::CHANNELS),
         ("regular expressions", rows.iter().filter(|row| row.op == Operator::Matches).count(), limits::REGEXES),
     ];
     match counts.into_iter().find(|(_, count, limit)| count > limit) {

@@ -27,6 +27,8 @@ pub fn arbitrary() -> impl Strategy<Value = Solution> {
     let tests = btree_map(text(), (maybe(), sample(), vec(text(), 0..3)), 0..3);
     ((text(), text(), maybe()), topics, btree_map(text(), condition(), 0..3), parties, groups, tests).prop_map(
         |((id, name, description), topics, conditions, parties, groups, tests)| Solution {
+            channels: Vec::new(),
+            alerts: Vec::new(),
             tests: (tests.into_iter())
                 .map(|(name, (group, sample, receivers))| RoutingTest { name, group, sample, receivers })
                 .collect(),

@@ -1,0 +1,62 @@
+//! Listens to the broker's own log, which a node with `log.exchange = true` publishes in the vhost `/`.
+
+use futures::StreamExt;
+use harebell_model::names::Names;
+use lapin::Consumer;
+use lapin::options::{BasicConsumeOptions, QueueDeclareOptions};
+use lapin::types::{AMQPValue, FieldTable};
+
+use crate::amqp::{request, short};
+use crate::{Amqp, BrokerError, Login};
+
+const EXCHANGE: &str = "amq.rabbitmq.log";
+const ACTION: &str = "read the broker's log";
+
+pub struct Listener {
+    amqp: Amqp,
+    consumer: Consumer,
+}
+
+pub struct Entry {
+    /// Such as `warning`.
+    pub level: String,
+    pub node: Option<String>,
+    pub text: String,
+}
+
+impl Listener {
+    pub async fn open(login: &Login) -> Result<Self, BrokerError> {
+        let amqp = Amqp::connect(&Login { vhost: "/".into(), ..login.clone() }, "log").await?;
+        let (channel, queue) =
+            (amqp.channel().await?, short(&Names::log_reader(&uuid::Uuid::new_v4().simple().to_string()))?);
+        // A flood of lines must not become the broker's next problem.
+        let mut bound = FieldTable::default();
+        bound.insert("x-max-length".into(), AMQPValue::LongInt(5_000));
+        let private = QueueDeclareOptions { exclusive: true, ..Default::default() };
+        request(ACTION, channel.queue_declare(queue.clone(), private, bound)).await?;
+        request(
+            ACTION,
+            channel.queue_bind(queue.clone(), EXCHANGE.into(), "#".into(), Default::default(), FieldTable::default()),
+        )
+        .await?;
+        request(ACTION, channel.basic_qos(200, Default::default())).await?;
+        let consuming = channel.basic_consume(queue, "".into(), BasicConsumeOptions::default(), FieldTable::default());
+        Ok(Self { consumer: request(ACTION, consuming).await?, amqp })
+    }
+
+    pub async fn next(&mut self) -> Result<Entry, BrokerError> {
+        let delivery = crate::transfer::delivery(self.consumer.next().await, ACTION)?;
+        request(ACTION, delivery.acker.ack(Default::default())).await?;
+        let node =
+            delivery.properties.headers().as_ref().and_then(|headers| headers.inner().get("node")?.as_long_string());
+        Ok(Entry {
+            level: delivery.routing_key.to_string(),
+            node: node.map(ToString::to_string),
+            text: String::from_utf8_lossy(&delivery.data).trim_end().into(),
+        })
+    }
+
+    pub async fn close(self) {
+        self.amqp.close().await;
+    }
+}

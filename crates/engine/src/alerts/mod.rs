@@ -1,0 +1,123 @@
+//! Alerting: rules are evaluated on each reading, and what starts or ends is told once, through an outbox.
+
+pub mod api;
+pub mod evaluating;
+pub mod forms;
+pub mod outbox;
+pub mod secrets;
+mod sending;
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use harebell_model::transport::Span;
+use harebell_store::groups::GroupKey;
+use harebell_store::now;
+
+use self::api::*;
+use crate::dispatch::Context;
+use crate::engine::{Event, Shared};
+use crate::error::{ApiError, ErrorCode, Result};
+use crate::failed::page_size;
+use crate::monitor::{background, charts};
+
+const SHOWN: usize = 500;
+const LONGEST_SNOOZE: Span = Span::seconds(30 * 86_400);
+const BARS: i64 = 60;
+/// The seconds that a bar of the report may stand for.
+const STEPS: [i64; 10] = [5, 60, 300, 900, 1_800, 3_600, 10_800, 43_200, 86_400, 172_800];
+
+fn announce_change(engine: &Shared, key: &GroupKey) {
+    engine.announce(Event::AlertsChanged { solution: key.solution.clone(), group: key.group.clone() });
+}
+
+pub(crate) async fn list(context: &Context, request: ListAlerts) -> Result<Alerts> {
+    let target = context.target(&request.scope).await?;
+    let (store, key) = (&context.store, &target.key);
+    let mut firing = store.unsettled_alerts(key).await?;
+    firing.retain(|alert| alert.ended_at.is_none());
+    firing.sort_by_key(|alert| Reverse((alert.severity.0, alert.id)));
+    let mut by_rule: HashMap<_, usize> = HashMap::new();
+    firing.iter().for_each(|alert| *by_rule.entry(&alert.rule).or_default() += 1);
+    let rules = target.revision.solution.alerts.iter().map(|rule| RuleView {
+        scope: rule.scope(),
+        condition: rule.condition(),
+        applies: rule.applies_in(&key.group),
+        firing: by_rule.get(&rule.name).copied().unwrap_or(0),
+        rule: rule.clone(),
+    });
+    let unattended = firing.iter().filter(|alert| alert.acknowledged_at.is_none() && alert.snoozed_until.is_none());
+    Ok(Alerts {
+        rules: rules.collect(),
+        unattended: unattended.clone().count(),
+        severity: unattended.map(|alert| alert.severity.0).max(),
+        firing_count: firing.len(),
+        firing: firing.into_iter().take(SHOWN).collect(),
+        snoozes: store.snoozes(key).await?,
+        undelivered: store.count_undelivered(key).await?,
+        monitoring: background::state(context, &target).await?,
+    })
+}
+
+pub(crate) async fn history(context: &Context, request: ListActivations) -> Result<Activations> {
+    let key = context.target(&request.scope).await?.key;
+    Ok(Activations { activations: context.store.ended_alerts(&key, page_size(request.limit)).await? })
+}
+
+pub(crate) async fn acknowledge(context: &Context, request: Acknowledge) -> Result<Acknowledged> {
+    let key = context.target(&request.scope).await?.key;
+    let count = context.store.acknowledge(&key, request.ids.as_deref(), &context.caller.name).await?;
+    announce_change(context, &key);
+    Ok(Acknowledged { count })
+}
+
+pub(crate) async fn snooze(context: &Context, request: SnoozeAlert) -> Result<Snoozes> {
+    let (target, SnoozeAlert { rule, entity, duration, .. }) = (context.target(&request.scope).await?, request);
+    let span = duration.map(|text| text.trim().parse::<Span>()).transpose().map_err(ApiError::invalid_request)?;
+    if span > Some(LONGEST_SNOOZE) {
+        return Err(
+            ApiError::invalid_request(format!("a snooze lasts at most {LONGEST_SNOOZE}")).hint("Switch the rule off.")
+        );
+    }
+    if span.is_some() && target.revision.solution.alert(&rule).is_none() {
+        return Err(ApiError::new(ErrorCode::NotFound, format!("There is no alert rule {rule:?}")));
+    }
+    let until = span.map_or(0, |span| now() + span.millis() as i64);
+    context.store.snooze(&target.key, &Snooze { rule, entity, until, author: context.caller.name.clone() }).await?;
+    announce_change(context, &target.key);
+    Ok(Snoozes { snoozes: context.store.snoozes(&target.key).await? })
+}
+
+pub(crate) async fn report(context: &Context, request: GetAlertReport) -> Result<AlertReport> {
+    let (key, seconds) = (context.target(&request.scope).await?.key, charts::check_range(request.seconds)?);
+    let step = STEPS.into_iter().find(|step| step * BARS >= seconds).unwrap_or(seconds) * 1_000;
+    let start = (now() - seconds * 1_000) / step * step;
+    let rows = context.store.tally_alerts(&key, start, step).await?;
+    let bars = ((now() - start) / step + 1) as usize;
+    let [by_source, by_severity, by_metric, by_rule] = [0, 1, 2, 3].map(|facet| {
+        let mut tallies = HashMap::new();
+        for (names, bar, count, lasted) in &rows {
+            let name = &names[facet];
+            let tally = tallies.entry(name).or_insert_with(|| Tally {
+                name: name.clone(),
+                count: 0,
+                lasted: 0,
+                bars: vec![0; bars],
+            });
+            (tally.count, tally.lasted) = (tally.count + count, tally.lasted + lasted);
+            tally.bars[(*bar as usize).min(bars - 1)] += count;
+        }
+        let mut tallies: Vec<_> = tallies.into_values().collect();
+        tallies.sort_by(|a, b| (b.count, &a.name).cmp(&(a.count, &b.name)));
+        tallies
+    });
+    Ok(AlertReport {
+        total: rows.iter().map(|row| row.2).sum(),
+        start,
+        step,
+        by_source,
+        by_severity,
+        by_metric,
+        by_rule,
+    })
+}
