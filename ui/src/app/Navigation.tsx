@@ -1,6 +1,7 @@
 import {
   Activity,
   ArrowDownToLine,
+  Bell,
   FlaskConical,
   type LucideIcon,
   MailWarning,
@@ -14,12 +15,15 @@ import { Badge, type Tone } from "../components/Badge";
 import { useCommands } from "../components/commands";
 import { count, counted } from "../components/format";
 import { MODIFIER } from "../components/shortcuts";
+import { useAlerts } from "../features/alerts/readings";
+import { SEVERITIES } from "../features/alerts/words";
 import { useReceivers } from "../features/test/clients";
 import { showView, useWorkspace, type View } from "./workspace";
 
 export function Navigation({ target, revision }: { target: Target | null; revision: number }): ReactElement {
   const { changes, drift } = usePending(target, revision);
   const failures = useFailures(target);
+  const alerts = useAlerts(target, revision).data;
   const receivers = useReceivers(target);
   return (
     <nav className="navigation" aria-label="Views">
@@ -34,6 +38,14 @@ export function Navigation({ target, revision }: { target: Target | null; revisi
       />
       <Link view="monitor" label="Monitor" icon={Activity} digit="3" />
       <Link view="failed" label="Failed" icon={MailWarning} digit="4" badge={failures.total} tone="bad" />
+      <Link
+        view="alerts"
+        label="Alerts"
+        icon={Bell}
+        digit="6"
+        badge={alerts?.unattended}
+        tone={SEVERITIES[alerts?.severity ?? "info"].tone}
+      />
       <Link view="test" label="Test" icon={FlaskConical} digit="5">
         {receivers > 0 && (
           <Badge

@@ -1,24 +1,33 @@
 import { Locate, Server } from "lucide-react";
-import { type ReactElement, useMemo, useState } from "react";
+import { type ReactElement, useMemo } from "react";
 import type { Target } from "../api/client";
-import type { DesignView, Element, SolutionSummary } from "../api/generated";
+import type { DesignView, Element, FailedFilter, SolutionSummary } from "../api/generated";
 import { Button } from "../components/Button";
 import { type Command, useCommands } from "../components/commands";
+import { JumpsContext, type RuleSeed, useJumps } from "../components/jumps";
 import { EmptyState, ErrorState, LoadingState } from "../components/State";
+import { AlertNews } from "../features/alerts/AlertNews";
+import { AlertsPage } from "../features/alerts/AlertsPage";
+import { showFiring, showForm } from "../features/alerts/desk";
+import { RuleDialog } from "../features/alerts/rules/RuleDialog";
 import { DeployCommands } from "../features/deploy/DeployCommands";
 import { DeployPage } from "../features/deploy/DeployPage";
 import { showDrift } from "../features/deploy/desk";
 import { useDesign } from "../features/design/current";
 import { DesignPage } from "../features/design/DesignPage";
 import { ShowDrift } from "../features/design/diagram/drift";
+import { useNewEditor } from "../features/design/editor";
+import { isElsewhere, ShowElsewhere } from "../features/design/elsewhere";
 import { places } from "../features/design/places";
 import { select } from "../features/design/selection";
 import { FailedPage } from "../features/failed/FailedPage";
+import { MonitorCommands } from "../features/monitor/MonitorCommands";
 import { MonitorPage } from "../features/monitor/MonitorPage";
 import { TestPage } from "../features/test/TestPage";
 import { BrokerState } from "./BrokerState";
 import { DemoTraffic } from "./DemoTraffic";
 import { GroupMenu } from "./GroupMenu";
+import { useNewJumps } from "./jumps";
 import { Navigation } from "./Navigation";
 import { PaletteButton } from "./palette/Keyboard";
 import { SolutionMenu } from "./SolutionMenu";
@@ -38,9 +47,17 @@ export function Shell({ solution, solutions, starts }: Props): ReactElement {
   const name = group?.name;
   const target = useMemo(() => (name === undefined ? null : { solution: id, group: name }), [id, name]);
 
+  const { jumps, failedFilter, seed, dropSeed } = useNewJumps(target);
+
   function showElement(element: Element): void {
-    select(id, element);
-    showView("design");
+    if (!isElsewhere(element)) select(id, element);
+    else if (target) showForm(target, element);
+    showView(isElsewhere(element) ? "alerts" : "design");
+  }
+
+  function showAlerts(): void {
+    if (target) showFiring(target);
+    showView("alerts");
   }
 
   const elements = (): Command[] => (design.data ? places(design.data.solution, showElement) : []);
@@ -48,69 +65,75 @@ export function Shell({ solution, solutions, starts }: Props): ReactElement {
   useCommands([{ section: "Go to", title: "Go to element…", icon: Locate, keys: ["g"], ask }], elements);
 
   return (
-    <div className="shell">
-      <header className="top-bar" data-protected={group?.protected || undefined}>
-        <SolutionMenu current={solution} solutions={solutions} starts={starts} />
-        <span className="top-bar-slash" aria-hidden>
-          /
-        </span>
-        <GroupMenu solution={solution} current={group} onEdit={showElement} />
-        {group && target && (
-          <BrokerState key={name} target={target} local={group.local} revision={revision} />
-        )}
-        <span className="grow" />
-        {solution.demo && <DemoTraffic />}
-        <PaletteButton />
-        <ThemeMenu />
-      </header>
-      <Navigation key={`navigation ${name}`} target={target} revision={revision} />
-      <main key={`view ${name}`}>
-        {design.data ? (
-          <CurrentView
+    <JumpsContext value={jumps}>
+      <div className="shell">
+        <header className="top-bar" data-protected={group?.protected || undefined}>
+          <SolutionMenu current={solution} solutions={solutions} starts={starts} />
+          <span className="top-bar-slash" aria-hidden>
+            /
+          </span>
+          <GroupMenu solution={solution} current={group} onEdit={showElement} />
+          {group && target && (
+            <BrokerState key={name} target={target} local={group.local} revision={revision} />
+          )}
+          <span className="grow" />
+          {solution.demo && <DemoTraffic />}
+          <PaletteButton />
+          <ThemeMenu />
+        </header>
+        <Navigation key={`navigation ${name}`} target={target} revision={revision} />
+        <main key={`view ${name}`}>
+          {design.data ? (
+            <CurrentView
+              design={design.data}
+              target={target}
+              guard={group?.protected ? group.name : null}
+              failedFilter={failedFilter}
+              onShowElement={showElement}
+            />
+          ) : design.error ? (
+            <ErrorState error={design.error} onRetry={design.retry} />
+          ) : (
+            <LoadingState>Opening {solution.name}</LoadingState>
+          )}
+        </main>
+        {design.data && target && (
+          <DeployCommands
             design={design.data}
             target={target}
-            guard={group?.protected ? group.name : null}
-            onShowElement={showElement}
+            isShown={view === "deploy"}
+            onShow={() => showView("deploy")}
           />
-        ) : design.error ? (
-          <ErrorState error={design.error} onRetry={design.retry} />
-        ) : (
-          <LoadingState>Opening {solution.name}</LoadingState>
         )}
-      </main>
-      {design.data && target && (
-        <DeployCommands
-          design={design.data}
-          target={target}
-          isShown={view === "deploy"}
-          onShow={() => showView("deploy")}
-        />
-      )}
-    </div>
+        {target && <MonitorCommands target={target} onShow={() => showView("monitor")} />}
+        {target && <AlertNews key={`news ${name}`} target={target} revision={revision} onShow={showAlerts} />}
+        {design.data && target && seed && (
+          <NewRule design={design.data} target={target} seed={seed} onClose={dropSeed} />
+        )}
+      </div>
+    </JumpsContext>
   );
+}
+
+type NewRuleProps = { design: DesignView; target: Target; seed: RuleSeed; onClose: () => void };
+
+function NewRule({ design, ...form }: NewRuleProps): ReactElement {
+  return <RuleDialog editor={useNewEditor(design, form.target.group)} {...form} />;
 }
 
 type ViewProps = {
   design: DesignView;
   target: Target | null;
   guard: string | null;
+  failedFilter: FailedFilter;
   onShowElement: (element: Element) => void;
 };
 
-function CurrentView({ design, target, guard, onShowElement }: ViewProps): ReactElement {
+function CurrentView({ design, target, guard, failedFilter, onShowElement }: ViewProps): ReactElement {
   const view = useWorkspace((workspace) => workspace.view);
-  const [failedParty, setFailedParty] = useState<string | null>(null);
-  // Left in place, the filter would hide other parties' failures from the next visit.
-  const [lastView, setLastView] = useState(view);
-  if (view !== lastView) {
-    setLastView(view);
-    if (lastView === "failed") setFailedParty(null);
-  }
-
-  function showFailed(party: string | null): void {
-    setFailedParty(party);
-    showView("failed");
-  }
+  const editor = useNewEditor(design, target?.group ?? null);
+  const jumps = useJumps();
+  const showFailed = (party: string | null): void => jumps.showFailed(party === null ? undefined : { party });
 
   function openDrift(name?: string): void {
     if (target) showDrift(target, name);
@@ -120,7 +143,9 @@ function CurrentView({ design, target, guard, onShowElement }: ViewProps): React
   if (view === "design") {
     return (
       <ShowDrift value={openDrift}>
-        <DesignPage design={design} target={target} onShowFailed={showFailed} />
+        <ShowElsewhere value={onShowElement}>
+          <DesignPage design={design} target={target} />
+        </ShowElsewhere>
       </ShowDrift>
     );
   }
@@ -145,7 +170,9 @@ function CurrentView({ design, target, guard, onShowElement }: ViewProps): React
         />
       );
     case "monitor":
-      return <MonitorPage target={target} guard={guard} onShowDeploy={() => showView("deploy")} />;
+      return <MonitorPage target={target} guard={guard} />;
+    case "alerts":
+      return <AlertsPage target={target} editor={editor} onShowDrift={() => openDrift()} />;
     case "test":
       return (
         <TestPage
@@ -159,6 +186,6 @@ function CurrentView({ design, target, guard, onShowElement }: ViewProps): React
         />
       );
     case "failed":
-      return <FailedPage target={target} guard={guard} solution={design.solution} party={failedParty} />;
+      return <FailedPage target={target} guard={guard} solution={design.solution} whose={failedFilter} />;
   }
 }

@@ -3,7 +3,7 @@ import { persist } from "zustand/middleware";
 import type { Target } from "../api/client";
 import type { SolutionSummary } from "../api/generated";
 
-export type View = "design" | "deploy" | "monitor" | "failed" | "test";
+export type View = "design" | "deploy" | "monitor" | "failed" | "alerts" | "test";
 export type Theme = "system" | "light" | "dark";
 
 /** Where the user is, remembered across restarts. */

@@ -1,5 +1,5 @@
 import { Dialog as Base } from "@base-ui/react/dialog";
-import type { ReactElement, ReactNode } from "react";
+import { type ReactElement, type ReactNode, useRef } from "react";
 import { useAction } from "../api/action";
 import { Button } from "./Button";
 import { ErrorNotice } from "./Notice";
@@ -14,13 +14,18 @@ type Props = {
   children: ReactNode;
 };
 
-/** Open for as long as it is rendered. */
+/** Open for as long as it is rendered. The focus starts on a control marked `data-first`, or else the first. */
 export function Dialog({ title, description, wide, broad, onClose, children }: Props): ReactElement {
+  const popup = useRef<HTMLDivElement>(null);
   return (
     <Base.Root open disablePointerDismissal onOpenChange={onClose}>
       <Base.Portal>
         <Base.Backdrop className="backdrop" />
-        <Base.Popup className={broad ? "dialog broad" : wide ? "dialog wide" : "dialog"}>
+        <Base.Popup
+          ref={popup}
+          initialFocus={() => popup.current?.querySelector<HTMLElement>("[data-first]") ?? true}
+          className={broad ? "dialog broad" : wide ? "dialog wide" : "dialog"}
+        >
           <header>
             <Base.Title>{title}</Base.Title>
             {description && <Base.Description>{description}</Base.Description>}

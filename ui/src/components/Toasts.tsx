@@ -1,7 +1,8 @@
 import { Toast } from "@base-ui/react/toast";
-import { CircleAlert, CircleCheck, X } from "lucide-react";
+import { CircleAlert, CircleCheck, type LucideIcon, X } from "lucide-react";
 import type { ReactElement } from "react";
 import { asApiError } from "../api/client";
+import type { Tone } from "./Badge";
 import { Spinner } from "./Button";
 
 const toasts = Toast.createToastManager();
@@ -38,6 +39,26 @@ export function toastError(error: unknown): void {
   toasts.add({ title: message, description: hint, type: "error", timeout: 10_000 });
 }
 
+type Mark = { icon: LucideIcon; tone: Tone };
+type News = Mark & { title: string; description: string; onShow: () => void };
+
+/** For what happened unasked, with a way to it. Returns the function that takes the toast away. */
+export function toastNews({ title, description, icon, tone, onShow }: News): () => void {
+  const close = (): void => toasts.close(id);
+  const show = (): void => {
+    close();
+    onShow();
+  };
+  const id: string = toasts.add({
+    title,
+    description,
+    data: { icon, tone },
+    timeout: 10_000,
+    actionProps: { children: "Show", onClick: show },
+  });
+  return close;
+}
+
 export function copyText(text: string, what: string): void {
   navigator.clipboard.writeText(text).then(() => toast(`Copied ${what}`), toastError);
 }
@@ -55,9 +76,9 @@ export function Toasts(): ReactElement {
 }
 
 function ToastList(): ReactElement[] {
-  return Toast.useToastManager().toasts.map((item) => (
+  return Toast.useToastManager<Mark>().toasts.map((item) => (
     <Toast.Root key={item.id} toast={item} className="toast">
-      <ToastIcon type={item.type} />
+      <ToastIcon type={item.type} mark={item.data} />
       <div className="grow">
         <Toast.Title />
         <Toast.Description className="muted" />
@@ -70,7 +91,8 @@ function ToastList(): ReactElement[] {
   ));
 }
 
-function ToastIcon({ type }: { type: string | undefined }): ReactElement {
+function ToastIcon({ type, mark }: { type: string | undefined; mark: Mark | undefined }): ReactElement {
+  if (mark) return <mark.icon className={`tone-${mark.tone}`} style={{ color: "var(--tone)" }} />;
   if (type === "loading") return <Spinner />;
   return type === "error" ? <CircleAlert className="text-bad" /> : <CircleCheck className="text-good" />;
 }

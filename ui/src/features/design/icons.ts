@@ -1,4 +1,14 @@
-import { AppWindow, Boxes, FlaskConical, Funnel, Hash, type LucideIcon, Server } from "lucide-react";
+import {
+  AppWindow,
+  Bell,
+  Boxes,
+  FlaskConical,
+  Funnel,
+  Hash,
+  type LucideIcon,
+  Send,
+  Server,
+} from "lucide-react";
 import type { Element } from "../../api/generated";
 
 export const ELEMENT_ICONS: Record<Element["kind"], LucideIcon> = {
@@ -8,6 +18,8 @@ export const ELEMENT_ICONS: Record<Element["kind"], LucideIcon> = {
   condition: Funnel,
   test: FlaskConical,
   group: Server,
+  alert: Bell,
+  channel: Send,
 };
 
 export const KIND_NAMES: Record<Element["kind"], { one: string; many: string }> = {
@@ -17,4 +29,6 @@ export const KIND_NAMES: Record<Element["kind"], { one: string; many: string }> 
   condition: { one: "Condition", many: "Conditions" },
   test: { one: "Routing test", many: "Routing tests" },
   group: { one: "Group", many: "Groups" },
+  alert: { one: "Alert rule", many: "Alert rules" },
+  channel: { one: "Channel", many: "Channels" },
 };

@@ -14,6 +14,8 @@ export function places(solution: Solution, show: (element: Element) => void): Co
   });
   return [
     ...elementsOf(solution).map((element) => place(element, element.name, KIND_NAMES[element.kind].one)),
+    ...solution.alerts.map(({ name }) => place({ kind: "alert", name }, name, KIND_NAMES.alert.one)),
+    ...solution.channels.map(({ name }) => place({ kind: "channel", name }, name, KIND_NAMES.channel.one)),
     ...solution.topics.flatMap(({ name, subtopics }) =>
       subtopics.map((path) => place({ kind: "topic", name }, `${name}.${path}`, "Subtopic")),
     ),

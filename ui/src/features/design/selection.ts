@@ -1,8 +1,10 @@
 import { useMemo } from "react";
 import { create } from "zustand";
 import type { Edge, Element, Solution } from "../../api/generated";
+import { type Elsewhere, isElsewhere } from "./elsewhere";
 
-export type Named = Exclude<Element, { kind: "solution" }>;
+/** What can be selected in the Design view. */
+export type Named = Exclude<Element, { kind: "solution" } | Elsewhere>;
 export type Link = Pick<Edge, "party" | "direction" | "topic">;
 
 export type Selected = {
@@ -18,7 +20,7 @@ export type Selected = {
 export const useSelections = create<Record<string, Selected>>(() => ({}));
 
 export function select(solution: string, element: Element, key: string | null = null): void {
-  const all = element.kind === "solution" ? [] : [element];
+  const all = element.kind === "solution" || isElsewhere(element) ? [] : [element];
   useSelections.setState({ [solution]: { element, key, all, link: null } });
 }
 

@@ -37,18 +37,18 @@ type Props = {
   target: Target;
   guard: string | null;
   solution: Solution;
-  /** The party whose failures are shown at first. */
-  party: string | null;
+  /** The failures that are shown at first, such as those of a party or a queue. */
+  whose: FailedFilter;
 };
 
-export function FailedPage({ target, guard, solution, party }: Props): ReactElement {
+export function FailedPage({ target, guard, solution, whose }: Props): ReactElement {
   const failures = useFailures(target);
   const summary = failures.summary.data;
   const inMemory = useIsInMemory(target);
   const designed = solution.topics.length > 0;
   useFollowing(target, failures.summary);
 
-  const filtering = useFilter({ party: party ?? undefined });
+  const filtering = useFilter(whose);
   const { filter, change } = filtering;
   const [by, setBy] = useState<Facet>("cause");
   const [newestFirst, setNewestFirst] = useState(true);

@@ -1,10 +1,11 @@
 import { Wrench } from "lucide-react";
-import { type ReactElement, useMemo } from "react";
+import { type ReactElement, useContext, useMemo } from "react";
 import type { Diagnostic } from "../../../api/generated";
 import { Button } from "../../../components/Button";
 import { DiagnosticLine } from "../../../components/Diagnostics";
 import { LongList } from "../../../components/LongList";
 import { useEditor } from "../editor";
+import { isElsewhere, ShowElsewhere } from "../elsewhere";
 import { jumpTo } from "../inspector/jump";
 import type { ProblemList } from "./diagnostics";
 
@@ -16,6 +17,7 @@ export function Problems({
   bare,
 }: ProblemList & { filter: string; bare: boolean }): ReactElement {
   const { id } = useEditor().design.solution;
+  const showElsewhere = useContext(ShowElsewhere);
   const shown = useMemo(() => {
     const words = filter.toLowerCase().split(" ");
     return list.filter(({ severity, message, code }) => {
@@ -26,9 +28,11 @@ export function Problems({
 
   function line(problem: Diagnostic): ReactElement {
     const { element, key, group } = problem;
+    const show = (): void =>
+      isElsewhere(element) ? showElsewhere(element) : jumpTo(id, element, key, group);
     return (
       <div className="dock-line">
-        <button type="button" className="diagnostic" onClick={() => jumpTo(id, element, key, group)}>
+        <button type="button" className="diagnostic" onClick={show}>
           <DiagnosticLine diagnostic={problem} />
         </button>
         {problem.fix && (

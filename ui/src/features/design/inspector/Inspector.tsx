@@ -80,6 +80,8 @@ const TITLES: Record<Element["kind"], string> = {
   condition: "Condition",
   group: "Deployment group",
   test: "Routing test",
+  alert: "Alert rule",
+  channel: "Channel",
 };
 
 function panel(solution: Solution, element: Element, onAdd: Props["onAdd"]): ReactElement | undefined {

@@ -1,0 +1,61 @@
+import { useEffect, useEffectEvent, useRef } from "react";
+import { onEvent, type Target } from "../../api/client";
+import type { Activation } from "../../api/generated";
+import { count } from "../../components/format";
+import { toastNews } from "../../components/Toasts";
+import { refreshAlerts, useAlerts } from "./readings";
+import { entityName, SEVERITIES } from "./words";
+
+type Props = { target: Target; revision: number; onShow: () => void };
+
+/** Tells of each alert that starts to fire in the group, whichever view is open. */
+export function AlertNews({ target, revision, onShow }: Props): null {
+  const firing = useAlerts(target, revision).data?.firing;
+  const newest = useRef<number>(undefined);
+  const closeToast = useRef<() => void>(undefined);
+
+  const tell = useEffectEvent((started: Activation[]) => {
+    // The list has the worst first.
+    const [worst] = started;
+    if (!worst) return;
+    const { label, tone, icon } = SEVERITIES[worst.severity];
+    const more = started.length > 1 ? `, and ${count(started.length - 1)} more` : "";
+    closeToast.current?.();
+    closeToast.current = toastNews({
+      title: `${label}: ${worst.rule}${more}`,
+      description: worst.cause ?? `${worst.condition}, on ${entityName(worst)}`,
+      icon,
+      tone,
+      onShow,
+    });
+  });
+
+  useEffect(() => {
+    if (!firing) return;
+    const known = newest.current;
+    newest.current = Math.max(known ?? 0, ...firing.map(({ id }) => id));
+    // What fired before the group was opened is no news: the badge tells of it.
+    if (known !== undefined) tell(firing.filter((it) => it.id > known && it.snoozed_until === null));
+  }, [firing]);
+
+  const { solution, group } = target;
+  useEffect(() => {
+    let isDue = false;
+    const stopListening = onEvent((event) => {
+      if (event.type !== "alerts_changed" || event.solution !== solution || event.group !== group || isDue)
+        return;
+      // Each attempt at a notification is announced, and many may come at once.
+      isDue = true;
+      setTimeout(() => {
+        isDue = false;
+        void refreshAlerts();
+      }, 200);
+    });
+    return () => {
+      stopListening();
+      closeToast.current?.();
+    };
+  }, [solution, group]);
+
+  return null;
+}

@@ -1,0 +1,51 @@
+import { Copy, Ellipsis, Pencil, TextCursorInput, Trash2 } from "lucide-react";
+import { type ReactElement, useState } from "react";
+import type { Edit } from "../../api/generated";
+import { IconButton } from "../../components/Button";
+import { FormDialog } from "../../components/Dialog";
+import { TextField } from "../../components/Field";
+import { Menu, MenuItem, MenuSeparator } from "../../components/Menu";
+import { toastError } from "../../components/Toasts";
+import type { Form } from "./desk";
+import type { Editor } from "./editing";
+
+type Props = { editor: Editor; element: Required<Form>; onEdit: () => void };
+
+/** What can be done to a rule or a channel. Each can be undone, so none asks first. */
+export function ElementMenu({ editor, element, onEdit }: Props): ReactElement {
+  const [name, setName] = useState<string | null>(null);
+  const apply = (edit: Edit): Promise<unknown> => editor.apply(edit, { announce: true });
+  return (
+    <>
+      <Menu align="end" trigger={<IconButton icon={Ellipsis} label={`More for ${element.name}`} />}>
+        <MenuItem icon={Pencil} onClick={onEdit}>
+          Edit…
+        </MenuItem>
+        <MenuItem icon={TextCursorInput} onClick={() => setName(element.name)}>
+          Rename…
+        </MenuItem>
+        <MenuItem
+          icon={Copy}
+          onClick={() => apply({ type: "duplicate", elements: [element] }).catch(toastError)}
+        >
+          Duplicate
+        </MenuItem>
+        <MenuSeparator />
+        <MenuItem icon={Trash2} onClick={() => apply({ type: "remove", element }).catch(toastError)}>
+          Remove
+        </MenuItem>
+      </Menu>
+      {name !== null && (
+        <FormDialog
+          title={`Rename ${element.name}`}
+          action="Rename"
+          ready={name.trim() !== "" && name.trim() !== element.name}
+          onSubmit={() => apply({ type: "rename", element, to: name.trim() })}
+          onClose={() => setName(null)}
+        >
+          <TextField label="Name" value={name} onChange={setName} onFocus={({ target }) => target.select()} />
+        </FormDialog>
+      )}
+    </>
+  );
+}

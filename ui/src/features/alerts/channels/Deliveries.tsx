@@ -1,0 +1,113 @@
+import { Check, CircleAlert, Clock, type LucideIcon, Minus, RotateCw } from "lucide-react";
+import type { ReactElement } from "react";
+import { useAction } from "../../../api/action";
+import { call, type Target } from "../../../api/client";
+import type { Delivery } from "../../../api/generated";
+import { useReading } from "../../../api/readings";
+import { Badge, type Tone } from "../../../components/Badge";
+import { Button } from "../../../components/Button";
+import { count, counted, fullStop } from "../../../components/format";
+import { LongList } from "../../../components/LongList";
+import { ErrorState, LoadingState } from "../../../components/State";
+import { toastError } from "../../../components/Toasts";
+import { useNow } from "../../../components/time";
+import { DESKTOP } from "../editing";
+import { refreshAlerts } from "../readings";
+import { Ago, Until } from "../words";
+
+const LIMIT = 200;
+
+export function Deliveries({ target, undelivered }: { target: Target; undelivered: number }): ReactElement {
+  const { data, error, retry } = useReading("delivery.list", { ...target, limit: LIMIT }, { every: 3000 });
+
+  function body(): ReactElement {
+    if (!data)
+      return error ? (
+        <ErrorState error={error} onRetry={retry} />
+      ) : (
+        <LoadingState>Reading deliveries</LoadingState>
+      );
+    if (data.deliveries.length === 0)
+      return <p className="alerts-none">No notification has been sent for {target.group} yet.</p>;
+    return (
+      <LongList label="Deliveries" items={data.deliveries} rowHeight={57}>
+        {(delivery) => <DeliveryRow key={delivery.id} target={target} delivery={delivery} />}
+      </LongList>
+    );
+  }
+
+  return (
+    <section className="page alerts-deliveries" aria-label="Deliveries">
+      <div className="alerts-bar">
+        <h2>Deliveries</h2>
+        {undelivered > 0 && <span className="text-bad">{count(undelivered)} not arrived</span>}
+        {data?.deliveries.length === LIMIT && <span className="muted">The first {LIMIT} are listed</span>}
+      </div>
+      {body()}
+    </section>
+  );
+}
+
+const STATES: Record<Delivery["state"] | "retrying", { label: string; tone: Tone; icon: LucideIcon }> = {
+  pending: { label: "Waiting", tone: "neutral", icon: Clock },
+  retrying: { label: "Retrying", tone: "warning", icon: RotateCw },
+  sent: { label: "Sent", tone: "good", icon: Check },
+  failed: { label: "Given up", tone: "bad", icon: CircleAlert },
+  dismissed: { label: "Dismissed", tone: "neutral", icon: Minus },
+};
+
+function DeliveryRow({ target, delivery }: { target: Target; delivery: Delivery }): ReactElement {
+  const { id, state, error, attempts } = delivery;
+  const { busy, run } = useAction();
+  const isRetrying = state === "pending" && error !== null;
+  const isStuck = isRetrying || state === "failed";
+  const { label, tone, icon } = STATES[isRetrying ? "retrying" : state];
+  const act = (dismiss: boolean): Promise<void> =>
+    run(() => call("delivery.retry", { ...target, id, dismiss }).then(refreshAlerts, toastError));
+
+  return (
+    <div className="alerts-row delivery">
+      <Badge tone={tone} icon={icon}>
+        {label}
+      </Badge>
+      <div className="alerts-lead">
+        <span>{delivery.summary}</span>
+        {error && state !== "sent" && (
+          <span className={isStuck ? "text-bad" : "muted"}>{fullStop(error)}</span>
+        )}
+        <span className="alerts-facts">
+          <span>To {delivery.channel}</span>
+          <Ago time={delivery.created_at} />
+          {attempts > 0 && <span>{counted(attempts, "attempt")}</span>}
+          {state === "pending" && delivery.channel === DESKTOP && <span>it needs an open window</span>}
+          {isRetrying && <NextAttempt time={delivery.due_at} />}
+        </span>
+      </div>
+      {isStuck && (
+        <div className="row">
+          <Button className="button plain small" icon={RotateCw} disabled={busy} onClick={() => act(false)}>
+            Retry
+          </Button>
+          <Button className="button quiet small" disabled={busy} onClick={() => act(true)}>
+            Dismiss
+          </Button>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function NextAttempt({ time }: { time: number }): ReactElement {
+  const isDue = time <= useNow();
+  return (
+    <span>
+      {isDue ? (
+        "the next is due"
+      ) : (
+        <>
+          the next in <Until time={time} />
+        </>
+      )}
+    </span>
+  );
+}
