@@ -56,3 +56,11 @@ export async function leap(share) {
   } while (grid.querySelector(".grid-unread"));
   return performance.now() - began;
 }
+
+/** Clicks a heading of the list. Returns the milliseconds until the frame that shows the new order has ended. */
+export async function sortBy(heading) {
+  const began = performance.now();
+  [...document.querySelectorAll(".grid th button")].find((it) => it.textContent === heading).click();
+  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  return performance.now() - began;
+}

@@ -14,6 +14,7 @@ import {
 } from "./deploying";
 import { button, dialog } from "./forms";
 import { expect } from "./harness";
+import { showMonitor } from "./monitoring";
 
 test("drift is told from undeployed changes, and is mended only by deploying", async ({
   page,
@@ -106,11 +107,11 @@ test("the manifest is named in Monitor, and is neither purged nor collected", as
   await harebell.cli("deploy", "--yes");
   await vhost.sendLetters("one");
   await harebell.open();
-  await showView(page, "Monitor");
+  await showMonitor(page, "Queues");
   const manifest = page.getByRole("row").filter({ hasText: "_Manifest" });
   await expect(manifest.getByText("Manifest", { exact: true })).toBeVisible();
-  await expect(page.getByRole("radiogroup", { name: "Whose queues" })).toBeHidden();
-  await manifest.click();
+  await expect(page.getByLabel("Which queues")).not.toContainText("Not of this solution");
+  await manifest.getByRole("checkbox").click();
   await expect(button(page, "Purge…")).toBeDisabled();
 
   await page.getByLabel("Select all").check();

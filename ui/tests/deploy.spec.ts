@@ -17,6 +17,7 @@ import {
 } from "./deploying";
 import { button, dialog } from "./forms";
 import { expect } from "./harness";
+import { showMonitor } from "./monitoring";
 
 test("a first deployment to a protected group is counted, confirmed by name and reported", async ({
   page,
@@ -227,11 +228,11 @@ test("a cancelled replacement leaves its messages in holding queues until the ne
   await expect(replacement).toContainText("Not done");
   await vhost.sendLetters("three");
 
-  await showView(page, "Monitor");
+  await showMonitor(page, "Queues");
   await expect(main(page)).toContainText("A queue is being replaced");
-  const hold = page.getByRole("row").filter({ hasText: `${READER}_Hold` });
+  const hold = page.getByRole("row", { name: `${READER}_Hold` });
   await expect(hold).toContainText("Holding");
-  await hold.click();
+  await hold.getByRole("checkbox").click();
   await button(page, "Purge…").click();
   await expect(dialog(page)).toContainText("Purged, they are lost");
   await button(dialog(page), "Cancel").click();

@@ -3,6 +3,7 @@ import { connect, figure, ORDERS, rows, send } from "./clients";
 import { main, showView, topBar } from "./deploying";
 import { button, dialog, field, inspector } from "./forms";
 import { expect, test } from "./harness";
+import { showMonitor } from "./monitoring";
 
 test("a group with no broker is made in the window, and every view reads right", async ({
   page,
@@ -29,10 +30,13 @@ test("a group with no broker is made in the window, and every view reads right",
   await send(storefront, "{}", 37);
   await expect(figure(storefront, "Sent")).toHaveText("37");
 
-  await showView(page, "Monitor");
+  await showMonitor(page, "Queues");
   const billing = rows(page).filter({
     has: page.getByTitle("Harebell.Shop.Orders.Billing", { exact: true }),
   });
+  await button(page, /^Columns/).click();
+  await page.getByRole("menuitemcheckbox", { name: "Type" }).check();
+  await page.keyboard.press("Escape");
   await expect(billing).toContainText("memory");
   await expect(billing.getByText("37", { exact: true }).first()).toBeVisible();
   await showView(page, "Design");

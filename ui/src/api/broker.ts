@@ -1,18 +1,20 @@
 // The readings of a group that more than one view shows, so that they share a request and a pace.
 
 import { useMemo } from "react";
-import type { Response, Target } from "./client";
+import { call, type Response, type Target } from "./client";
 import type {
   BrokerStatus,
   FailedSummary,
   GroupSettings,
+  Health,
   MakePlan,
+  Measure,
   PlanView,
   QueueRow,
   Step,
 } from "./generated";
 import { useIsRunning } from "./jobs";
-import { type Reading, refresh, useReading } from "./readings";
+import { type Reading, refresh, useReading, watched } from "./readings";
 
 export function useStatus(target: Target | null): Reading<BrokerStatus> {
   return useReading("group.status", target, { every: 5000 });
@@ -65,7 +67,24 @@ export function useIsDeploying(target: Target | null): boolean {
 }
 
 export function useQueues(target: Target | null): Reading<Response<"queues.list">> {
-  return useReading("queues.list", target, { every: 2000 });
+  return useReading("queues.list", target, {
+    every: 2000,
+    async renew(request, held) {
+      const answer = await call("queues.list", { ...request, known: held?.observed_at });
+      return answer.unchanged && held ? held : answer;
+    },
+  });
+}
+
+export function useHealth(target: Target | null): Reading<Health> {
+  return useReading("health.get", target, { every: 2000 });
+}
+
+const NO_MEASURES: Measure[] = [];
+
+/** Every metric of every source. It is empty until they have been read. */
+export function useMeasures(): Measure[] {
+  return useReading("monitor.metrics", {}).data?.measures ?? NO_MEASURES;
 }
 
 export type Failures = {
@@ -115,13 +134,25 @@ export function sumKnown(values: Array<number | null>): number | null {
   );
 }
 
-export function refreshBroker(): Promise<void> {
-  return refresh(
+/** Reads the broker on screen now, even if the engine is waiting out a failure. */
+export async function refreshBroker(): Promise<void> {
+  // If this fails, so do the readings, which have a place for their errors.
+  await Promise.allSettled(watched("group.status").map((target) => call("monitor.refresh", target)));
+  await refresh(
     "group.status",
     "deploy.plan",
     "deploy.running",
     "deploy.compare",
     "queues.list",
+    "queues.show",
+    "queues.trends",
+    "exchanges.list",
+    "monitor.overview",
+    "monitor.series",
+    "monitor.log",
+    "health.get",
+    "health.endpoint",
+    "health.events",
     "failed.summary",
   );
 }

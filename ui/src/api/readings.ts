@@ -19,34 +19,41 @@ export type Reading<T> = Answer<T> & {
 
 type Answer<T> = { data?: T; error?: ApiError };
 
-type Options = {
+type Options<C extends Command> = {
   /** Milliseconds between polls. Events only tell of this process, so other writers are found by polling. */
   every?: number;
   /** A value that the answer depends on though the request does not hold it, such as a revision. */
   version?: number;
   /** Keeps the previous answer on screen while a new request loads. */
   keep?: boolean;
+  /**
+   * Reads in place of a plain call, and may give back the answer that it already has. Answers are then told apart by
+   * identity, as comparing long ones costs frames.
+   */
+  renew?: (request: Request<C>, held: Response<C> | undefined) => Promise<Response<C>>;
 };
 
 /** Keeps the answer to a command current. A null request asks nothing. */
 export function useReading<C extends Command>(
   command: C,
   request: Request<C> | null,
-  { every, version, keep }: Options = {},
+  { every, version, keep, renew }: Options<C> = {},
 ): Reading<Response<C>> {
   const queryKey = [command, request, version];
+  const held = () => queryClient.getQueryData<Answer<Response<C>>>(queryKey);
   const query = useQuery<Answer<Response<C>>>({
     queryKey,
     enabled: request !== null,
     // An error is kept as data. Left to the library, it would turn back into "loading" at each poll.
     queryFn: () =>
-      call(command, request as Request<C>).then(
-        (data) => ({ data }),
-        (error) => ({
-          data: queryClient.getQueryData<Answer<Response<C>>>(queryKey)?.data,
-          error: asApiError(error),
-        }),
+      (renew?.(request as Request<C>, held()?.data) ?? call(command, request as Request<C>)).then(
+        (data) => {
+          const last = held();
+          return last?.data === data && !last.error ? last : { data };
+        },
+        (error) => ({ data: held()?.data, error: asApiError(error) }),
       ),
+    structuralSharing: !renew,
     // Repeating a refused login can lock the account.
     refetchInterval: ({ state }) => (needsPassword(state.data?.error) ? false : (every ?? false)),
     placeholderData: (previous) => (keep && request !== null ? previous : undefined),
@@ -68,6 +75,12 @@ export async function refresh(...commands: Command[]): Promise<void> {
     ...commands.map((command) => queryClient.invalidateQueries({ queryKey: [command] })),
     ...[...readers].filter(({ command }) => commands.includes(command)).map(({ reread }) => reread()),
   ]);
+}
+
+/** The requests of a command that are on screen. */
+export function watched<C extends Command>(command: C): Request<C>[] {
+  const queries = queryClient.getQueryCache().findAll({ queryKey: [command], type: "active" });
+  return queries.map(({ queryKey }) => queryKey[1] as Request<C>);
 }
 
 const readers = new Set<{ command: Command; reread: () => Promise<void> }>();

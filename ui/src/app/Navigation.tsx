@@ -42,11 +42,11 @@ export function Navigation({ target, revision }: { target: Target | null; revisi
         view="alerts"
         label="Alerts"
         icon={Bell}
-        digit="6"
+        digit="5"
         badge={alerts?.unattended}
         tone={SEVERITIES[alerts?.severity ?? "info"].tone}
       />
-      <Link view="test" label="Test" icon={FlaskConical} digit="5">
+      <Link view="test" label="Test" icon={FlaskConical} digit="6">
         {receivers > 0 && (
           <Badge
             tone="accent"

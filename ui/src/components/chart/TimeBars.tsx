@@ -12,7 +12,7 @@ type Props = {
   start: number;
   step: number;
   counts: number[];
-  onChoose: (from: number, to: number) => void;
+  onChoose?: (from: number, to: number) => void;
 };
 
 const TICK_WIDTH = 90;
@@ -40,7 +40,7 @@ export function TimeBars({ label, unit, start, step, counts, onChoose }: Props):
   }
 
   function choose(): void {
-    if (sum > 0) onChoose(timeOf(from), timeOf(to));
+    if (sum > 0) onChoose?.(timeOf(from), timeOf(to));
     setMarked(null);
   }
 

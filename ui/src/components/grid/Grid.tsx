@@ -14,11 +14,17 @@ type Props<Row, K> = {
   onSelect: (selection: RowSelection<K>) => void;
   sort: Sort;
   onSort: (sort: Sort) => void;
+  /** What is copied, where that is more than what is shown. */
+  copied?: Column<Row>[];
+  onOpen?: (row: Row) => void;
+  /** It takes the focus as it appears, with the cursor's row in sight. */
+  resume?: boolean;
+  onView?: (start: number, end: number) => void;
 };
 
 /** A table of rows that are all at hand. */
 export function Grid<Row, K extends string | number>(props: Props<Row, K>): ReactElement {
-  const { rows, selection, onSelect, ...table } = props;
+  const { rows, selection, onSelect, copied, ...table } = props;
   const { rowKey, columns } = table;
   const order = useMemo(() => rows.map(rowKey), [rows, rowKey]);
   const isSelected = (row: Row): boolean => selection.keys.has(rowKey(row));
@@ -35,7 +41,7 @@ export function Grid<Row, K extends string | number>(props: Props<Row, K>): Reac
         onSelect(gesture ? pick(selection, order, key, gesture) : { ...selection, cursor: key });
       }}
       onSelectAll={(all) => onSelect(all ? { ...selection, keys: new Set(order) } : NO_ROWS)}
-      onCopy={() => copyRows(rows.filter(isSelected), columns)}
+      onCopy={() => copyRows(rows.filter(isSelected), copied ?? columns)}
     />
   );
 }

@@ -6,6 +6,7 @@ import {
   memo,
   type ReactElement,
   useEffect,
+  useEffectEvent,
   useId,
   useLayoutEffect,
   useRef,
@@ -34,13 +35,17 @@ type Props<Row> = {
   onPick: (index: number, gesture: Gesture | null) => void;
   onSelectAll: (all: boolean) => void;
   onCopy: () => void;
+  /** Enter, on the cursor's row. */
+  onOpen?: (row: Row) => void;
+  /** It takes the focus as it appears, with the cursor's row in sight. */
+  resume?: boolean;
   /** Tells which rows are rendered, and the first in sight. */
   onView?: (start: number, end: number, top: number) => void;
   sort: Sort;
   onSort: (sort: Sort) => void;
 };
 
-const CHECK_WIDTH = 36;
+export const CHECK_WIDTH = 36;
 const MIN_FLEXIBLE_WIDTH = 130;
 
 /** A table that renders only the rows in sight. It is one tab stop, and the arrow keys move within it. */
@@ -50,6 +55,13 @@ export function Table<Row>(props: Props<Row>): ReactElement {
   const scroller = useRef<HTMLDivElement>(null);
   const { top, start, end, before, after, reveal, scrollRows } = useViewport(scroller, total);
   useEffect(() => onView?.(start, end, top), [onView, start, end, top]);
+
+  const appear = useEffectEvent(() => {
+    if (!props.resume) return;
+    scroller.current?.querySelector("table")?.focus({ preventScroll: true });
+    if (cursor >= 0) reveal(cursor);
+  });
+  useEffect(() => appear(), []);
 
   const anchored = useRef({ anchor, cursor });
   useLayoutEffect(() => {
@@ -63,12 +75,14 @@ export function Table<Row>(props: Props<Row>): ReactElement {
     if (event.target !== event.currentTarget) return;
     const command = event.ctrlKey || event.metaKey;
     const distance = rowsMovedBy(event.key, scroller.current?.clientHeight ?? 0, ROW_HEIGHT);
+    const current = cursor >= 0 ? props.rowAt(cursor) : undefined;
 
     if (distance !== undefined && total > 0) {
       const next = Math.max(0, Math.min(total - 1, (cursor < 0 ? top - 1 : cursor) + distance));
       onPick(next, command ? null : gestureOf(event));
       reveal(next);
     } else if (event.key === " " && cursor >= 0) onPick(cursor, "toggle");
+    else if (event.key === "Enter" && props.onOpen && current !== undefined) props.onOpen(current);
     else if (event.key === "Escape") onSelectAll(false);
     else if (command && event.key === "a") onSelectAll(true);
     else if (command && event.key === "c") props.onCopy();
@@ -182,7 +196,7 @@ function Heading<Row>({ column, sort, onSort }: HeadingProps<Row>): ReactElement
           {sorted && (sort.descending ? <ArrowDown /> : <ArrowUp />)}
         </button>
       ) : (
-        column.title
+        <span className={column.unlabelled ? "visually-hidden" : undefined}>{column.title}</span>
       )}
     </th>
   );

@@ -5,12 +5,16 @@ export type Column<Row> = {
   title: string;
   /** The title in full, where the heading is short for it. */
   about?: string;
+  /** Its heading is only read out, and it is not copied: it holds a picture or a button. */
+  unlabelled?: boolean;
   /** Pixels. Columns without one share what is left. */
   width?: number;
   numeric?: boolean;
   sortable?: boolean;
   /** What is sorted and copied. Null is unknown. */
   value: (row: Row) => string | number | null;
+  /** What is sorted in place of the value. */
+  rank?: (row: Row) => string | number | null;
   cell: (row: Row) => ReactNode;
 };
 
@@ -22,16 +26,20 @@ const collator = new Intl.Collator("en", { numeric: true });
 export function sortRows<Row>(rows: Row[], columns: Column<Row>[], sort: Sort): Row[] {
   const column = columns.find(({ id }) => id === sort.column);
   if (!column) return rows;
-  return rows.toSorted((first, second) => {
-    const [a, b] = [column.value(first), column.value(second)];
-    if (a === null || b === null) return Number(a === null) - Number(b === null);
+  const keyOf = column.rank ?? column.value;
+  const keyed = rows.map((row) => ({ row, key: keyOf(row) }));
+  keyed.sort(({ key: a }, { key: b }) => {
+    if (a === b) return 0;
+    if (a === null || b === null) return a === null ? 1 : -1;
     const order = typeof a === "number" && typeof b === "number" ? a - b : collator.compare(`${a}`, `${b}`);
     return sort.descending ? -order : order;
   });
+  return keyed.map(({ row }) => row);
 }
 
 /** Tab-separated text with a heading line, as a spreadsheet takes it from the clipboard. */
-export function tabulate<Row>(rows: Row[], columns: Column<Row>[]): string {
+export function tabulate<Row>(rows: Row[], all: Column<Row>[]): string {
+  const columns = all.filter(({ unlabelled }) => !unlabelled);
   return [
     columns.map(({ title, about }) => about ?? title),
     ...rows.map((row) => columns.map(({ value }) => cellText(value(row)))),

@@ -23,9 +23,9 @@ import { SelectionPanel } from "./SelectionPanel";
 import { useSelected } from "./selection";
 import "./design.css";
 
-type Props = { design: DesignView; target: Target | null; onShowFailed: (party: string) => void };
+type Props = { design: DesignView; target: Target | null };
 
-export function DesignPage({ design, target, onShowFailed }: Props): ReactElement {
+export function DesignPage({ design, target }: Props): ReactElement {
   const editor = useNewEditor(design, target?.group ?? null);
   const selected = useSelected(design.solution);
   const actions = useActions(editor, selected);
@@ -132,7 +132,7 @@ export function DesignPage({ design, target, onShowFailed }: Props): ReactElemen
               onAdd={(kind) => (kind === "test" ? openDock("simulator") : setAdding(kind))}
             />
           )}
-          <Diagram target={target} actions={actions} begin={begin} onShowFailed={onShowFailed} />
+          <Diagram target={target} actions={actions} begin={begin} />
         </div>
         <Dock target={target} />
       </Page>

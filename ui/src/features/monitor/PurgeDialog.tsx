@@ -25,7 +25,7 @@ export function PurgeDialog({ target, guard, queues, onClose }: Props): ReactEle
       setPurged(new Map(done));
     }
     toast(`Purged ${counted(sumKnown([...done.values()]) ?? 0, "message")}`);
-    void refresh("queues.list");
+    void refresh("queues.list", "queues.show");
   }
 
   return (

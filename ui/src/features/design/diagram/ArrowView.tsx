@@ -1,9 +1,10 @@
-import { Funnel } from "lucide-react";
-import { memo, type ReactElement, useContext } from "react";
-import type { QueueRow } from "../../../api/generated";
+import { Funnel, OctagonX, TriangleAlert } from "lucide-react";
+import { memo, type ReactElement } from "react";
 import { rate } from "../../../components/format";
+import { useJumps } from "../../../components/jumps";
 import { curve, curvePath, headPath, middleOf } from "./geometry";
-import { LiveContext } from "./live";
+import { useFigures } from "./inspect";
+import { useLive } from "./live";
 import type { ArrowState } from "./look";
 import type { Arrow } from "./picture";
 
@@ -11,7 +12,8 @@ type Props = { arrow: Arrow; state: ArrowState };
 
 export const ArrowLine = memo(function ArrowLine({ arrow, state }: Props): ReactElement {
   const { id, edge, from, to } = arrow;
-  const queue = useQueue(arrow);
+  const isFlowing = useLive((live) => Boolean(live.arrows[id]?.rate));
+  const pressure = useLive((live) => live.tones[id]);
   const line = curve(from, to);
   const label = `${edge.party} ${edge.direction}s ${edge.patterns.join(", ")}`;
   return (
@@ -21,7 +23,8 @@ export const ArrowLine = memo(function ArrowLine({ arrow, state }: Props): React
       data-link={id}
       data-state={state}
       data-conditional={edge.conditional || undefined}
-      data-flowing={Boolean(queue?.incoming_rate) || undefined}
+      data-flowing={isFlowing || undefined}
+      data-pressure={pressure}
     >
       <title>{label}</title>
       <path className="arrow-grip" d={curvePath(line)} />
@@ -32,29 +35,40 @@ export const ArrowLine = memo(function ArrowLine({ arrow, state }: Props): React
 });
 
 export const ArrowLabel = memo(function ArrowLabel({ arrow, state }: Props): ReactElement | undefined {
-  const queue = useQueue(arrow);
-  if (!queue && !arrow.edge.conditional) return undefined;
+  const facts = useLive((live) => live.arrows[arrow.id]);
+  const { showFigures } = useJumps();
+  const figures = useFigures();
+  const { party, direction, topic, conditional } = arrow.edge;
+  if (!facts && !conditional) return undefined;
+  const { queue, pressure } = facts ?? {};
+  const Icon = pressure?.tone === "bad" ? OctagonX : TriangleAlert;
   const { x, y } = middleOf(curve(arrow.from, arrow.to));
   return (
     <span
       className="arrow-label"
       data-link={arrow.id}
       data-dim={state === "dim" || undefined}
+      data-pressure={pressure?.tone}
       style={{ left: x, top: y }}
     >
-      {arrow.edge.conditional && (
+      {conditional && (
         <span className="arrow-condition">
           <Funnel /> if
         </span>
       )}
-      {queue && <span className="live">{rate(queue.incoming_rate)}</span>}
+      {facts && (
+        <button
+          type="button"
+          className="arrow-rate lead live"
+          aria-label={`${party} ${direction}s ${topic} at ${rate(facts.rate ?? null)}`}
+          title={pressure?.about ?? "Messages a second. Show the figures"}
+          tabIndex={state === "chosen" || state === "near" ? 0 : -1}
+          onClick={() => (queue ? showFigures("queue", queue) : figures.ofTopic(topic))}
+        >
+          {pressure && <Icon />}
+          {rate(facts.rate ?? null)}
+        </button>
+      )}
     </span>
   );
 });
-
-// The broker counts what enters a queue, but not which party sent it.
-function useQueue({ edge }: Arrow): QueueRow | undefined {
-  const { queues } = useContext(LiveContext);
-  if (edge.direction !== "receive") return undefined;
-  return queues.get(edge.party)?.find(({ owner }) => owner?.topic === edge.topic);
-}

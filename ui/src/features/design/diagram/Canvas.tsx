@@ -26,6 +26,7 @@ import { useColours } from "./colours";
 import { canvasCommands } from "./commands";
 import { centreOf } from "./geometry";
 import { type Gesture, type Hit, hitOf, useGestures } from "./gestures";
+import { useInspections } from "./inspect";
 import { elementOf, type Lane } from "./layout";
 import { useLook } from "./look";
 import { Minimap } from "./Minimap";
@@ -144,7 +145,8 @@ export function Canvas({ picture, placement, positions, focus, actions, children
     run: () => pick(cards.map(elementOf)),
   };
   const { view, zoom, files } = canvasCommands({ editor, camera, picture, positions, colours });
-  useCommands([...additions(), selectAll, ...view, ...zoom, ...files]);
+  const inspections = useInspections(selected.all.length === 1 ? current : undefined);
+  useCommands([...additions(), ...inspections, selectAll, ...view, ...zoom, ...files]);
 
   function onDoubleClick(event: MouseEvent<HTMLElement>): void {
     const { card, link, at } = hit(event);
@@ -241,7 +243,9 @@ export function Canvas({ picture, placement, positions, focus, actions, children
         <MenuAt
           x={menu.x}
           y={menu.y}
-          groups={menu.onSomething ? [actions] : [additions(menu.at), [selectAll, ...view], files]}
+          groups={
+            menu.onSomething ? [actions, inspections] : [additions(menu.at), [selectAll, ...view], files]
+          }
           onClose={() => {
             setMenu(null);
             takeFocus();

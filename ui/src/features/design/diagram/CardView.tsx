@@ -1,13 +1,13 @@
 import { CircleAlert, CircleDashed, Plus, TriangleAlert } from "lucide-react";
-import { memo, type ReactElement, useContext } from "react";
-import { sumKnown } from "../../../api/broker";
+import { memo, type ReactElement } from "react";
 import { Badge } from "../../../components/Badge";
 import { count, counted } from "../../../components/format";
 import { useEditor } from "../editor";
 import { ELEMENT_ICONS } from "../icons";
+import { CardFoot, HealthMark, PartyFacts } from "./CardParts";
 import { DriftBadge } from "./drift";
 import { elementOf } from "./layout";
-import { LiveContext } from "./live";
+import { useLive } from "./live";
 import type { Mark } from "./look";
 import type { Card } from "./picture";
 
@@ -16,8 +16,9 @@ type Props = { card: Card; chosen: boolean; dim: boolean; aimedAt: boolean; mark
 export const CardView = memo(function CardView({ card, chosen, dim, aimedAt, mark }: Props): ReactElement {
   const { id, x, y, width, height, name, lines, problem, distant } = card;
   const { select } = useEditor();
-  const live = useContext(LiveContext);
-  const [undeployed, drift] = [live.undeployed.has(id), live.drift.get(id)];
+  const facts = useLive((live) => live.cards[id]) ?? {};
+  const { undeployed, drift, pressure, health } = facts;
+  const parts = { card, facts, tabIndex: chosen ? 0 : -1 };
   const element = elementOf(card);
   const Icon = ELEMENT_ICONS[element.kind];
 
@@ -31,6 +32,8 @@ export const CardView = memo(function CardView({ card, chosen, dim, aimedAt, mar
       data-aimed-at={aimedAt || undefined}
       data-mark={mark?.tone}
       data-drift={drift ? true : undefined}
+      data-pressure={pressure?.tone}
+      data-health={health?.state}
       data-undeployed={undeployed || undefined}
     >
       <button
@@ -51,7 +54,8 @@ export const CardView = memo(function CardView({ card, chosen, dim, aimedAt, mar
           <TriangleAlert className="text-warning" role="img" aria-label={problem.message} />
         )}
       </button>
-      {element.kind === "party" && <PartyFacts card={card} />}
+      <HealthMark {...parts} />
+      {element.kind === "party" && <PartyFacts {...parts} />}
       {element.kind === "topic" && lines.length > 0 && (
         <ul className="card-subtopics">
           {lines.map((line) => (
@@ -61,6 +65,7 @@ export const CardView = memo(function CardView({ card, chosen, dim, aimedAt, mar
           ))}
         </ul>
       )}
+      <CardFoot {...parts} />
       <Distant side="in" arrows={distant.in} />
       <Distant side="out" arrows={distant.out} />
       <span
@@ -85,36 +90,6 @@ export const CardView = memo(function CardView({ card, chosen, dim, aimedAt, mar
     </div>
   );
 });
-
-function PartyFacts({ card: { name, lane, lines } }: { card: Card }): ReactElement {
-  const live = useContext(LiveContext);
-  const queues = lane === "receive" ? live.queues.get(name) : undefined;
-  const failed = lane === "receive" ? (live.failures.get(name) ?? 0) : 0;
-  const patterns = lines.join(", ");
-
-  return (
-    <div className="card-facts">
-      {queues ? (
-        <span className="grow truncate live">
-          <strong>{count(sumKnown(queues.map(({ total }) => total)))}</strong> queued
-        </span>
-      ) : (
-        <span className={`grow truncate ${patterns && "mono"}`}>{patterns || "Not connected"}</span>
-      )}
-      {failed > 0 && (
-        <button
-          type="button"
-          className="badge tone-bad"
-          aria-label={`Open ${counted(failed, "failed message")} of ${name}`}
-          onClick={() => live.showFailed(name)}
-        >
-          <CircleAlert />
-          {count(failed)} failed
-        </button>
-      )}
-    </div>
-  );
-}
 
 function Distant({ side, arrows }: { side: "in" | "out"; arrows: number }): ReactElement | false {
   return (

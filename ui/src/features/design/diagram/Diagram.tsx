@@ -1,5 +1,6 @@
 import { Workflow } from "lucide-react";
 import { memo, type ReactElement, type ReactNode, useEffect, useMemo } from "react";
+import { useStore } from "zustand";
 import type { Target } from "../../../api/client";
 import type { Solution } from "../../../api/generated";
 import { useReading } from "../../../api/readings";
@@ -11,11 +12,12 @@ import { type Positions, savePositions } from "../positions";
 import type { Named } from "../selection";
 import { Canvas } from "./Canvas";
 import { layOut } from "./layout";
-import { LiveContext, useLive } from "./live";
+import { LiveContext, useLiveStore } from "./live";
 import { draw, neighbourhood } from "./picture";
 import { place } from "./placement";
 import "./diagram.css";
 import "./cards.css";
+import "./live.css";
 
 type Props = {
   target: Target | null;
@@ -23,14 +25,13 @@ type Props = {
   actions: Command[];
   /** The button on an empty canvas. */
   begin: ReactNode;
-  onShowFailed: (party: string) => void;
 };
 
-export function Diagram({ target, onShowFailed, ...props }: Props): ReactElement {
+export function Diagram({ target, ...props }: Props): ReactElement {
   const layout = useReading("layout.get", { solution: useEditor().design.solution.id }, { every: 5000 });
   if (layout.data) {
     return (
-      <LiveNumbers target={target} onShowFailed={onShowFailed}>
+      <LiveNumbers target={target}>
         <Composed positions={layout.data.positions} {...props} />
       </LiveNumbers>
     );
@@ -43,11 +44,13 @@ export function Diagram({ target, onShowFailed, ...props }: Props): ReactElement
 }
 
 /** Apart from the rest, so that a poll renders only what shows a number. */
-function LiveNumbers(props: Pick<Props, "target" | "onShowFailed"> & { children: ReactNode }): ReactElement {
-  const live = useLive(props.target, useEditor().design.revision, props.onShowFailed);
+function LiveNumbers({ target, children }: Pick<Props, "target"> & { children: ReactNode }): ReactElement {
+  const store = useLiveStore(target, useEditor().design.revision);
+  const live = useMemo(() => ({ store, target }), [store, target]);
+  const isStale = useStore(store, ({ staleSince }) => staleSince !== null);
   return (
-    <div className="diagram" data-stale={live.staleSince !== null || undefined}>
-      <LiveContext value={live}>{props.children}</LiveContext>
+    <div className="diagram" data-stale={isStale || undefined}>
+      <LiveContext value={live}>{children}</LiveContext>
     </div>
   );
 }

@@ -3,6 +3,7 @@ import { useStore } from "zustand";
 import type { Camera, Region } from "./camera";
 import type { Colours } from "./colours";
 import { centreOf, contains, type Rect } from "./geometry";
+import { useLive } from "./live";
 import type { Look } from "./look";
 import { paint } from "./paint";
 import type { Picture } from "./picture";
@@ -15,13 +16,14 @@ const SIZE = { width: 168, height: 116 };
 export function Minimap({ camera, picture, look: newestLook, colours }: Props): ReactElement {
   const canvas = useRef<HTMLCanvasElement>(null);
   const look = useDeferredValue(newestLook);
+  const tones = useLive((live) => live.tones);
   const region = useMemo(() => regionAround(picture.bounds), [picture.bounds]);
   const needed = useStore(camera.store, () => !contains(camera.visible, picture.bounds));
 
   useEffect(() => {
     if (needed && canvas.current)
-      paint(canvas.current, region, { cards: picture.cards, arrows: [], look, colours });
-  }, [needed, region, picture.cards, look, colours]);
+      paint(canvas.current, region, { cards: picture.cards, arrows: [], look, colours, tones });
+  }, [needed, region, picture.cards, look, colours, tones]);
 
   function steer(event: PointerEvent<HTMLElement>): void {
     if (event.buttons !== 1) return;

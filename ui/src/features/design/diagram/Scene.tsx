@@ -6,6 +6,7 @@ import type { Colours } from "./colours";
 import { around, curve, curvePath, headPath, overlaps, type Rect } from "./geometry";
 import type { Gesture } from "./gestures";
 import { LANES } from "./layout";
+import { useLive } from "./live";
 import { arrowState, isDim, isDrawn, type Look } from "./look";
 import { paint } from "./paint";
 import type { Arrow, Card, Picture } from "./picture";
@@ -100,9 +101,10 @@ type PaintingProps = Share & { region: Region; look: Look; colours: Colours };
 
 function Painting({ region, cards, arrows, look, colours }: PaintingProps): ReactElement {
   const canvas = useRef<HTMLCanvasElement>(null);
+  const tones = useLive((live) => live.tones);
   useLayoutEffect(() => {
-    if (canvas.current) paint(canvas.current, region, { cards, arrows, look, colours });
-  }, [region, cards, arrows, look, colours]);
+    if (canvas.current) paint(canvas.current, region, { cards, arrows, look, colours, tones });
+  }, [region, cards, arrows, look, colours, tones]);
   return <canvas ref={canvas} className="painting" />;
 }
 

@@ -35,7 +35,7 @@ export function useGestures(options: Options): Gestures {
 
   function onPointerDown(down: ReactPointerEvent<HTMLElement>): void {
     const [frame, target] = [down.currentTarget, down.target as HTMLElement];
-    if (down.button > 1 || !down.isPrimary || target.closest("button.badge")) return;
+    if (down.button > 1 || !down.isPrimary || target.closest("button.badge, button.lead")) return;
     const { camera, cards } = options;
     const hit = hitOf(down, frame, camera, cards);
     const adding = down.shiftKey || down.ctrlKey || down.metaKey;

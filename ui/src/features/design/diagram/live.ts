@@ -1,53 +1,42 @@
-import { createContext } from "react";
-import { useFailures, usePending, useQueues } from "../../../api/broker";
+// The live facts are kept in a store, so that a poll renders only the cards and arrows whose facts have changed.
+
+import { replaceEqualDeep } from "@tanstack/react-query";
+import { createContext, useContext, useLayoutEffect, useRef, useState } from "react";
+import { createStore, type StoreApi, useStore } from "zustand";
+import { useFailures, useHealth, usePending, useQueues } from "../../../api/broker";
 import type { Target } from "../../../api/client";
-import type { QueueRow, Step } from "../../../api/generated";
-import { boxId } from "./layout";
+import type { Health } from "../../../api/generated";
+import { type Live, liveFrom, NOTHING_LIVE } from "./facts";
 
-/** What the current group's broker adds to the picture. It changes every poll; the layout does not. */
-export type Live = {
-  /** Each party's own queues, and those that hold their messages during a replacement, by party. */
-  queues: Map<string, QueueRow[]>;
-  failures: Map<string, number>;
-  /** The boxes whose design has changed since it was deployed. */
-  undeployed: Set<string>;
-  /** The steps that would undo changes made on the broker, by box. */
-  drift: Map<string, Step[]>;
-  /** When the numbers were read, if the broker has since stopped answering. */
-  staleSince: number | null;
-  showFailed: (party: string) => void;
-};
-
-export const LiveContext = createContext<Live>({
-  queues: new Map(),
-  failures: new Map(),
-  undeployed: new Set(),
-  drift: new Map(),
-  staleSince: null,
-  showFailed: () => undefined,
+export const LiveContext = createContext<{ store: StoreApi<Live>; target: Target | null }>({
+  store: createStore(() => NOTHING_LIVE),
+  target: null,
 });
 
-export function useLive(target: Target | null, revision: number, showFailed: Live["showFailed"]): Live {
-  const { data, error } = useQueues(target);
-  const { changes, drift } = usePending(target, revision);
-  const failures = useFailures(target).byParty;
-
-  const queues = new Map<string, QueueRow[]>();
-  for (const queue of data?.queues ?? []) {
-    const party = queue.owner?.role === "party" || queue.owner?.role === "holding" ? queue.owner.party : null;
-    if (party !== null) queues.set(party, [...(queues.get(party) ?? []), queue]);
-  }
-
-  const undeployed = new Set(byBox(changes).keys());
-  const staleSince = error && data ? data.observed_at : null;
-  return { queues, failures, undeployed, drift: byBox(drift), staleSince, showFailed };
+export function useLive<T>(select: (live: Live) => T): T {
+  return useStore(useContext(LiveContext).store, select);
 }
 
-function byBox(steps: Step[]): Map<string, Step[]> {
-  const boxes = new Map<string, Step[]>();
-  for (const step of steps) {
-    const box = step.party === null ? step.topic && boxId("topic", step.topic) : boxId("receive", step.party);
-    if (box) boxes.set(box, [...(boxes.get(box) ?? []), step]);
-  }
-  return boxes;
+export function useLiveStore(target: Target | null, revision: number): StoreApi<Live> {
+  const [store] = useState(() => createStore(() => NOTHING_LIVE));
+  const { data: list, error: listError } = useQueues(target);
+  const { data: health, error } = useHealth(target);
+  const { changes, drift } = usePending(target, revision);
+  const failures = useFailures(target).byParty;
+  const isOffline = Boolean(health?.offline ?? error ?? listError);
+  const lastOnline = useRef<Health>(undefined);
+
+  useLayoutEffect(() => {
+    if (!health?.offline) lastOnline.current = health;
+    const since = list?.observed_at ?? lastOnline.current?.observed_at;
+    const next = liveFrom({
+      health: lastOnline.current,
+      queues: list?.queues ?? [],
+      staleSince: isOffline ? (since ?? null) : null,
+      ...{ failures, changes, drift },
+    });
+    store.setState((live) => replaceEqualDeep(live, next), true);
+  }, [store, health, list, isOffline, failures, changes, drift]);
+
+  return store;
 }

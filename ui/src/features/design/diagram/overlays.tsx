@@ -1,20 +1,17 @@
 // What lies over the picture, at the size of the window whatever the zoom.
 
-import { Focus, Maximize, Spline, Unplug, X, ZoomIn, ZoomOut } from "lucide-react";
-import { type ReactElement, type ReactNode, useContext } from "react";
+import { Focus, Maximize, Spline, X, ZoomIn, ZoomOut } from "lucide-react";
+import type { ReactElement, ReactNode } from "react";
 import { useStore } from "zustand";
 import type { Point } from "../../../api/generated";
 import { Badge } from "../../../components/Badge";
 import { IconButton } from "../../../components/Button";
-import { age } from "../../../components/format";
-import { useNow } from "../../../components/time";
 import { useDesk } from "../desk";
 import { useEditor } from "../editor";
 import type { Named } from "../selection";
 import { type Camera, toFrame } from "./camera";
-import { DriftNote } from "./drift";
 import type { Gesture } from "./gestures";
-import { LiveContext } from "./live";
+import { LiveNotes } from "./LiveNotes";
 import { linkBetween } from "./picture";
 
 const POPOVER = { width: 216, height: 130 };
@@ -96,7 +93,6 @@ export function CameraButtons({ camera, onFit, children }: ButtonsProps): ReactE
 export const ZOOM_STEP = 1.4;
 
 export function Notes({ focus }: { focus: Named | null }): ReactElement {
-  const { staleSince, drift } = useContext(LiveContext);
   return (
     <div className="canvas-notes">
       {focus && (
@@ -109,8 +105,7 @@ export function Notes({ focus }: { focus: Named | null }): ReactElement {
         </div>
       )}
       {!focus && <NextConnection />}
-      <DriftNote steps={[...drift.values()].flat()} />
-      {staleSince !== null && <StaleMark since={staleSince} />}
+      <LiveNotes />
     </div>
   );
 }
@@ -125,14 +120,6 @@ function NextConnection(): ReactElement | undefined {
       {lacking === "send"
         ? "Drag a party onto a topic that it sends"
         : "Drag a topic onto a party that receives it"}
-    </Badge>
-  );
-}
-
-function StaleMark({ since }: { since: number }): ReactElement {
-  return (
-    <Badge tone="warning" icon={Unplug}>
-      Offline. These numbers are from {age(since, useNow())}
     </Badge>
   );
 }

@@ -2,12 +2,13 @@
 
 import type { Region } from "./camera";
 import type { Colours } from "./colours";
+import type { Live } from "./facts";
 import { curve, HEAD } from "./geometry";
 import { type ArrowState, arrowState, isDim, type Look } from "./look";
 import type { Arrow, Card } from "./picture";
 import { shortened } from "./shortened";
 
-type Subject = { cards: Card[]; arrows: Arrow[]; look: Look; colours: Colours };
+type Subject = { cards: Card[]; arrows: Arrow[]; look: Look; colours: Colours; tones: Live["tones"] };
 
 export function paint(canvas: HTMLCanvasElement, region: Region, subject: Subject): void {
   const scale = region.zoom * Math.min(devicePixelRatio, 2);
@@ -42,10 +43,11 @@ const ARROW_COLOURS: Record<ArrowState, keyof Colours> = {
 function paintArrow(
   context: CanvasRenderingContext2D,
   arrow: Arrow,
-  { look, colours }: Subject,
+  { look, colours, tones }: Subject,
   zoom: number,
 ): void {
-  const state = arrowState(look, arrow);
+  const shown = arrowState(look, arrow);
+  const state = (shown === "plain" && tones[arrow.id]) || shown;
   const [start, a, b, end] = curve(arrow.from, arrow.to);
   context.globalAlpha = state === "dim" ? 0.12 : state === "plain" ? 0.6 : 1;
   context.strokeStyle = colours[ARROW_COLOURS[state]];
@@ -66,10 +68,10 @@ function paintArrow(
 function paintBlock(
   context: CanvasRenderingContext2D,
   card: Card,
-  { look, colours }: Subject,
+  { look, colours, tones }: Subject,
   zoom: number,
 ): void {
-  const signal = signalOf(card, look);
+  const signal = signalOf(card, look, tones);
   const found = look.lit?.has(card.id);
   const least = (signal || found ? 3 : 1) / zoom;
   context.fillStyle = colours[signal ?? (card.lane === "topic" ? "accent" : found ? "text" : "line-strong")];
@@ -79,11 +81,11 @@ function paintBlock(
 function paintCard(
   context: CanvasRenderingContext2D,
   card: Card,
-  { look, colours }: Subject,
+  { look, colours, tones }: Subject,
   zoom: number,
 ): void {
   const { x, y, width, height, name, lane } = card;
-  const signal = signalOf(card, look);
+  const signal = signalOf(card, look, tones);
   const edge = (signal ? 2 : 1) / zoom;
   context.fillStyle = colours[signal ?? "line-strong"];
   context.fillRect(x, y, width, height);
@@ -99,7 +101,7 @@ function paintCard(
   context.fillText(shortened(name, room), x + 8, y + height / 2, width - 16);
 }
 
-function signalOf(card: Card, look: Look): keyof Colours | undefined {
+function signalOf(card: Card, look: Look, tones: Live["tones"]): keyof Colours | undefined {
   if (look.chosen.has(card.element)) return "focus";
-  return look.marks.get(card.id)?.tone ?? (card.problem?.severity === "error" ? "bad" : undefined);
+  return look.marks.get(card.id)?.tone ?? (card.problem?.severity === "error" ? "bad" : tones[card.id]);
 }

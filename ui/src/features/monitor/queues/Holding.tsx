@@ -1,11 +1,11 @@
 import type { ReactElement } from "react";
-import { sumKnown, useIsDeploying } from "../../api/broker";
-import type { Target } from "../../api/client";
-import type { QueueRow } from "../../api/generated";
-import { Button } from "../../components/Button";
-import { counted } from "../../components/format";
-import { Notice } from "../../components/Notice";
-import { isHolding } from "./roles";
+import { sumKnown, useIsDeploying } from "../../../api/broker";
+import type { Target } from "../../../api/client";
+import type { QueueRow } from "../../../api/generated";
+import { Button } from "../../../components/Button";
+import { counted } from "../../../components/format";
+import { Notice } from "../../../components/Notice";
+import { isHolding } from "../roles";
 
 type Props = { target: Target; queues: QueueRow[]; onShowDeploy: () => void };
 

@@ -1,0 +1,32 @@
+import { CircleAlert } from "lucide-react";
+import type { ReactElement } from "react";
+import type { QueueRow } from "../../../api/generated";
+import { Badge } from "../../../components/Badge";
+import { isHolding, isManifest } from "../roles";
+
+/** What is unusual about a queue, beside its name. */
+export function QueueMarks({ queue }: { queue: QueueRow }): ReactElement {
+  return (
+    <>
+      {queue.purpose === "failures" && Boolean(queue.ready) && (
+        <CircleAlert className="text-bad" role="img" aria-label="Holds failed messages" />
+      )}
+      {isHolding(queue) && (
+        <Badge
+          tone="warning"
+          title="Keeps messages while their queue is replaced. A deployment puts them back."
+        >
+          Holding
+        </Badge>
+      )}
+      {isManifest(queue) && (
+        <Badge title="A stream of the designs deployed here, which parties read. It cannot be purged or collected.">
+          Manifest
+        </Badge>
+      )}
+      {queue.state !== null && !["running", "idle"].includes(queue.state) && (
+        <Badge tone="warning">{queue.state}</Badge>
+      )}
+    </>
+  );
+}
