@@ -22,7 +22,7 @@ test("a rule made in the form fires, is notified and attended to, and ends in th
   hook.status = 503;
   await harebell.open(`${ESTATE}${vhost.local()}[channels.Ops]\nwebhook = "${hook.url}"\n`);
   await showView(page, "Design");
-  await page.keyboard.press("Control+6");
+  await page.keyboard.press("Control+5");
   await button(page, "Make a rule of your own").click();
 
   const form = dialog(page);
@@ -240,4 +240,44 @@ test("an alert leads to the drift or the failed messages that it is about", asyn
   await expect(step(page, "create queue", COURIER)).toContainText("Drift");
   await showView(page, "Failed");
   await expect(tally(page)).toHaveText("2 messages");
+});
+
+test("a channel joins every rule, and what it has missed is retried or dismissed together", async ({
+  page,
+  harebell,
+  vhost,
+  hook,
+}) => {
+  const rule = (name: string): string =>
+    `[alerts.${name}]\nsource = "node"\nmetric = "online"\nenabled = false\n`;
+  await vhost.api("PUT", "vhosts/~");
+  hook.status = 503;
+  await harebell.open(
+    `${ESTATE}${vhost.local()}[channels.Ops]\nwebhook = "${hook.url}"\n${rule("One")}${rule("Two")}`,
+  );
+  await showAlerts(page, "Channels");
+  await fromMenu(page, "More for Ops", "Add to every rule");
+  await expect(items(page, "Channels").last()).toContainText("2 rules");
+
+  const deliveries = items(page, "Deliveries");
+  async function switchBoth(): Promise<void> {
+    await showAlerts(page, "Rules");
+    for (const name of ["One", "Two"]) {
+      const on = field(main(page), `${name} is on`);
+      const checked = await on.isChecked();
+      await on.click();
+      await expect(on).toBeChecked({ checked: !checked });
+    }
+    await showAlerts(page, "Channels");
+    await expect(deliveries.filter({ hasText: "Retrying" })).toHaveCount(2);
+  }
+  await switchBoth();
+  hook.status = 200;
+  await button(page, "Retry all").click();
+  await expect(deliveries).toHaveText([/^Sent/, /^Sent/]);
+
+  hook.status = 503;
+  await switchBoth();
+  await button(page, "Dismiss all").click();
+  await expect(deliveries).toHaveText([/^Dismissed/, /^Dismissed/, /^Sent/, /^Sent/]);
 });

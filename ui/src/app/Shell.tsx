@@ -106,7 +106,15 @@ export function Shell({ solution, solutions, starts }: Props): ReactElement {
           />
         )}
         {target && <MonitorCommands target={target} onShow={() => showView("monitor")} />}
-        {target && <AlertNews key={`news ${name}`} target={target} revision={revision} onShow={showAlerts} />}
+        {target && (
+          <AlertNews
+            key={`news ${name}`}
+            target={target}
+            revision={revision}
+            isInAlerts={view === "alerts"}
+            onShow={showAlerts}
+          />
+        )}
         {design.data && target && seed && (
           <NewRule design={design.data} target={target} seed={seed} onClose={dropSeed} />
         )}

@@ -3,13 +3,16 @@ import { onEvent, type Target } from "../../api/client";
 import type { Activation } from "../../api/generated";
 import { count } from "../../components/format";
 import { toastNews } from "../../components/Toasts";
+import { useDesk } from "./desk";
 import { refreshAlerts, useAlerts } from "./readings";
 import { entityName, SEVERITIES } from "./words";
 
-type Props = { target: Target; revision: number; onShow: () => void };
+type Props = { target: Target; revision: number; isInAlerts: boolean; onShow: () => void };
 
-/** Tells of each alert that starts to fire in the group, whichever view is open. */
-export function AlertNews({ target, revision, onShow }: Props): null {
+/** Tells of each alert that starts to fire in the group, unless the list of them is in sight. */
+export function AlertNews({ target, revision, isInAlerts, onShow }: Props): null {
+  const { tab, search, form } = useDesk(target);
+  const isListed = isInAlerts && tab === "firing" && search === "" && form === null;
   const firing = useAlerts(target, revision).data?.firing;
   const newest = useRef<number>(undefined);
   const closeToast = useRef<() => void>(undefined);
@@ -17,7 +20,7 @@ export function AlertNews({ target, revision, onShow }: Props): null {
   const tell = useEffectEvent((started: Activation[]) => {
     // The list has the worst first.
     const [worst] = started;
-    if (!worst) return;
+    if (!worst || isListed) return;
     const { label, tone, icon } = SEVERITIES[worst.severity];
     const more = started.length > 1 ? `, and ${count(started.length - 1)} more` : "";
     closeToast.current?.();
@@ -37,6 +40,10 @@ export function AlertNews({ target, revision, onShow }: Props): null {
     // What fired before the group was opened is no news: the badge tells of it.
     if (known !== undefined) tell(firing.filter((it) => it.id > known && it.snoozed_until === null));
   }, [firing]);
+
+  useEffect(() => {
+    if (isListed) closeToast.current?.();
+  }, [isListed]);
 
   const { solution, group } = target;
   useEffect(() => {

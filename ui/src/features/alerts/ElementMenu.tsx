@@ -1,5 +1,5 @@
 import { Copy, Ellipsis, Pencil, TextCursorInput, Trash2 } from "lucide-react";
-import { type ReactElement, useState } from "react";
+import { type ReactElement, type ReactNode, useState } from "react";
 import type { Edit } from "../../api/generated";
 import { IconButton } from "../../components/Button";
 import { FormDialog } from "../../components/Dialog";
@@ -9,10 +9,10 @@ import { toastError } from "../../components/Toasts";
 import type { Form } from "./desk";
 import type { Editor } from "./editing";
 
-type Props = { editor: Editor; element: Required<Form>; onEdit: () => void };
+type Props = { editor: Editor; element: Required<Form>; onEdit: () => void; children?: ReactNode };
 
 /** What can be done to a rule or a channel. Each can be undone, so none asks first. */
-export function ElementMenu({ editor, element, onEdit }: Props): ReactElement {
+export function ElementMenu({ editor, element, onEdit, children }: Props): ReactElement {
   const [name, setName] = useState<string | null>(null);
   const apply = (edit: Edit): Promise<unknown> => editor.apply(edit, { announce: true });
   return (
@@ -30,6 +30,7 @@ export function ElementMenu({ editor, element, onEdit }: Props): ReactElement {
         >
           Duplicate
         </MenuItem>
+        {children}
         <MenuSeparator />
         <MenuItem icon={Trash2} onClick={() => apply({ type: "remove", element }).catch(toastError)}>
           Remove

@@ -13,6 +13,11 @@ export const SEVERITIES: Record<AlertSeverity, { label: string; tone: Tone; icon
   critical: { label: "Critical", tone: "bad", icon: OctagonAlert },
 };
 
+/** Higher is worse. */
+export function gravity(severity: string): number {
+  return Object.keys(SEVERITIES).indexOf(severity);
+}
+
 export const SOURCES: Record<Source, string> = {
   queue: "Queue",
   exchange: "Exchange",

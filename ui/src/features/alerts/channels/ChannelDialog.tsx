@@ -118,7 +118,9 @@ export function ChannelDialog({ target, editor, name, onClose }: Props): ReactEl
           <h3>What it sends, for a made-up alert</h3>
           {reading.error && <p className="text-bad">{sentence(reading.error)}</p>}
           {check?.subject && <strong>{check.subject}</strong>}
-          {check?.body && <pre className="mono">{check.body}</pre>}
+          {check?.body && (
+            <pre className="mono">{draft.kind === "webhook" ? indented(check.body) : check.body}</pre>
+          )}
           {isJudged &&
             lacking?.map(({ variable }) => (
               <p key={variable} className="text-warning">
@@ -130,6 +132,15 @@ export function ChannelDialog({ target, editor, name, onClose }: Props): ReactEl
       </div>
     </FormDialog>
   );
+}
+
+/** JSON is sent on one line, which nobody can read. */
+function indented(body: string): string {
+  try {
+    return JSON.stringify(JSON.parse(body), null, 2);
+  } catch {
+    return body;
+  }
 }
 
 function whereKept(place: PasswordKept["kept_in"]): string {

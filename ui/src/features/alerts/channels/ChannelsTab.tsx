@@ -1,10 +1,12 @@
-import { type LucideIcon, Mail, Monitor, Send, Webhook } from "lucide-react";
+import { BellPlus, type LucideIcon, Mail, Monitor, Send, Webhook } from "lucide-react";
 import type { ReactElement } from "react";
 import { call, type Target } from "../../../api/client";
-import type { Channel } from "../../../api/generated";
+import type { Channel, Edit } from "../../../api/generated";
 import { useReading } from "../../../api/readings";
 import { Button } from "../../../components/Button";
 import { counted } from "../../../components/format";
+import { MenuItem } from "../../../components/Menu";
+import { toastError } from "../../../components/Toasts";
 import { showForm } from "../desk";
 import { ElementMenu } from "../ElementMenu";
 import { DESKTOP, type Editor } from "../editing";
@@ -54,11 +56,20 @@ function ChannelRow({
 }): ReactElement {
   const name = channel?.name ?? DESKTOP;
   const element = { kind: "channel", name } as const;
-  const rules = editor.design.solution.alerts.filter(({ notify }) => notify.includes(name));
+  const { alerts } = editor.design.solution;
+  const rules = alerts.filter(({ notify }) => notify.includes(name));
+  const others = alerts.filter(({ notify }) => !notify.includes(name));
   const check = useReading("channel.check", channel ? { ...target, channel } : null).data;
   const testing = useTesting(channel ?? null, () => call("channel.test", { ...target, channel }));
   const { icon: Icon, facts } = describe(channel);
   const edit = (): void => showForm(target, element);
+
+  function addToRules(): void {
+    const edits = others.map(
+      (rule): Edit => ({ type: "set_alert", rule: { ...rule, notify: [...rule.notify, name] } }),
+    );
+    editor.apply({ type: "batch", edits }, { announce: true }).catch(toastError);
+  }
 
   const lead = (
     <>
@@ -95,7 +106,15 @@ function ChannelRow({
       <Button className="button plain small" icon={Send} busy={testing.busy} onClick={testing.run}>
         Test
       </Button>
-      {channel && <ElementMenu editor={editor} element={element} onEdit={edit} />}
+      {channel && (
+        <ElementMenu editor={editor} element={element} onEdit={edit}>
+          {others.length > 0 && (
+            <MenuItem icon={BellPlus} onClick={addToRules}>
+              Add to every rule
+            </MenuItem>
+          )}
+        </ElementMenu>
+      )}
       {testing.outcome && <TestOutcome outcome={testing.outcome} />}
     </li>
   );

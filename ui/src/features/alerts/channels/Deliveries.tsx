@@ -1,7 +1,7 @@
 import { Check, CircleAlert, Clock, type LucideIcon, Minus, RotateCw } from "lucide-react";
 import type { ReactElement } from "react";
 import { useAction } from "../../../api/action";
-import { call, type Target } from "../../../api/client";
+import { asApiError, call, type Target } from "../../../api/client";
 import type { Delivery } from "../../../api/generated";
 import { useReading } from "../../../api/readings";
 import { Badge, type Tone } from "../../../components/Badge";
@@ -19,6 +19,10 @@ const LIMIT = 200;
 
 export function Deliveries({ target, undelivered }: { target: Target; undelivered: number }): ReactElement {
   const { data, error, retry } = useReading("delivery.list", { ...target, limit: LIMIT }, { every: 3000 });
+  const { busy, run } = useAction();
+  const all = data?.deliveries ?? [];
+  const stuck = all.filter(isStuck);
+  const actOnAll = (dismiss: boolean): Promise<void> => run(() => attend(target, stuck, dismiss));
 
   function body(): ReactElement {
     if (!data)
@@ -30,7 +34,7 @@ export function Deliveries({ target, undelivered }: { target: Target; undelivere
     if (data.deliveries.length === 0)
       return <p className="alerts-none">No notification has been sent for {target.group} yet.</p>;
     return (
-      <LongList label="Deliveries" items={data.deliveries} rowHeight={57}>
+      <LongList label="Deliveries" items={[...stuck, ...all.filter((it) => !isStuck(it))]} rowHeight={57}>
         {(delivery) => <DeliveryRow key={delivery.id} target={target} delivery={delivery} />}
       </LongList>
     );
@@ -42,10 +46,45 @@ export function Deliveries({ target, undelivered }: { target: Target; undelivere
         <h2>Deliveries</h2>
         {undelivered > 0 && <span className="text-bad">{count(undelivered)} not arrived</span>}
         {data?.deliveries.length === LIMIT && <span className="muted">The first {LIMIT} are listed</span>}
+        <span className="grow" />
+        {stuck.length > 1 && (
+          <div className="row">
+            <Button
+              className="button plain small"
+              icon={RotateCw}
+              disabled={busy}
+              onClick={() => actOnAll(false)}
+            >
+              Retry all
+            </Button>
+            <Button className="button quiet small" disabled={busy} onClick={() => actOnAll(true)}>
+              Dismiss all
+            </Button>
+          </div>
+        )}
       </div>
       {body()}
     </section>
   );
+}
+
+function isStuck({ state, error }: Delivery): boolean {
+  return state === "failed" || (state === "pending" && error !== null);
+}
+
+/** The oldest first, so that a recovery does not arrive before its alert. A channel that fails is not tried further. */
+async function attend(target: Target, deliveries: Delivery[], dismiss: boolean): Promise<void> {
+  const failing = new Set<string>();
+  for (const { id, channel } of deliveries.toSorted((a, b) => a.id - b.id)) {
+    if (failing.has(channel)) continue;
+    await call("delivery.retry", { ...target, id, dismiss }).catch((error) => {
+      // One that was sent meanwhile is no longer there to be tried.
+      if (asApiError(error).code === "not_found") return;
+      failing.add(channel);
+      toastError(error);
+    });
+  }
+  await refreshAlerts();
 }
 
 const STATES: Record<Delivery["state"] | "retrying", { label: string; tone: Tone; icon: LucideIcon }> = {
@@ -57,13 +96,11 @@ const STATES: Record<Delivery["state"] | "retrying", { label: string; tone: Tone
 };
 
 function DeliveryRow({ target, delivery }: { target: Target; delivery: Delivery }): ReactElement {
-  const { id, state, error, attempts } = delivery;
+  const { state, error, attempts } = delivery;
   const { busy, run } = useAction();
   const isRetrying = state === "pending" && error !== null;
-  const isStuck = isRetrying || state === "failed";
   const { label, tone, icon } = STATES[isRetrying ? "retrying" : state];
-  const act = (dismiss: boolean): Promise<void> =>
-    run(() => call("delivery.retry", { ...target, id, dismiss }).then(refreshAlerts, toastError));
+  const act = (dismiss: boolean): Promise<void> => run(() => attend(target, [delivery], dismiss));
 
   return (
     <div className="alerts-row delivery">
@@ -73,7 +110,7 @@ function DeliveryRow({ target, delivery }: { target: Target; delivery: Delivery 
       <div className="alerts-lead">
         <span>{delivery.summary}</span>
         {error && state !== "sent" && (
-          <span className={isStuck ? "text-bad" : "muted"}>{fullStop(error)}</span>
+          <span className={isStuck(delivery) ? "text-bad" : "muted"}>{fullStop(error)}</span>
         )}
         <span className="alerts-facts">
           <span>To {delivery.channel}</span>
@@ -83,7 +120,7 @@ function DeliveryRow({ target, delivery }: { target: Target; delivery: Delivery 
           {isRetrying && <NextAttempt time={delivery.due_at} />}
         </span>
       </div>
-      {isStuck && (
+      {isStuck(delivery) && (
         <div className="row">
           <Button className="button plain small" icon={RotateCw} disabled={busy} onClick={() => act(false)}>
             Retry

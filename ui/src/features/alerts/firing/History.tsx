@@ -9,7 +9,7 @@ import { type Column, type Sort, sortRows } from "../../../components/grid/colum
 import { Grid } from "../../../components/grid/Grid";
 import { NO_ROWS, type RowSelection } from "../../../components/grid/selection";
 import { figureOf } from "../readings";
-import { Ago, entityName, SeverityBadge } from "../words";
+import { Ago, entityName, gravity, SeverityBadge } from "../words";
 import { found } from "./search";
 
 type Open = (alert: Activation) => void;
@@ -77,6 +77,7 @@ function columnsOf(measures: Measure[], onOpen: Open): Column<Activation>[] {
     {
       ...text("severity", "Severity", (it) => it.severity),
       width: 96,
+      rank: (it) => gravity(it.severity),
       cell: (it) => <SeverityBadge severity={it.severity} />,
     },
     text("rule", "Rule", (it) => it.rule),

@@ -11,7 +11,7 @@ import { count, counted, lapse } from "../../../components/format";
 import { ErrorNotice } from "../../../components/Notice";
 import { ShowMore } from "../../../components/ShowMore";
 import { EmptyState, ErrorState, LoadingState } from "../../../components/State";
-import { SEVERITIES, SOURCES } from "../words";
+import { gravity, SEVERITIES, SOURCES } from "../words";
 import "./report.css";
 
 export const RANGES: Array<{ value: string; label: string; words: string }> = [
@@ -52,8 +52,12 @@ export function ReportTab({ target, seconds }: { target: Target; seconds: number
     );
   }
 
+  const talliesOf = (facet: Facet): AlertReport["by_rule"] =>
+    facet === "severity"
+      ? data.by_severity.toSorted((a, b) => gravity(b.name) - gravity(a.name))
+      : data[`by_${facet}`];
   const sharesOf = (facet: Facet): Share[] =>
-    data[`by_${facet}`].map((tally) => {
+    talliesOf(facet).map((tally) => {
       const { name } = tally;
       if (facet === "severity") return { ...tally, ...SEVERITIES[name as AlertSeverity] };
       const labels = {
