@@ -4,6 +4,7 @@ mod deploy;
 mod design;
 mod failed;
 mod measure;
+mod monitor;
 mod parties;
 mod peers;
 
@@ -38,6 +39,9 @@ async fn main() -> ExitCode {
     }
     if wants("million") {
         failed::scaling(&mut report).await;
+    }
+    if wants("monitor") {
+        monitor::against_the_full_listing(&mut report).await;
     }
     if report.misses == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

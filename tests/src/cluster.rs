@@ -95,11 +95,15 @@ impl Cluster {
 
     /// Raises or clears a node's memory alarm.
     pub async fn set_alarm(&self, index: usize, is_on: bool) {
+        self.control(index, &["set_vm_memory_high_watermark", if is_on { "0.00001" } else { "0.6" }]).await;
+    }
+
+    /// Runs `rabbitmqctl` for a node.
+    pub async fn control(&self, index: usize, arguments: &[&str]) {
         let template = &self.controls[index].0;
         let mut control = tokio::process::Command::new(template.get_program());
         control.env_clear().envs(template.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        let output =
-            control.args(["set_vm_memory_high_watermark", if is_on { "0.00001" } else { "0.6" }]).output().await;
+        let output = control.args(arguments).output().await;
         assert!(output.as_ref().is_ok_and(|output| output.status.success()), "{output:?}");
     }
 

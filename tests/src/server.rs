@@ -1,6 +1,9 @@
+use std::time::Instant;
+
 use reqwest::{Client, RequestBuilder};
 use serde_json::Value;
 
+use crate::poll::{DEADLINE, INTERVAL};
 use crate::{Cli, Process};
 
 /// `harebell serve`, and a client that has its token.
@@ -39,5 +42,19 @@ impl Server {
         let (status, answer) = (response.status(), response.json().await.expect("JSON"));
         assert!(status.is_success(), "{command}: {answer}");
         answer
+    }
+
+    /// Repeats a command until it succeeds with an answer that is wanted.
+    pub async fn until(&self, command: &str, request: Value, is_wanted: impl Fn(&Value) -> bool) -> Value {
+        let deadline = Instant::now() + DEADLINE;
+        loop {
+            let response = self.call(command, request.clone()).send().await.expect("an answer");
+            let (status, answer) = (response.status(), response.json().await.expect("JSON"));
+            if status.is_success() && is_wanted(&answer) {
+                return answer;
+            }
+            assert!(Instant::now() < deadline, "gave up waiting for {command} {request}, which says {answer:#}");
+            tokio::time::sleep(5 * INTERVAL).await;
+        }
     }
 }

@@ -38,7 +38,10 @@ pub struct Depot {
 impl Depot {
     /// `more` follows the group's table: further keys for it, or further tables.
     pub async fn imported(more: &str) -> Self {
-        let vhost = Vhost::create().await;
+        Self::imported_in(Vhost::create().await, more).await
+    }
+
+    pub async fn imported_in(vhost: Vhost, more: &str) -> Self {
         let cli = Cli::for_vhost(&vhost);
         cli.import(&format!("{DESIGN}{}{more}", vhost.group("Test"))).await;
         Self { amqp: vhost.amqp().await, vhost, cli }

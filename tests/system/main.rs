@@ -14,6 +14,7 @@ mod generated;
 mod interruptions;
 mod local_node;
 mod main_job;
+mod monitor;
 mod odd_messages;
 mod parties;
 mod protection;

@@ -1,7 +1,7 @@
 use harebell_tests::{Cli, Management, Vhost, Window};
 use serde_json::json;
 
-use crate::screen::{DIALOG, TOASTS, button, card, enter_broker, field, row, show, submit, wait_for_cell};
+use crate::screen::{DIALOG, TOASTS, button, card, enter_broker, field, row, show, show_part, submit, wait_for_cell};
 
 #[tokio::test]
 async fn the_demo_gives_every_view_something_to_show() {
@@ -30,7 +30,8 @@ async fn the_demo_gives_every_view_something_to_show() {
     window.wait_for_text(TOASTS, "Resubmitted 1 message").await;
 
     show(&window, "Monitor").await;
-    wait_for_cell(&window, "Harebell.DemoShop.Orders.Billing", "Durable", "yes").await;
+    show_part(&window, "Queues").await;
+    wait_for_cell(&window, "Harebell.DemoShop.Orders.Billing", "Consumers", "0").await;
     show(&window, "Deploy").await;
     window.wait_for_text("main", "Local is up to date").await;
 }
@@ -50,6 +51,7 @@ async fn connecting_shows_a_brokers_queues_and_asks_for_the_password_again() {
     window.wait_for_text(&format!("{DIALOG}//*[@role='alert']"), &vhost.username).await;
     window.fill(&field(DIALOG, "Password"), &vhost.password).await;
     submit(&window).await;
+    show_part(&window, "Queues").await;
     wait_for_cell(&window, "legacy.invoices", "Ready", "0").await;
 
     // There is no keychain here, so the password went with the process.
@@ -57,6 +59,7 @@ async fn connecting_shows_a_brokers_queues_and_asks_for_the_password_again() {
     window.type_text(&field(DIALOG, "Password"), &vhost.password).await;
     submit(&window).await;
     show(&window, "Monitor").await;
+    show_part(&window, "Queues").await;
     wait_for_cell(&window, "legacy.invoices", "Ready", "0").await;
     assert_eq!(vhost.management.definitions().await, before);
 }

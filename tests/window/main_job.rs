@@ -118,14 +118,14 @@ async fn confirm(window: &Window) {
 
 async fn watch_and_purge(window: &Window, amqp: &Amqp) {
     show(window, "Monitor").await;
+    crate::screen::show_part(window, "Queues").await;
     for _ in 0..3 {
         amqp.publish(ORDERS, "Orders.Created", b"{}", BasicProperties::default()).await;
     }
     wait_for_cell(window, BILLING, "Ready", "3").await;
-    wait_for_cell(window, BILLING, "Durable", "yes").await;
     wait_for_cell(window, WAREHOUSE, "Total", "3").await;
 
-    window.click(&format!("[title='{BILLING}']")).await;
+    window.click(&format!("//tr[.//*[@title='{BILLING}']]//input[@type='checkbox']")).await;
     window.click(&button("", "Purge…")).await;
     window.wait_for_text(DIALOG, "3 ready").await;
     window.press(&[ESCAPE]).await;

@@ -29,6 +29,13 @@ pub async fn show(window: &Window, view: &str) {
     window.find(&format!("//h1[.='{view}']")).await;
 }
 
+/// A tab of the view that is shown.
+pub async fn show_part(window: &Window, part: &str) {
+    window
+        .click(&format!("//*[starts-with(@aria-label, 'Part of')]//label[starts-with(normalize-space(), '{part}')]"))
+        .await;
+}
+
 /// Presses a dialog's button, and waits until the dialog has done its work.
 pub async fn submit(window: &Window) {
     window.click(&format!("{DIALOG}//button[@type='submit']")).await;
@@ -53,5 +60,5 @@ pub async fn enter_broker(window: &Window, vhost: &Vhost) {
 /// Waits until a queue's cell under a heading of the Monitor grid says exactly this.
 pub async fn wait_for_cell(window: &Window, queue: &str, heading: &str, expected: &str) {
     let column = format!("count(//th[.='{heading}']/preceding-sibling::th) + 1");
-    window.find(&format!("//tr[td/*[@title='{queue}']]/td[{column}][.='{expected}']")).await;
+    window.find(&format!("//tr[td//*[@title='{queue}']]/td[{column}][.='{expected}']")).await;
 }

@@ -52,11 +52,18 @@ impl Listener {
         Ok(Entry {
             level: delivery.routing_key.to_string(),
             node: node.map(ToString::to_string),
-            text: String::from_utf8_lossy(&delivery.data).trim_end().into(),
+            text: without_prefix(&String::from_utf8_lossy(&delivery.data)),
         })
     }
 
     pub async fn close(self) {
         self.amqp.close().await;
     }
+}
+
+/// In the usual format, each line of an entry starts with its time, its level and a process: `2026-… [info] <0.8.0> `.
+fn without_prefix(entry: &str) -> String {
+    let has_prefix = entry.starts_with(|it: char| it.is_ascii_digit());
+    let prefix = entry.split_inclusive("> ").next().filter(|it| has_prefix && it.contains("] <")).unwrap_or_default();
+    entry.trim_end().lines().map(|line| line.strip_prefix(prefix).unwrap_or(line)).collect::<Vec<_>>().join("\n")
 }

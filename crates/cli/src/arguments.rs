@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use crate::commands::{
-    conditions, deploy, deployments, design, failed, group, history, local, parties, problems, queues, route, solution,
+    alerts, conditions, deploy, deployments, design, failed, group, history, local, monitor, parties, problems, route,
+    solution,
 };
 use crate::serve;
 
@@ -80,12 +81,14 @@ pub enum Command {
     Deploy(deploy::Deploy),
     #[command(flatten)]
     Deployments(deployments::Command),
-    /// Show the group's broker
-    Status,
-    /// Show the live figures of every queue in the group's vhost
-    Queues,
-    /// Delete a queue's ready messages
-    Purge(queues::Purge),
+    #[command(flatten)]
+    Monitor(monitor::Command),
+    /// See and acknowledge alerts, and change their rules
+    #[command(subcommand, alias = "alerts")]
+    Alert(alerts::Command),
+    /// Change and test where notifications go, and see what became of them
+    #[command(subcommand)]
+    Channel(alerts::channels::Command),
     /// Send messages as a party
     Send(parties::Send),
     /// Receive as a party: print each message as a line of JSON, or hand it to a command
@@ -96,6 +99,6 @@ pub enum Command {
     /// The private node of the group Local, for your own programs
     #[command(subcommand)]
     Local(local::Command),
-    /// Serve the UI and the HTTP API on loopback, until Ctrl-C
+    /// Monitor, alert, and serve the UI and the HTTP API on loopback, until Ctrl-C
     Serve(serve::Serve),
 }

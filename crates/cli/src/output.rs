@@ -69,8 +69,16 @@ pub fn print_raw(bytes: &[u8]) -> Result<(), ApiError> {
 }
 
 fn print_json(value: &impl Serialize) -> Result<(), ApiError> {
-    let json =
-        serde_json::to_string_pretty(value).map_err(|error| ApiError::new(ErrorCode::Internal, error.to_string()))?;
+    print_escaped(serde_json::to_string_pretty(value))
+}
+
+/// For a stream of results.
+pub fn print_json_line(value: &impl Serialize) -> Result<(), ApiError> {
+    print_escaped(serde_json::to_string(value))
+}
+
+fn print_escaped(json: serde_json::Result<String>) -> Result<(), ApiError> {
+    let json = json.map_err(|error| ApiError::new(ErrorCode::Internal, error.to_string()))?;
     // JSON itself escapes only the controls below the space.
     let escaped = escape(&json, |character| character != '\n', |character| format!("\\u{:04x}", u32::from(character)));
     print_raw((escaped + "\n").as_bytes())
@@ -110,6 +118,12 @@ pub fn table<const N: usize>(
         }
     }
     table.lines().map(|line| line.trim_end().to_owned()).collect()
+}
+
+/// Lines up values beside their labels.
+pub fn pairs<const N: usize>(pairs: [(&str, String); N]) -> Vec<String> {
+    let width = pairs.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
+    pairs.into_iter().map(|(label, value)| format!("{label:width$}  {value}")).collect()
 }
 
 /// In the form that editors and CI systems link to its line.

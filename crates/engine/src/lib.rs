@@ -48,7 +48,7 @@ pub mod api {
     pub use harebell_model::routing::{PartyRoute, RouteOutcome, Routing, RoutingTest, Sample, TestResult};
     pub use harebell_model::solution::*;
     pub use harebell_model::transport::{
-        GroupValue, Input, Preset, QueueType, Section, TransportRow, TransportSettings,
+        GroupValue, Input, Preset, QueueType, Section, Span, TransportRow, TransportSettings,
     };
     pub use harebell_model::{lasting, limits};
     pub use harebell_store::audit::{AuditAction, AuditEntry};

@@ -64,7 +64,7 @@ impl Store {
         for statement in [
             "INSERT INTO health_events (solution, group_name, finding, started_at)
              SELECT ?1, ?2, value -> 0, value ->> 1 FROM json_each(?3)",
-            "UPDATE health_events SET ended_at = ?5 WHERE id IN (SELECT value FROM json_each(?4))",
+            "UPDATE health_events SET ended_at = max(?5, started_at) WHERE id IN (SELECT value FROM json_each(?4))",
             "DELETE FROM health_events WHERE solution = ?1 AND group_name = ?2 AND (ended_at < ?6 OR id IN
                  (SELECT id FROM health_events WHERE solution = ?1 AND group_name = ?2 AND ended_at IS NOT NULL
                   ORDER BY ended_at DESC LIMIT -1 OFFSET ?7))",

@@ -16,7 +16,7 @@ use crate::BrokerError;
 #[derive(Debug, Default)]
 pub struct Cluster {
     pub version: String,
-    /// By name. Without `may_see_nodes`, only the one that answered and those with an alarm, and few of their figures.
+    /// By name. Without `may_see_nodes`, only those with an alarm, and few of their figures.
     pub nodes: Vec<NodeRow>,
     pub may_see_nodes: bool,
     /// It can be set to measure nothing, or no rates.
@@ -66,8 +66,7 @@ impl Management {
     async fn alarmed_nodes(&self, overview: &Value) -> Result<Vec<NodeRow>, BrokerError> {
         let check: Value = self.client.get("check for alarms", "health/checks/alarms", QUICK).await?;
         let alarms = list(&check["alarms"]);
-        let mut names: Vec<_> =
-            alarms.iter().map(|alarm| &alarm["node"]).chain([&overview["node"]]).filter_map(text).collect();
+        let mut names: Vec<_> = alarms.iter().filter_map(|alarm| text(&alarm["node"])).collect();
         names.sort();
         names.dedup();
         let nodes = names.into_iter().map(|name| {

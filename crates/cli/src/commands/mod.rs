@@ -1,5 +1,6 @@
 //! One module for each family of commands: its arguments, its requests, and how its results read.
 
+pub mod alerts;
 pub mod conditions;
 pub mod deploy;
 pub mod deployments;
@@ -8,9 +9,9 @@ pub mod failed;
 pub mod group;
 pub mod history;
 pub mod local;
+pub mod monitor;
 pub mod parties;
 pub mod problems;
-pub mod queues;
 pub mod route;
 pub mod solution;
 
@@ -28,6 +29,7 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit, ApiError> 
         Command::Plan(arguments) => return deploy::plan(session, arguments).await,
         Command::Deploy(arguments) => return deploy::deploy(session, arguments).await,
         Command::Failed(command) => return failed::run(session, command).await,
+        Command::Monitor(command) => return monitor::run(session, command).await,
         Command::Problems(command) => return problems::run(session, command).await,
         Command::Test(command) => return route::test(session, command).await,
         Command::Group(command) => return group::run(session, command).await,
@@ -42,9 +44,8 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit, ApiError> 
         Command::Condition(command) => conditions::run(session, command).await?,
         Command::Route(arguments) => route::route(session, arguments).await?,
         Command::Password => group::password(session).await?,
-        Command::Status => queues::status(session).await?,
-        Command::Queues => queues::list(session).await?,
-        Command::Purge(arguments) => queues::purge(session, arguments).await?,
+        Command::Alert(command) => alerts::run(session, command).await?,
+        Command::Channel(command) => alerts::channels::run(session, command).await?,
         Command::Local(command) => local::run(session, command).await?,
         Command::Serve(arguments) => serve::run(session, arguments).await?,
     }

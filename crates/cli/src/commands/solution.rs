@@ -127,6 +127,7 @@ fn describe(design: &DesignView) -> Vec<String> {
         table(["TOPIC", "SUBTOPICS"], &[], topics),
         table(["PARTY", "SENDS", "RECEIVES"], &[], parties),
         table(["GROUP", "SERVERS", "VHOST", "PROTECTED"], &[], groups),
+        if solution.alerts.is_empty() { Vec::new() } else { super::alerts::rules::list(&solution.alerts) },
         describe_all(&design.diagnostics, None),
     ];
     sections.retain(|lines| !lines.is_empty());

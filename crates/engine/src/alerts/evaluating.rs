@@ -120,7 +120,7 @@ fn tellings(target: &Target, unsettled: &[Activation]) -> Vec<Telling> {
 /// Each list has the worst first.
 fn by_subject(reading: &Reading) -> HashMap<(Source, &str), Vec<&Finding>> {
     let mut found: HashMap<_, Vec<_>> = HashMap::new();
-    for finding in reading.events.iter().map(|event| &event.finding) {
+    for finding in reading.events.lasting.iter().map(|event| &event.finding) {
         let subjects =
             [(Source::Queue, &finding.queue), (Source::Exchange, &finding.exchange), (Source::Node, &finding.node)];
         let named = subjects.into_iter().filter_map(|(source, name)| Some((source, name.as_deref()?)));

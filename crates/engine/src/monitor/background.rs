@@ -13,7 +13,8 @@ use sha2::{Digest, Sha256};
 use tokio::task::JoinHandle;
 
 use super::api::{Monitoring, SetMonitoring};
-use super::poller::{Pace, Reading};
+use super::events;
+use super::poller::Pace;
 use super::recorder::Recorder;
 use crate::dispatch::Context;
 use crate::engine::{Shared, create_data_dir};
@@ -23,8 +24,6 @@ use crate::{Engine, alerts};
 
 /// How soon a change made by another process, or the end of that process, is noticed.
 const RECHECK: Duration = Duration::from_secs(2);
-/// Of the findings of one reading, the worst so many become events.
-const RECORDED: usize = 200;
 
 pub(crate) async fn switch(context: &Context, request: SetMonitoring) -> Result<Monitoring> {
     let target = context.target(&request.scope).await?;
@@ -137,7 +136,7 @@ impl Watcher {
             // The reading may have taken long, and the rules are to be as of now.
             let target = engine.target_of(key).await?;
             alerts::evaluating::evaluate(engine, &target, &mut self.evaluator, &reading).await?;
-            record_events(engine, key, &reading).await?;
+            events::record(&engine.store, key, &reading).await?;
             if let Ok(snapshot) = &reading.outcome {
                 self.recorder.record(&engine.store, key, &snapshot.picture, reading.at).await?;
             }
@@ -150,18 +149,4 @@ impl Watcher {
             .await;
         Ok(true)
     }
-}
-
-async fn record_events(engine: &Shared, key: &GroupKey, reading: &Reading) -> Result<()> {
-    let mut open: HashMap<_, _> =
-        engine.store.open_events(key).await?.iter().map(|it| (it.finding.0.key(), it.id)).collect();
-    let new = reading.events.iter().enumerate().filter(|(_, event)| open.remove(&event.finding.key()).is_none());
-    let started: Vec<_> =
-        new.filter(|(rank, _)| *rank < RECORDED).map(|(_, it)| (&it.finding, it.started_at)).collect();
-    // While the broker cannot be read, nothing is known to have ended.
-    let ended: Vec<_> = open.into_values().filter(|_| reading.outcome.is_ok()).collect();
-    if !started.is_empty() || !ended.is_empty() {
-        engine.store.change_events(key, &started, &ended, reading.at).await?;
-    }
-    Ok(())
 }

@@ -31,7 +31,7 @@ pub(crate) async fn get(context: &Context, request: GetHealth) -> Result<Health>
         .chain(parties.map(|party| Endpoint::new(EndpointKind::Party, &party.name)))
         .chain(others.iter().take(SHOWN).map(|queue| Endpoint::new(EndpointKind::Queue, &queue.name)));
     let endpoints: Vec<_> = endpoints.map(|endpoint| survey.health(endpoint)).collect();
-    let state = match reading.events.first().map(|worst| worst.finding.level) {
+    let state = match reading.events.lasting.first().map(|worst| worst.finding.level) {
         Some(Severity::Error) => HealthState::Failed,
         Some(Severity::Warning) => HealthState::Degraded,
         None => endpoints.iter().map(|it| it.state).fold(HealthState::Idle, HealthState::max),
@@ -41,8 +41,8 @@ pub(crate) async fn get(context: &Context, request: GetHealth) -> Result<Health>
         observed_at: reading.at,
         state,
         offline: reading.outcome.as_ref().err().map(|offline| Offline { retry_at, ..offline.clone() }),
-        findings: reading.events.iter().take(SHOWN).cloned().collect(),
-        finding_count: reading.events.len(),
+        findings: reading.events.lasting.iter().take(SHOWN).cloned().collect(),
+        finding_count: reading.events.lasting.len(),
         edges: edge_rates(survey.picture, &survey.edges, &target.names),
         endpoints,
     })
@@ -63,7 +63,8 @@ pub(crate) async fn endpoint(context: &Context, request: ShowEndpoint) -> Result
 pub(crate) async fn events(context: &Context, request: ListEvents) -> Result<HealthEvents> {
     let ((target, reading), limit) = (with_drift(context, &request.scope).await?, page_size(request.limit));
     let ended = context.store.ended_events(&target.key, 0, limit).await?.into_iter().map(HealthEvent::from);
-    Ok(HealthEvents { events: reading.events.iter().cloned().chain(ended).take(limit as usize).collect() })
+    let recent = reading.events.lasting.iter().chain(&reading.events.ending);
+    Ok(HealthEvents { events: recent.cloned().chain(ended).take(limit as usize).collect() })
 }
 
 pub(crate) async fn exchanges(context: &Context, request: ListExchanges) -> Result<Exchanges> {
@@ -109,7 +110,7 @@ impl<'a> Survey<'a> {
         let (events, own_queues, parties_of_topic, by_queue) = Default::default();
         let (edges, by_party) = (reader::edges(target), party_connections(picture));
         let mut it = Self { snapshot, picture, edges, events, own_queues, parties_of_topic, by_party, by_queue };
-        for event in reading.events.iter().chain(&reading.past) {
+        for event in reading.events.lasting.iter().chain(&reading.events.ending).chain(&reading.events.past) {
             event
                 .finding
                 .endpoints()

@@ -5,6 +5,7 @@ pub mod api;
 pub mod background;
 pub mod charts;
 mod drift;
+mod events;
 pub mod health;
 pub mod log;
 mod poller;

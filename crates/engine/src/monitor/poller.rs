@@ -9,8 +9,9 @@ use harebell_model::group::GroupSettings;
 use harebell_store::groups::GroupKey;
 use tokio::sync::{Notify, watch};
 
-use super::api::{HealthEvent, Offline};
+use super::api::Offline;
 use super::drift::DriftCheck;
+use super::events::Events;
 use super::log::Log;
 use super::reader::{Reader, Snapshot};
 use super::trends::Trends;
@@ -52,10 +53,7 @@ pub(crate) struct Reading {
     /// Unix milliseconds.
     pub at: i64,
     pub outcome: std::result::Result<Snapshot, Offline>,
-    /// What is wrong now, the worst first.
-    pub events: Vec<HealthEvent>,
-    /// What has ended in the last day, the last first.
-    pub(super) past: Vec<HealthEvent>,
+    pub events: Events,
     /// It follows on from the reading before, with no pause in between.
     pub(super) follows: bool,
     pub(super) took: Duration,

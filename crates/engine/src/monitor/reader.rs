@@ -1,6 +1,6 @@
 //! Takes one reading: as few listings as it can, and what follows from them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,14 +8,14 @@ use harebell_broker::BrokerError;
 use harebell_broker::management::{Cluster, Management};
 use harebell_model::diagram::{self, Edge};
 use harebell_model::monitor::{
-    self, Collected, ConnectionRow, Endpoint, Finding, FindingKind, HealthState, Picture, Totals,
+    self, Collected, ConnectionRow, Endpoint, Finding, FindingKind, HealthState, NodeRow, Picture, Totals,
 };
 use harebell_model::solution::Direction;
 use harebell_model::topology::Binding;
-use harebell_store::health::{EVENTS, StoredEvent};
 use harebell_store::now;
 
-use super::api::{BrokerStatus, HealthEvent, Offline};
+use super::api::{BrokerStatus, Offline};
+use super::events::Journal;
 use super::poller::{Monitor, Pace, Reading};
 use super::rows;
 use crate::Engine;
@@ -28,7 +28,6 @@ use crate::scope::Target;
 const SMALL: usize = 250;
 /// In a larger vhost, the consumers and the bindings take turns, one in so many readings.
 const TURN: u32 = 8;
-const DAY: i64 = 86_400_000;
 
 pub(crate) struct Snapshot {
     pub picture: Picture,
@@ -46,8 +45,7 @@ pub(super) struct Reader {
     has_other_routes: bool,
     consumed: HashMap<String, Vec<String>>,
     bindings: Vec<Binding>,
-    /// By a finding's key. None until the database has said what was open.
-    since: Option<HashMap<String, i64>>,
+    journal: Journal,
 }
 
 impl Reader {
@@ -109,16 +107,9 @@ impl Reader {
                 (Err(Offline { error, since: before.map_or(at, |before| before.since), retry_at: at }), vec![finding])
             }
         };
-        let events = self.date(engine, target, findings, at, outcome.is_ok()).await?;
-        let past = engine
-            .store
-            .ended_events(&target.key, at - DAY, EVENTS)
-            .await?
-            .into_iter()
-            .map(HealthEvent::from)
-            .collect();
+        let events = self.journal.date(&engine.store, &target.key, findings, at, outcome.is_ok()).await?;
         let failures = if outcome.is_ok() { 0 } else { last.map_or(0, |last| last.failures) + 1 };
-        Ok(Reading { at, outcome, events, past, follows, took, failures, ended: Instant::now(), generation })
+        Ok(Reading { at, outcome, events, follows, took, failures, ended: Instant::now(), generation })
     }
 
     async fn list(
@@ -175,6 +166,14 @@ impl Reader {
         for node in nodes.iter_mut().filter(|node| may_see_nodes && node.running == Some(true)) {
             node.connections = Some(by_node.get(&node.name).copied().unwrap_or(0));
         }
+        if !may_see_nodes {
+            // Such a user is told only of the nodes that have an alarm.
+            let calm: BTreeSet<_> = queues.iter().filter_map(|queue| queue.node.clone()).collect();
+            let calm: Vec<_> = calm.into_iter().filter(|name| nodes.iter().all(|node| node.name != *name)).collect();
+            let (memory_alarm, disk_alarm) = (Some(false), Some(false));
+            nodes.extend(calm.into_iter().map(|name| NodeRow { name, memory_alarm, disk_alarm, ..NodeRow::default() }));
+            nodes.sort_by(|a, b| a.name.cmp(&b.name));
+        }
         let (mut queues, exchanges) = rows::of_broker(queues, exchanges, &self.bindings, &target.names, has_rates);
         if let Some(host) = memory::host_if_any(engine, target).await? {
             // A queue on the broker may still have the name of one that has just moved into memory.
@@ -194,35 +193,6 @@ impl Reader {
         let mut picture = Picture { queues, exchanges, nodes, connections, ..Picture::default() };
         picture.totals = Totals::of(&picture, !in_memory);
         Ok(Snapshot { picture, status, states: HashMap::new(), may_see_nodes, logs_to_exchange })
-    }
-
-    /// Without `is_whole`, what is not among the findings may still hold.
-    async fn date(
-        &mut self,
-        engine: &Engine,
-        target: &Target,
-        findings: Vec<Finding>,
-        at: i64,
-        is_whole: bool,
-    ) -> Result<Vec<HealthEvent>> {
-        let mut before = match self.since.take() {
-            Some(since) => since,
-            None => engine
-                .store
-                .open_events(&target.key)
-                .await?
-                .iter()
-                .map(|it| (it.finding.0.key(), it.started_at))
-                .collect(),
-        };
-        let since = self.since.insert(if is_whole { HashMap::new() } else { before.clone() });
-        let events = findings.into_iter().map(|finding| {
-            let key = finding.key();
-            let started_at = before.remove(&key).unwrap_or(at);
-            since.insert(key, started_at);
-            HealthEvent { finding, started_at, ended_at: None }
-        });
-        Ok(events.collect())
     }
 }
 
@@ -251,10 +221,4 @@ pub(super) fn edges(target: &Target) -> Vec<Edge> {
     let absent = solution.parties.iter().filter(|party| !party.exists_in(&target.group));
     let absent: std::collections::HashSet<_> = absent.map(|party| &party.name).collect();
     diagram::edges(solution).into_iter().filter(|edge| !absent.contains(&edge.party)).collect()
-}
-
-impl From<StoredEvent> for HealthEvent {
-    fn from(StoredEvent { finding, started_at, ended_at, .. }: StoredEvent) -> Self {
-        Self { finding: finding.0, started_at, ended_at }
-    }
 }

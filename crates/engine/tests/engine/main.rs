@@ -4,6 +4,7 @@ mod clients;
 mod database;
 mod designs;
 mod finding;
+mod history;
 mod messages;
 mod migration;
 mod solutions;

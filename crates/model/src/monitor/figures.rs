@@ -129,9 +129,14 @@ impl QueueRow {
 
     pub fn unconsumed(&self) -> Option<u64> {
         match self.purpose {
-            Purpose::Work if self.consumers? == 0 => self.ready,
+            // A receiver that fetches messages one by one is no consumer to the broker.
+            Purpose::Work if self.consumers? == 0 && !self.is_delivering() => self.ready,
             _ => Some(0),
         }
+    }
+
+    pub(super) fn is_delivering(&self) -> bool {
+        self.delivery_rate.is_some_and(|rate| rate > 0.0)
     }
 
     pub fn is_down(&self) -> bool {

@@ -107,7 +107,9 @@ impl Finding {
             FindingKind::ConnectionsBlocked => None,
             _ => self.node.as_ref().or(self.queue.as_ref()).or(self.exchange.as_ref()),
         };
-        format!("{} {}", self.kind, subject.map_or("", String::as_str))
+        // A full queue refuses a sender only now and then.
+        let kind = if self.kind == FindingKind::SendersRefused { FindingKind::QueueFull } else { self.kind };
+        format!("{kind} {}", subject.map_or("", String::as_str))
     }
 }
 

@@ -63,7 +63,9 @@ fn cause(queue: &QueueRow) -> Option<(Cause, String)> {
         Purpose::Work if queue.held_dead_letters() > queue.ready? => {
             Some((Cause::DeadLetters, "it cannot hand over its dead letters".into()))
         }
-        Purpose::Work if queue.consumers? == 0 => Some((Cause::AbsentReceiver, format!("{receiver} is not connected"))),
+        Purpose::Work if queue.consumers? == 0 && !queue.is_delivering() => {
+            Some((Cause::AbsentReceiver, format!("{receiver} is not connected")))
+        }
         Purpose::Work => {
             let rates = queue.delivery_rate.zip(queue.incoming_rate).filter(|(taken, arriving)| taken < arriving);
             let rates = rates.map(|(taken, arriving)| [taken, arriving].map(|rate| Unit::Rate.show(rate)));

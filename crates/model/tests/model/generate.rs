@@ -1,8 +1,10 @@
 //! Generators of anything that a solution can hold.
 
 use harebell_model::Keyword;
+use harebell_model::alerts::*;
 use harebell_model::condition::*;
 use harebell_model::group::{Group, GroupSettings, Override};
+use harebell_model::monitor::{Metric, Source};
 use harebell_model::routing::{RoutingTest, Sample};
 use harebell_model::solution::{Party, Solution, Subscription, Topic};
 use proptest::collection::{btree_map, vec};
@@ -25,10 +27,11 @@ pub fn arbitrary() -> impl Strategy<Value = Solution> {
     let parties = btree_map(text(), (maybe(), maybe(), vec(text(), 0..2), subscriptions.clone(), subscriptions), 0..3);
     let groups = btree_map(text(), (text(), maybe(), any::<i32>(), btree_map(text(), transport(), 0..2)), 0..3);
     let tests = btree_map(text(), (maybe(), sample(), vec(text(), 0..3)), 0..3);
-    ((text(), text(), maybe()), topics, btree_map(text(), condition(), 0..3), parties, groups, tests).prop_map(
-        |((id, name, description), topics, conditions, parties, groups, tests)| Solution {
-            channels: Vec::new(),
-            alerts: Vec::new(),
+    let alerts = (btree_map(text(), medium(), 0..3), btree_map(text(), rule(), 0..3));
+    ((text(), text(), maybe(), alerts), topics, btree_map(text(), condition(), 0..3), parties, groups, tests).prop_map(
+        |((id, name, description, (channels, alerts)), topics, conditions, parties, groups, tests)| Solution {
+            channels: channels.into_iter().map(|(name, medium)| Channel { name, medium }).collect(),
+            alerts: alerts.into_iter().map(|(name, rule)| AlertRule { name, ..rule }).collect(),
             tests: (tests.into_iter())
                 .map(|(name, (group, sample, receivers))| RoutingTest { name, group, sample, receivers })
                 .collect(),
@@ -62,6 +65,35 @@ pub fn arbitrary() -> impl Strategy<Value = Solution> {
                     overrides: overrides.into_iter().map(|(topic, transport)| Override { topic, transport }).collect(),
                 })
                 .collect(),
+        },
+    )
+}
+
+fn medium() -> impl Strategy<Value = Medium> {
+    let template = || option::of(text().prop_map(|text| text.replace('\r', "")));
+    let hook = (text(), option::of(text()), select(WebhookFormat::ALL), template()).prop_map(
+        |(url, authorization_env, format, body)| {
+            Medium::Webhook(Webhook { url: Some(url), url_env: None, authorization_env, format, body })
+        },
+    );
+    let mail = (text(), any::<Option<u16>>(), vec(text(), 0..3), any::<bool>(), template()).prop_map(
+        |(host, port, to, html, body)| {
+            Medium::Mail(Mail { smtp: Smtp { host, port, ..Smtp::default() }, to, html, body, ..Mail::default() })
+        },
+    );
+    prop_oneof![hook, mail]
+}
+
+fn rule() -> impl Strategy<Value = AlertRule> {
+    let (kind, maybe) = ((select(Source::ALL), select(Metric::ALL)), || option::of(text()));
+    (kind, maybe(), maybe(), option::of(proptest::num::f64::NORMAL), vec(text(), 0..3), any::<bool>()).prop_map(
+        |((source, metric), entity, duration, above, notify, enabled)| AlertRule {
+            entity,
+            duration,
+            above,
+            notify,
+            enabled,
+            ..AlertRule::new("", source, metric)
         },
     )
 }

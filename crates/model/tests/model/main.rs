@@ -1,5 +1,6 @@
 //! The model as data in and text out. Property tests have a fixed seed, so a failure repeats.
 
+mod alerts;
 mod changes;
 mod conditions;
 mod designs;
@@ -8,6 +9,7 @@ mod failures;
 mod files;
 mod fixes;
 mod generate;
+mod monitoring;
 mod patterns;
 mod planning;
 mod plans;

@@ -1,4 +1,4 @@
-//! The broker as it is now.
+//! The broker in a line, and its queues.
 
 use clap::Args;
 use harebell_engine::api::{self, ApiError, GetStatus, ListQueues, QueueRow};
@@ -44,8 +44,11 @@ pub async fn list(session: &Session) -> Result<(), ApiError> {
                 "IN/S",
                 "OUT/S",
                 "ACK/S",
+                "RETRYING",
+                "FAILED",
+                "HEALTH",
             ];
-            table(header, &[3, 4, 5, 6, 7, 8, 9, 10], list.queues.iter().map(cells))
+            table(header, &[3, 4, 5, 6, 7, 8, 9, 10, 11, 12], list.queues.iter().map(cells))
         },
     )
 }
@@ -64,7 +67,7 @@ pub async fn purge(session: &Session, Purge { queue }: Purge) -> Result<(), ApiE
     session.output.result(&purged, |purged| vec![format!("Purged {} from {queue}.", count(purged.purged, "message"))])
 }
 
-fn cells(queue: &QueueRow) -> [String; 11] {
+fn cells(queue: &QueueRow) -> [String; 14] {
     let rate = |rate: Option<f64>| or_dash(rate.map(|rate| format!("{rate:.1}")));
     [
         queue.name.clone(),
@@ -78,5 +81,8 @@ fn cells(queue: &QueueRow) -> [String; 11] {
         rate(queue.incoming_rate),
         rate(queue.delivery_rate),
         rate(queue.ack_rate),
+        or_dash(queue.retrying),
+        or_dash(queue.dead_lettered),
+        queue.health.to_string(),
     ]
 }
