@@ -219,6 +219,18 @@ test("while the broker cannot be read, silence is not shown as good news", async
   deaf.close();
 });
 
+test("rules that wait for a password say so", async ({ page, harebell }) => {
+  const { amqp, management } = await harebell.ports();
+  const server = `{ host = "127.0.0.1", port = ${amqp}, management_port = ${management} }`;
+  const rule = '[alerts.Down]\nsource = "broker"\nmetric = "unreachable"\n';
+  await harebell.open(`${ESTATE}[groups.Far]\nservers = [${server}]\nusername = "ops"\n${rule}`);
+  await button(dialog(page), "Cancel").click();
+  await showAlerts(page, "Rules");
+  await expect(main(page)).toContainText("No rule is evaluated until Far has its password");
+  await button(main(page), "Enter password").click();
+  await expect(field(dialog(page), "Password")).toBeFocused();
+});
+
 test("an alert leads to the drift or the failed messages that it is about", async ({
   page,
   harebell,

@@ -1,11 +1,13 @@
 import type { ReactElement } from "react";
 import { useAction } from "../../api/action";
+import { refreshBroker, useStatus } from "../../api/broker";
 import { call, type Target } from "../../api/client";
 import type { Alerts } from "../../api/generated";
 import { Button } from "../../components/Button";
 import { Switch } from "../../components/Field";
 import { counted, sentence } from "../../components/format";
 import { Notice } from "../../components/Notice";
+import { Remedy } from "../../components/State";
 import { toastError } from "../../components/Toasts";
 import { arrange, useDesk } from "./desk";
 import { refreshAlerts } from "./readings";
@@ -32,10 +34,8 @@ export function Notices({ target, alerts: { monitoring, undelivered, rules } }: 
           <p>{error ? sentence(error) : "No rule is evaluated, so nothing fires and nothing recovers."}</p>
         </Notice>
       )}
-      {monitoring.on && !monitoring.running && rules.some(({ applies }) => applies) && (
-        <Notice tone="neutral" title="Rules are not being evaluated at the moment">
-          <p>That takes an open window or a running harebell serve, and may take some seconds to begin.</p>
-        </Notice>
+      {monitoring.on && rules.some(({ applies }) => applies) && (
+        <Unwatched target={target} running={monitoring.running} />
       )}
       {undelivered > 0 && tab !== "channels" && (
         <Notice
@@ -45,6 +45,28 @@ export function Notices({ target, alerts: { monitoring, undelivered, rules } }: 
         />
       )}
     </>
+  );
+}
+
+function Unwatched({ target, running }: { target: Target; running: boolean }): ReactElement | null {
+  const { error } = useStatus(target);
+  const { tab } = useDesk(target);
+  if (running) return null;
+  if (error?.code === "password_required") {
+    // The list of firing alerts asks for it itself.
+    if (tab === "firing") return null;
+    return (
+      <Notice
+        tone="warning"
+        title={`No rule is evaluated until ${target.group} has its password`}
+        actions={<Remedy error={error} target={target} onRetry={refreshBroker} />}
+      />
+    );
+  }
+  return (
+    <Notice tone="neutral" title="Rules are not being evaluated at the moment">
+      <p>That takes an open window or a running harebell serve, and may take some seconds to begin.</p>
+    </Notice>
   );
 }
 

@@ -35,7 +35,13 @@ export function Deliveries({ target, undelivered }: { target: Target; undelivere
       return <p className="alerts-none">No notification has been sent for {target.group} yet.</p>;
     return (
       <LongList label="Deliveries" items={[...stuck, ...all.filter((it) => !isStuck(it))]} rowHeight={57}>
-        {(delivery) => <DeliveryRow key={delivery.id} target={target} delivery={delivery} />}
+        {(delivery) => (
+          <DeliveryRow
+            key={delivery.id}
+            {...{ target, delivery }}
+            isHeld={stuck.some((it) => holdsUp(it, delivery))}
+          />
+        )}
       </LongList>
     );
   }
@@ -72,6 +78,13 @@ function isStuck({ state, error }: Delivery): boolean {
   return state === "failed" || (state === "pending" && error !== null);
 }
 
+function holdsUp(earlier: Delivery, later: Delivery): boolean {
+  const isWaiting = earlier.state === "pending" && later.state === "pending";
+  return (
+    isWaiting && earlier.id < later.id && earlier.rule === later.rule && earlier.channel === later.channel
+  );
+}
+
 /** The oldest first, so that a recovery does not arrive before its alert. A channel that fails is not tried further. */
 async function attend(target: Target, deliveries: Delivery[], dismiss: boolean): Promise<void> {
   const failing = new Set<string>();
@@ -95,7 +108,9 @@ const STATES: Record<Delivery["state"] | "retrying", { label: string; tone: Tone
   dismissed: { label: "Dismissed", tone: "neutral", icon: Minus },
 };
 
-function DeliveryRow({ target, delivery }: { target: Target; delivery: Delivery }): ReactElement {
+type RowProps = { target: Target; delivery: Delivery; isHeld: boolean };
+
+function DeliveryRow({ target, delivery, isHeld }: RowProps): ReactElement {
   const { state, error, attempts } = delivery;
   const { busy, run } = useAction();
   const isRetrying = state === "pending" && error !== null;
@@ -117,6 +132,7 @@ function DeliveryRow({ target, delivery }: { target: Target; delivery: Delivery 
           <Ago time={delivery.created_at} />
           {attempts > 0 && <span>{counted(attempts, "attempt")}</span>}
           {state === "pending" && delivery.channel === DESKTOP && <span>it needs an open window</span>}
+          {isHeld && <span>it follows an earlier one</span>}
           {isRetrying && <NextAttempt time={delivery.due_at} />}
         </span>
       </div>
