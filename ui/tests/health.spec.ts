@@ -19,6 +19,13 @@ test("a broker with no design has its health, and names stay text", async ({ pag
   await expect(part(page, "Findings")).toContainText(`The queue ${HOSTILE} has 1 message and no consumer`);
   await expect(endpoint(page, HOSTILE)).toContainText("Degraded");
   await expect(endpoint(page, "quiet")).toBeVisible();
+  await button(part(page, "Findings"), "Make an alert…").click();
+  await expect(field(dialog(page), "Metric")).toHaveValue("unconsumed");
+  await button(dialog(page), "Cancel").click();
+  await button(endpoint(page, "quiet"), "Alert on this endpoint…").click();
+  await expect(field(dialog(page), "Name")).toHaveValue(/^quiet /);
+  await button(dialog(page), "Cancel").click();
+  await expect(pane(page)).toBeHidden();
   await field(main(page), "Filter endpoints").fill("degraded");
   await expect(endpoint(page, "quiet")).toBeHidden();
 

@@ -30,6 +30,7 @@ test("back-pressure spreads from a full queue to its sender, and is traced and m
     await expect(button(card(page, "Writer"), "Refused")).toBeVisible({ timeout: 700 });
   }).toPass({ timeout: 30_000 });
   await expect(button(card(page, "Reader"), "Absent receiver · queue full")).toBeVisible();
+  await expect(button(card(page, "Writer"), /^Open \d+ failed messages? of Writer/)).toBeVisible();
   await expect(button(card(page, "Letters"), "Health of Letters: Failed")).toBeVisible();
   await expect(arrow(page, "Reader receives Letters.#")).toHaveAttribute("data-pressure", "bad");
   await expect(arrow(page, "Courier receives Parcels.#")).not.toHaveAttribute("data-pressure");
@@ -85,6 +86,7 @@ test("rates are on the arrows, lead on by keyboard, and are marked when the brok
   await button(topBar(page), /^Offline · /).click();
   await expect(verdict(page)).toContainText(/Live is offline\s*Since .*(next try in|trying again)/);
   await expect(endpoint(page, "Reader")).toContainText("Unknown");
+  await endpoint(page, "Reader").click();
   await expect(part(pane(page), "Connections")).toContainText("They cannot be read now");
 
   relay.mend();

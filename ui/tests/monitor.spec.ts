@@ -1,11 +1,10 @@
 // The figures of the Monitor view, against known traffic on a real broker.
 
-import { once } from "node:events";
-import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { centre, command, drag } from "./canvas";
-import { choose, main, POST, READER, showView, test, withTransport } from "./deploying";
+import { choose, main, POST, READER, showView, withTransport } from "./deploying";
 import { button, dialog } from "./forms";
 import { expect } from "./harness";
+import { test } from "./health";
 import { cell, chart, rowOf, showMonitor } from "./monitoring";
 
 const HOSTILE = `<img src=x onerror="alert(1)">'&amp;`;
@@ -74,8 +73,14 @@ test("queues and exchanges show known traffic, and lead to their pages", async (
   await expect(page.getByRole("grid")).toBeFocused();
   await expect(reader).toHaveAttribute("aria-selected", "true");
 
-  await button(reader, "Open 1 failed message").click();
-  await expect(page.getByRole("heading", { name: /^Failed/ })).toBeVisible();
+  // The same message, by where it failed and by where it was kept.
+  await harebell.cli("failed", "collect", "--until-empty");
+  for (const name of [READER, `${READER}_DeadLetters`]) {
+    await showMonitor(page, "Queues");
+    await button(rowOf(page, name), "Open 1 failed message").click();
+    await expect(page.getByRole("heading", { name: /^Failed/ })).toBeVisible();
+    await expect(page.locator(".grid-row")).toHaveCount(1);
+  }
 
   await showMonitor(page, "Exchanges");
   const letters = rowOf(page, "Harebell.Post.Letters");
@@ -154,40 +159,28 @@ test("with the broker out of reach, numbers say their age and charts stay", asyn
   page,
   harebell,
   vhost,
+  relay,
 }) => {
-  await vhost.api("PUT", "vhosts/~", {});
   await vhost.api("PUT", "queues/~/invoices", { durable: true });
-  let isCut = false;
-  const sockets = new Set<Socket>();
-  const relay = createServer((near) => {
-    if (isCut) return near.destroy();
-    const far = connect(Number(vhost.ports.management), "127.0.0.1");
-    for (const socket of [near, far]) sockets.add(socket.on("error", () => {}));
-    near.pipe(far).pipe(near);
-  }).unref();
-  await once(relay.listen(0, "127.0.0.1"), "listening");
-  const port = (relay.address() as AddressInfo).port;
-  await harebell.open(
-    POST +
-      vhost.remote("Far").replace(`management_port = ${vhost.ports.management}`, `management_port = ${port}`),
-  );
+  await harebell.open(POST + relay.group);
   await showMonitor(page, "Queues");
   await button(page, "invoices").click();
   const consumers = chart(page, "Consumers").getByRole("slider");
   await expect(consumers).toHaveAccessibleDescription(/last 0/);
 
-  isCut = true;
-  for (const socket of sockets) socket.destroy();
+  relay.cut();
   await expect(main(page)).toContainText(/These numbers are from \d+ s ago/);
   await expect(button(page, "Purge…")).toBeDisabled();
   await expect(consumers).toHaveAccessibleDescription(/last 0/);
+  await button(page, "Back to Queues").click();
+  await expect(await cell(rowOf(page, "invoices"), "Health")).toHaveText("Unknown");
+  await expect(await cell(rowOf(page, "invoices"), "Ready")).toHaveText("0");
   await choose(page, "Part of Monitor", "Overview");
   await expect(main(page)).toContainText("Only what was recorded can be shown");
   await expect(chart(page, "Queues").getByRole("slider")).toHaveAttribute("aria-valuetext", "Now: Queues –");
   await expect(chart(page, "Queues").getByRole("slider")).toHaveAccessibleDescription(/last 1/);
 
-  isCut = false;
+  relay.mend();
   await button(main(page), "Try again").click();
   await expect(page.locator(".grid-footer")).toContainText("Live");
-  relay.close();
 });

@@ -16,8 +16,11 @@ import type {
 import { useIsRunning } from "./jobs";
 import { type Reading, refresh, useReading, watched } from "./readings";
 
+/** A hung broker gives no error for a long time, and must not look healthy meanwhile. */
+const patience = 15_000;
+
 export function useStatus(target: Target | null): Reading<BrokerStatus> {
-  return useReading("group.status", target, { every: 5000 });
+  return useReading("group.status", target, { every: 5000, patience });
 }
 
 export function hasBroker({ local, servers }: GroupSettings): boolean {
@@ -37,6 +40,8 @@ export function usePlan(target: Target | null, newest: number, choice?: PlanChoi
   const every = useIsDeploying(target) ? undefined : 15_000;
   return useReading("deploy.plan", target && { ...target, ...choice }, {
     every,
+    // A plan reads every listing of the broker, beside the engine's poller.
+    rest: 30,
     version: newest,
     keep: true,
   });
@@ -69,6 +74,7 @@ export function useIsDeploying(target: Target | null): boolean {
 export function useQueues(target: Target | null): Reading<Response<"queues.list">> {
   return useReading("queues.list", target, {
     every: 2000,
+    patience,
     async renew(request, held) {
       const answer = await call("queues.list", { ...request, known: held?.observed_at });
       return answer.unchanged && held ? held : answer;
@@ -77,7 +83,7 @@ export function useQueues(target: Target | null): Reading<Response<"queues.list"
 }
 
 export function useHealth(target: Target | null): Reading<Health> {
-  return useReading("health.get", target, { every: 2000 });
+  return useReading("health.get", target, { every: 2000, patience });
 }
 
 const NO_MEASURES: Measure[] = [];

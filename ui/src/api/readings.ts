@@ -1,4 +1,4 @@
-import { notifyManager, QueryClient, useQuery } from "@tanstack/react-query";
+import { notifyManager, QueryClient, type QueryKey, useQuery } from "@tanstack/react-query";
 import {
   asApiError,
   type Command,
@@ -17,11 +17,15 @@ export type Reading<T> = Answer<T> & {
   retry: () => void;
 };
 
-type Answer<T> = { data?: T; error?: ApiError };
+type Answer<T> = { data?: T; error?: ApiError; took?: number };
 
 type Options<C extends Command> = {
   /** Milliseconds between polls. Events only tell of this process, so other writers are found by polling. */
   every?: number;
+  /** For what is costly to answer: polls are also apart by this many times what the last answer took. */
+  rest?: number;
+  /** Milliseconds after which a poll that is still unanswered makes the last answer stale. It is not asked twice. */
+  patience?: number;
   /** A value that the answer depends on though the request does not hold it, such as a revision. */
   version?: number;
   /** Keeps the previous answer on screen while a new request loads. */
@@ -37,7 +41,7 @@ type Options<C extends Command> = {
 export function useReading<C extends Command>(
   command: C,
   request: Request<C> | null,
-  { every, version, keep, renew }: Options<C> = {},
+  { every, rest = 0, patience, version, keep, renew }: Options<C> = {},
 ): Reading<Response<C>> {
   const queryKey = [command, request, version];
   const held = () => queryClient.getQueryData<Answer<Response<C>>>(queryKey);
@@ -45,20 +49,44 @@ export function useReading<C extends Command>(
     queryKey,
     enabled: request !== null,
     // An error is kept as data. Left to the library, it would turn back into "loading" at each poll.
-    queryFn: () =>
-      (renew?.(request as Request<C>, held()?.data) ?? call(command, request as Request<C>)).then(
-        (data) => {
-          const last = held();
-          return last?.data === data && !last.error ? last : { data };
-        },
-        (error) => ({ data: held()?.data, error: asApiError(error) }),
-      ),
+    async queryFn() {
+      const began = performance.now();
+      const overdue = patience && held()?.data && setTimeout(() => markOverdue(queryKey), patience);
+      try {
+        const asked = request as Request<C>;
+        const data = await (renew?.(asked, held()?.data) ?? call(command, asked));
+        const last = held();
+        if (last?.data === data && !last.error) return last;
+        // A first answer may have waited for a connection or a starting broker, and says little of the next.
+        return rest > 0 && last?.data ? { data, took: performance.now() - began } : { data };
+      } catch (error) {
+        return { data: held()?.data, error: asApiError(error) };
+      } finally {
+        if (overdue) clearTimeout(overdue);
+      }
+    },
     structuralSharing: !renew,
     // Repeating a refused login can lock the account.
-    refetchInterval: ({ state }) => (needsPassword(state.data?.error) ? false : (every ?? false)),
+    refetchInterval: ({ state: { data: answer } }) =>
+      every === undefined || needsPassword(answer?.error)
+        ? false
+        : Math.max(every, rest * (answer?.took ?? 0)),
     placeholderData: (previous) => (keep && request !== null ? previous : undefined),
   });
   return { ...query.data, outdated: query.isPlaceholderData, retry: () => void query.refetch() };
+}
+
+const OVERDUE: ApiError = {
+  code: "broker_unreachable",
+  message: "The broker is not answering",
+  hint: null,
+  diagnostics: [],
+};
+
+function markOverdue(queryKey: QueryKey): void {
+  // A poll that a newer one has replaced may be the one that is late.
+  if (queryClient.isFetching({ queryKey, exact: true }) === 0) return;
+  queryClient.setQueryData<Answer<unknown>>(queryKey, (last) => ({ ...last, error: last?.error ?? OVERDUE }));
 }
 
 // A timer, the default, would let a frame be drawn between an edit and its answer.

@@ -20,7 +20,8 @@ export function BrokerState({ target, local, revision }: Props): ReactElement {
   const { data: health, error: healthError } = useHealth(target);
   const { showHealth } = useJumps();
   // Health is read more often, so it is the first to know.
-  const error = health && !healthError ? health.offline?.error : statusError;
+  const overdue = healthError?.code === "broker_unreachable" ? healthError : undefined;
+  const error = health && !healthError ? health.offline?.error : (statusError ?? overdue);
   const refusal = needsPassword(error) ? error?.message : undefined;
 
   useEffect(() => {

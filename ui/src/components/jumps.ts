@@ -11,8 +11,8 @@ export type Jumps = {
   showFigures: (source: Source, entity: string) => void;
   /** The health of one endpoint, or of all. */
   showHealth: (endpoint?: Endpoint) => void;
-  /** The failed messages of a party, of the queue where they failed, or all of them. */
-  showFailed: (whose?: { party: string } | { queue: string }) => void;
+  /** The failed messages of a party, of the queue where they failed, of the one that held them, or all. */
+  showFailed: (whose?: { party: string } | { queue: string } | { source: string }) => void;
   showDeploy: () => void;
   /** Opens the form of a new rule over the current view. */
   makeAlert: (seed: RuleSeed) => void;

@@ -1,4 +1,4 @@
-// What the grids of queues and of exchanges have in common.
+// What the grids of Monitor have in common.
 
 import { BellPlus } from "lucide-react";
 import type { ReactElement } from "react";
@@ -12,14 +12,15 @@ import { type RuleSeed, useJumps } from "../../components/jumps";
 type NameProps = {
   name: string;
   /** What comes before this level is left out, as it is the same for the whole solution. */
-  topic?: string | null;
+  from?: string | null;
   /** A grid is one tab stop, and Enter does there what a click does. */
   inGrid?: boolean;
   onClick: () => void;
 };
 
-export function Name({ name, topic, inGrid, onClick }: NameProps): ReactElement {
-  const split = topic ? name.indexOf(`.${topic}`) + 1 : 0;
+/** A name from the broker or the design, which leads to its detail. */
+export function Name({ name, from, inGrid, onClick }: NameProps): ReactElement {
+  const split = from ? name.indexOf(`.${from}`) + 1 : 0;
   return (
     <button
       type="button"
@@ -94,26 +95,30 @@ export function healthColumn<Row extends { health: HealthState }>(): Column<Row>
   };
 }
 
-export function alertColumn<Row>(seedOf: (row: Row) => RuleSeed): Column<Row> {
+export function alertColumn<Row>(noun: string, seedOf: (row: Row) => RuleSeed): Column<Row> {
   return {
     id: "Alert",
     title: "Alert",
     width: 36,
     unlabelled: true,
     value: () => null,
-    cell: (row) => <RowAlert seed={seedOf(row)} />,
+    cell: (row) => <RowAlert noun={noun} seed={seedOf(row)} />,
   };
 }
 
-function RowAlert({ seed }: { seed: RuleSeed }): ReactElement {
+function RowAlert({ noun, seed }: { noun: string; seed: RuleSeed }): ReactElement {
   const { makeAlert } = useJumps();
   return (
     <IconButton
       icon={BellPlus}
-      label={`Alert on this ${seed.source}…`}
+      label={`Alert on this ${noun}…`}
       tabIndex={-1}
       data-row-alert
-      onClick={() => makeAlert(seed)}
+      onClick={(event) => {
+        // Selecting the row would open an endpoint's pane behind the form.
+        event.stopPropagation();
+        makeAlert(seed);
+      }}
     />
   );
 }

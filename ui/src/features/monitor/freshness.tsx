@@ -1,15 +1,16 @@
 // How old the numbers on screen are.
 
-import type { ReactElement } from "react";
+import { type ReactElement, useMemo } from "react";
 import { refreshBroker } from "../../api/broker";
 import type { Target } from "../../api/client";
+import type { HealthState } from "../../api/generated";
 import type { Reading } from "../../api/readings";
 import { age, lapse, sentence } from "../../components/format";
 import { Notice } from "../../components/Notice";
 import { Remedy } from "../../components/State";
 import { useNow } from "../../components/time";
 
-type Props = { reading: Reading<{ observed_at: number; interval?: number }> };
+type Props = { reading: Pick<Reading<{ observed_at: number; interval?: number }>, "data" | "error"> };
 
 /** Says so when the broker cannot be read. With no numbers at all, it stands over charts, which need no broker. */
 export function Stale({
@@ -38,6 +39,14 @@ export function Stale({
 
 function Age({ since }: { since: number }): string {
   return age(since, useNow());
+}
+
+/** An old number can be marked as old, but an old verdict would mislead. */
+export function useUnjudged<Row extends { health: HealthState }>(rows: Row[], isStale: boolean): Row[] {
+  return useMemo(
+    () => (isStale ? rows.map((row) => ({ ...row, health: "unknown" })) : rows),
+    [rows, isStale],
+  );
 }
 
 /** Milliseconds by which a reading may be late, as the view polls at a pace of its own. */

@@ -66,3 +66,16 @@ test("a new rate leaves the other facts the same objects, so that they are not r
   expect(after.cards).toBe(before.cards);
   expect(after.tones).toBe(before.tones);
 });
+
+test("a party that only sends shows its failures too", () => {
+  const failures = new Map([["Writer", 2]]);
+  const shown = liveFrom({
+    health: undefined,
+    queues: [],
+    failures,
+    changes: [],
+    drift: [],
+    staleSince: null,
+  });
+  expect(shown.cards["send:Writer"]).toEqual({ failed: 2 });
+});

@@ -70,7 +70,12 @@ export function liveFrom({ health, queues, failures, changes, drift, staleSince 
     const link = linkId({ direction: "receive", party: owner.party, topic: owner.topic });
     if (owner.role === "party") entry(live.arrows, link).queue = name;
   }
-  for (const [party, failed] of failures) card(boxId("receive", party)).failed = failed;
+  for (const [party, failed] of failures) {
+    const receiver = card(boxId("receive", party));
+    receiver.failed = failed;
+    // What a queue refused is its sender's failure, and a party that only sends has no other card.
+    if (!receiver.backlog) card(boxId("send", party)).failed = failed;
+  }
   for (const id of changes.flatMap(boxOf)) card(id).undeployed = true;
   for (const step of drift) for (const id of boxOf(step)) card(id).drift = [...(card(id).drift ?? []), step];
   if (!health) return live;

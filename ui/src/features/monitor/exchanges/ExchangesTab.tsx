@@ -14,7 +14,7 @@ import { useJumps } from "../../../components/jumps";
 import { EmptyState, ErrorState, LoadingState } from "../../../components/State";
 import { entityName } from "../charts/catalogue";
 import { showFigures, useOpened } from "../desk";
-import { Freshness, Stale } from "../freshness";
+import { Freshness, Stale, useUnjudged } from "../freshness";
 import { type Listing, useListing } from "../listing";
 import { COLUMNS, seedOf } from "./columns";
 import { ExchangePage } from "./ExchangePage";
@@ -41,20 +41,21 @@ export function ExchangesTab({ target, guard }: { target: Target; guard: string 
 }
 
 const exchangeName = (exchange: ExchangeView): string => exchange.name;
+const NO_EXCHANGES: ExchangeView[] = [];
 
 type ListProps = { target: Target; reading: Reading<Exchanges>; listing: Listing };
 
 function ExchangeList({ target, reading, listing: { filter, setFilter, place } }: ListProps): ReactElement {
   const { makeAlert } = useJumps();
-  const exchanges = reading.data?.exchanges;
+  const exchanges = useUnjudged(reading.data?.exchanges ?? NO_EXCHANGES, reading.error !== undefined);
   const rows = useMemo(() => {
     const sought = filter.trim().toLowerCase();
-    const matches = exchanges?.filter(({ name }) =>
+    const matches = exchanges.filter(({ name }) =>
       entityName("exchange", name).toLowerCase().includes(sought),
     );
-    return sortRows(matches ?? [], COLUMNS, place.sort);
+    return sortRows(matches, COLUMNS, place.sort);
   }, [exchanges, filter, place.sort]);
-  const total = exchanges?.length ?? 0;
+  const total = exchanges.length;
   const selected = rows.filter(({ name }) => place.selection.keys.has(name));
   const only = selected.length === 1 ? selected[0] : undefined;
   const alert = (): void => only && makeAlert(seedOf(only));

@@ -29,7 +29,7 @@ export const COLUMNS: Column<ExchangeView>[] = [
   number("Rate out", 78, ({ rate_out }) => rate_out, rate),
   events("Errors", 64, "bad", ({ errors }) => errors),
   events("Warnings", 84, "warning", ({ warnings }) => warnings),
-  alertColumn(seedOf),
+  alertColumn("exchange", seedOf),
 ];
 
 /** A rule on a topic holds in every group, where the exchange's name may not. */
@@ -59,7 +59,7 @@ function ExchangeName({ exchange: { name, topic } }: { exchange: ExchangeView })
     <span className="row" title={name}>
       <Name
         name={entityName("exchange", name)}
-        topic={topic}
+        from={topic}
         inGrid
         onClick={() => showFigures("exchange", name)}
       />

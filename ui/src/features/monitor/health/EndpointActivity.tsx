@@ -23,7 +23,8 @@ export function EndpointActivity({ target, guard, endpoint }: Props): ReactEleme
 
   return (
     <div className="endpoint-activity">
-      <section className="endpoint-section" aria-label="Connections">
+      {/* The broker does not say who publishes to an exchange. */}
+      <section className="endpoint-section" aria-label="Connections" hidden={endpoint.kind === "exchange"}>
         <header className="row">
           <h3 className="grow">
             Connections <span className="muted">{count(error ? null : connections.length)}</span>
@@ -35,7 +36,13 @@ export function EndpointActivity({ target, guard, endpoint }: Props): ReactEleme
           )}
         </header>
         {connections.length === 0 && (
-          <p className="muted">{error ? "They cannot be read now." : "Nothing is connected."}</p>
+          <p className="muted">
+            {error
+              ? "They cannot be read now."
+              : endpoint.kind === "queue"
+                ? "Nothing consumes it."
+                : "Nothing is connected."}
+          </p>
         )}
         <Few
           label="connections"
@@ -73,7 +80,7 @@ const STATES = new Map<string | null, { tone: Tone; word: string; about: string 
 ]);
 
 function Connection({ connection }: { connection: ConnectionRow }): ReactElement {
-  const { name, party, client, host, user, channels, connected_at: since } = connection;
+  const { name, party, client, host, user, channels, queues, connected_at: since } = connection;
   const state = STATES.get(connection.state);
   const facts = [
     host,
@@ -85,6 +92,11 @@ function Connection({ connection }: { connection: ConnectionRow }): ReactElement
     <li className="row" title={client ?? undefined}>
       <div className="grow">
         <strong>{party ?? client ?? "A client"}</strong> <span className="mono muted">{name}</span>
+        {queues.length > 0 && (
+          <p className="muted truncate" title={queues.join("\n")}>
+            Consumes {queues.join(", ")}
+          </p>
+        )}
         <p className="muted">{facts.filter(Boolean).join(" · ")}</p>
       </div>
       {state && (

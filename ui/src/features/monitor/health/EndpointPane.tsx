@@ -4,16 +4,17 @@ import { isStream, refreshBroker } from "../../../api/broker";
 import type { Target } from "../../../api/client";
 import type { Endpoint, QueueRow } from "../../../api/generated";
 import { Button, IconButton } from "../../../components/Button";
-import { count, rate, UNKNOWN } from "../../../components/format";
+import { count, fullStop, rate, UNKNOWN } from "../../../components/format";
 import { HealthBadge } from "../../../components/HealthBadge";
 import { useJumps } from "../../../components/jumps";
 import { Facts } from "../../../components/message/Facts";
 import { Notice } from "../../../components/Notice";
 import { ErrorState, LoadingState } from "../../../components/State";
 import { PurgeDialog } from "../PurgeDialog";
+import { failuresOf } from "../roles";
 import { EndpointActivity } from "./EndpointActivity";
 import { EndpointQueues } from "./EndpointQueues";
-import { failuresOf, KINDS, seedOf, useEndpoint } from "./endpoints";
+import { KINDS, seedOf, useEndpoint } from "./endpoints";
 
 type Props = { target: Target; guard: string | null; endpoint: Endpoint; onEndpoint: (it: null) => void };
 
@@ -44,7 +45,7 @@ export function EndpointPane({ target, guard, endpoint, onEndpoint }: Props): Re
             <p>{error.message}</p>
           </Notice>
         ) : (
-          <p>{health.reason}</p>
+          <p>{fullStop(health.reason)}</p>
         )}
         <div className="endpoint-actions">
           {(kind === "party" || queues.length > 0) && (

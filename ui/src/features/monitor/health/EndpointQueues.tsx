@@ -6,8 +6,8 @@ import { IconButton } from "../../../components/Button";
 import { Few } from "../../../components/Few";
 import { count, counted } from "../../../components/format";
 import { useJumps } from "../../../components/jumps";
-import { failuresOf } from "./endpoints";
-import { Name } from "./Name";
+import { Name } from "../cells";
+import { failuresOf } from "../roles";
 
 type Props = { queues: QueueRow[]; onPurge: (queue: QueueRow) => void };
 
@@ -25,7 +25,7 @@ export function EndpointQueues({ queues, onPurge }: Props): ReactElement {
               <Name name={queue.name} onClick={() => showFigures("queue", queue.name)} />
               <p className="muted">{figuresOf(queue)}</p>
             </div>
-            {queue.purpose === "work" && Boolean(queue.dead_lettered) && (
+            {isCounted(queue) && Boolean(queue.dead_lettered) && (
               <button type="button" className="badge tone-bad" onClick={() => showFailed(failuresOf(queue))}>
                 <CircleAlert />
                 {count(queue.dead_lettered)} failed
@@ -39,6 +39,11 @@ export function EndpointQueues({ queues, onPurge }: Props): ReactElement {
       </Few>
     </section>
   );
+}
+
+/** A party's dead-letter queue would repeat the count of the queue beside it. */
+function isCounted({ purpose, owner }: QueueRow): boolean {
+  return purpose === "work" || owner?.role !== "dead_letters";
 }
 
 function figuresOf({ purpose, ready, unacked, consumers, fill }: QueueRow): string {

@@ -1,18 +1,22 @@
-import { HeartPulse, SearchX, Unplug } from "lucide-react";
+import { BellPlus, HeartPulse, SearchX, Unplug } from "lucide-react";
 import { type ReactElement, useMemo, useState } from "react";
-import type { Endpoint, EndpointHealth } from "../../../api/generated";
-import { age, count, counted } from "../../../components/format";
+import type { ApiError, Endpoint, EndpointHealth } from "../../../api/generated";
+import { useCommands } from "../../../components/commands";
+import { count, counted } from "../../../components/format";
 import { type Sort, sortRows } from "../../../components/grid/columns";
 import { Grid } from "../../../components/grid/Grid";
 import { NO_ROWS, type RowSelection } from "../../../components/grid/selection";
+import { useJumps } from "../../../components/jumps";
 import { EmptyState } from "../../../components/State";
-import { useNow } from "../../../components/time";
-import { COLUMNS, FEW_COLUMNS, SORTED_BY } from "./columns";
-import { endpointKey } from "./endpoints";
+import { useWidth } from "../../../components/width";
+import { Freshness } from "../freshness";
+import { COLUMNS, columnsFor } from "./columns";
+import { endpointKey, seedOf } from "./endpoints";
 
 type Props = {
   endpoints: EndpointHealth[];
-  isStale: boolean;
+  /** Why the figures are no longer being read. */
+  trouble: ApiError | undefined;
   readAt: number | null;
   filter: string;
   endpoint: Endpoint | null;
@@ -20,7 +24,7 @@ type Props = {
 };
 
 export function EndpointTable(props: Props): ReactElement {
-  const { endpoints, isStale, readAt, filter, endpoint, onEndpoint } = props;
+  const { endpoints, trouble, readAt, filter, endpoint, onEndpoint } = props;
   const [sort, setSort] = useState<Sort>({ column: "state", descending: false });
   const [picked, setPicked] = useState<RowSelection<string>>(NO_ROWS);
   const rows = useMemo(() => {
@@ -28,8 +32,23 @@ export function EndpointTable(props: Props): ReactElement {
     const matches = endpoints.filter(({ kind, name, state, hosts }) =>
       [name, kind, state, ...hosts].some((text) => text.toLowerCase().includes(sought)),
     );
-    return sortRows(matches, SORTED_BY, sort);
+    return sortRows(matches, COLUMNS, sort);
   }, [endpoints, filter, sort]);
+  const [measure, width] = useWidth();
+  const [longest, hasPane] = [Math.max(0, ...endpoints.map(({ name }) => name.length)), endpoint !== null];
+  const columns = useMemo(() => columnsFor(width, longest, hasPane), [width, longest, hasPane]);
+
+  const { makeAlert } = useJumps();
+  useCommands([
+    {
+      section: "Monitor",
+      title: "Alert on the selected endpoint…",
+      icon: BellPlus,
+      keys: ["a"],
+      disabled: !endpoint,
+      run: () => endpoint && makeAlert(seedOf(endpoint)),
+    },
+  ]);
 
   function select(selection: RowSelection<string>): void {
     setPicked(selection);
@@ -38,7 +57,7 @@ export function EndpointTable(props: Props): ReactElement {
   }
 
   if (endpoints.length === 0) {
-    return isStale ? (
+    return trouble ? (
       <EmptyState icon={Unplug} title="Nothing is known of the endpoints">
         They appear when the broker answers.
       </EmptyState>
@@ -56,7 +75,8 @@ export function EndpointTable(props: Props): ReactElement {
         <Grid
           label="Endpoints"
           rows={rows}
-          columns={endpoint ? FEW_COLUMNS : COLUMNS}
+          columns={columns}
+          copied={COLUMNS}
           rowKey={endpointKey}
           selection={inStep(picked, endpoint)}
           onSelect={select}
@@ -64,13 +84,13 @@ export function EndpointTable(props: Props): ReactElement {
           onSort={setSort}
         />
       )}
-      <footer className="grid-footer">
+      <footer className="grid-footer" ref={measure}>
         <span>
           {rows.length < endpoints.length && `${count(rows.length)} of `}
           {counted(endpoints.length, "endpoint")}
         </span>
         <span className="grow" />
-        {readAt !== null && <Freshness readAt={readAt} isStale={isStale} />}
+        {readAt !== null && <Freshness reading={{ data: { observed_at: readAt }, error: trouble }} />}
       </footer>
     </>
   );
@@ -82,15 +102,4 @@ function inStep(picked: RowSelection<string>, endpoint: Endpoint | null): RowSel
   if (!endpoint) return isOne ? { ...picked, keys: NO_ROWS.keys } : picked;
   const key = endpointKey(endpoint);
   return isOne && picked.keys.has(key) ? picked : { keys: new Set([key]), anchor: key, cursor: key };
-}
-
-function Freshness({ readAt, isStale }: { readAt: number; isStale: boolean }): ReactElement {
-  const now = useNow();
-  const isLive = !isStale && now - readAt < 8000;
-  return (
-    <span className="row">
-      <span className={`dot ${isLive ? "tone-good" : "tone-warning"}`} />
-      {isLive ? "Live" : `These numbers are from ${age(readAt, now)}`}
-    </span>
-  );
 }

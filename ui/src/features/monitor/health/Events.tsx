@@ -12,6 +12,9 @@ import { subjectOf } from "./endpoints";
 
 type Props = { target: Target; filter: string; onEndpoint: (endpoint: Endpoint) => void };
 
+/** Those that last already stand above this list, so it is ordered by what happened last. */
+const changedAt = ({ started_at, ended_at }: HealthEvent): number => ended_at ?? started_at;
+
 export function RecentEvents({ target, filter, onEndpoint }: Props): ReactElement {
   const { data, error, retry } = useReading("health.events", { ...target, limit: 500 }, { every: 3000 });
   if (!data) {
@@ -25,9 +28,9 @@ export function RecentEvents({ target, filter, onEndpoint }: Props): ReactElemen
     );
   }
   const sought = filter.trim().toLowerCase();
-  const events = data.events.filter(({ kind, text }) =>
-    `${FINDING_TITLES[kind]} ${text}`.toLowerCase().includes(sought),
-  );
+  const events = data.events
+    .filter(({ kind, text }) => `${FINDING_TITLES[kind]} ${text}`.toLowerCase().includes(sought))
+    .sort((a, b) => changedAt(b) - changedAt(a));
   if (events.length === 0) return <EmptyState icon={SearchX} title="No event matches" />;
   return (
     <LongList label="Recent events" items={events} rowHeight={34}>

@@ -1,18 +1,24 @@
 import { BellPlus, ChartLine, CircleAlert, Eraser, type LucideIcon, Rocket } from "lucide-react";
 import type { ReactElement } from "react";
-import type { FindingKind, HealthEvent, Metric, Source } from "../../../api/generated";
-import { Button } from "../../../components/Button";
+import type { Target } from "../../../api/client";
+import type { FindingKind, HealthEvent, Metric, QueueRow, Source } from "../../../api/generated";
+import { recall } from "../../../api/readings";
+import { Button, IconButton } from "../../../components/Button";
 import { isBrokerWide } from "../../../components/findings";
 import { useJumps } from "../../../components/jumps";
+import { failuresOf, seedOf } from "../roles";
 
 type Props = {
+  target: Target;
   finding: HealthEvent;
-  /** Only the likeliest action. */
+  /** Only the likeliest action, and the alert as an icon. */
   brief?: boolean;
   onPurge: (queue: string) => void;
 };
 
 type Action = { label: string; icon: LucideIcon; run: () => void };
+
+const ALERT = "Make an alert…";
 
 /** Where the form of a new alert starts, for one that would tell of the same again. */
 const METRICS: Partial<Record<FindingKind, Metric>> = {
@@ -25,29 +31,44 @@ const METRICS: Partial<Record<FindingKind, Metric>> = {
   disk_low: "disk",
   queue_filling: "fill",
   queue_growing: "growth",
+  node_down: "offline",
+  no_consumer: "unconsumed",
+  stalled: "unacked",
+  failures: "new_failures",
+  retrying: "retrying",
+  unroutable: "rate_in",
+  descriptors_high: "file_descriptors",
+  drift: "drift",
 };
 
-export function FindingActions({ finding, brief, onPurge }: Props): ReactElement {
+export function FindingActions({ target, finding, brief, onPurge }: Props): ReactElement {
   const { showFailed, showDeploy, showFigures, makeAlert } = useJumps();
-  const { kind, cause, party, topic, queue } = finding;
+  const { kind, cause, party, queue } = finding;
   const [source, entity] = figuresOf(finding);
-  const failures =
-    party !== null ? { party } : kind === "failures" && topic === null && queue ? { queue } : undefined;
+  const row = (): QueueRow | undefined =>
+    recall("queues.list", target)?.queues.find(({ name }) => name === queue);
+
+  function openFailed(): void {
+    const known = row();
+    showFailed(known ? failuresOf(known) : party === null ? undefined : { party });
+  }
+
+  function alert(): void {
+    const known = source === "queue" && row();
+    makeAlert({ ...(known ? seedOf(known) : { source, entity: entity || null }), metric: METRICS[kind] });
+  }
 
   const actions: Array<Action | false> = [
     (kind === "failures" || cause === "dead_letters") && {
       label: "Failed messages",
       icon: CircleAlert,
-      run: () => showFailed(failures),
+      run: openFailed,
     },
     (kind === "drift" || kind === "queue_missing") && { label: "Deploy", icon: Rocket, run: showDeploy },
     { label: "Figures", icon: ChartLine, run: () => showFigures(source, entity) },
-    queue !== null && { label: "Purge…", icon: Eraser, run: () => onPurge(queue) },
-    {
-      label: "Make an alert…",
-      icon: BellPlus,
-      run: () => makeAlert({ source, entity: entity || null, metric: METRICS[kind] }),
-    },
+    // An alarm only suspects its queue, whose own page can purge it after a look.
+    queue !== null && !isBrokerWide(finding) && { label: "Purge…", icon: Eraser, run: () => onPurge(queue) },
+    { label: ALERT, icon: BellPlus, run: alert },
   ];
   return (
     <div className="finding-actions">
@@ -59,6 +80,7 @@ export function FindingActions({ finding, brief, onPurge }: Props): ReactElement
             {label}
           </Button>
         ))}
+      {brief && <IconButton icon={BellPlus} label={ALERT} onClick={alert} />}
     </div>
   );
 }

@@ -44,7 +44,7 @@ export function Findings({ target, guard, health, onEndpoint }: Props): ReactEle
           <h3>Flow control</h3>
           {flow.slice(0, limits.flow).map((finding) => (
             <FlowChain key={eventKey(finding)} finding={finding} onEndpoint={onEndpoint}>
-              <FindingActions finding={finding} onPurge={purge} />
+              <FindingActions target={target} finding={finding} onPurge={purge} />
             </FlowChain>
           ))}
           {more("flow", flow.length)}
@@ -54,10 +54,14 @@ export function Findings({ target, guard, health, onEndpoint }: Props): ReactEle
         <section aria-label="Findings">
           <h3>{flow.length > 0 ? "Other findings" : "Findings"}</h3>
           <ul>
-            {others.slice(0, limits.others).map((finding) => (
+            {others.slice(0, limits.others).map((finding, index) => (
               <li key={eventKey(finding)}>
-                <EventLine event={finding} withAdvice onEndpoint={onEndpoint}>
-                  <FindingActions finding={finding} onPurge={purge} brief />
+                <EventLine
+                  event={finding}
+                  withAdvice={finding.advice !== others[index - 1]?.advice}
+                  onEndpoint={onEndpoint}
+                >
+                  <FindingActions target={target} finding={finding} onPurge={purge} brief />
                 </EventLine>
               </li>
             ))}

@@ -12,8 +12,8 @@ import {
 } from "../../../components/findings";
 import { count } from "../../../components/format";
 import { useJumps } from "../../../components/jumps";
+import { Name } from "../cells";
 import { LevelIcon, Span } from "./Events";
-import { Name } from "./Name";
 
 type Props = { finding: HealthEvent; onEndpoint: (endpoint: Endpoint) => void; children: ReactNode };
 

@@ -23,8 +23,8 @@ type Props = {
 
 export function HealthTab({ target, guard, endpoint, onEndpoint }: Props): ReactElement {
   const { data: health, error } = useHealth(target);
-  const offline = health?.offline ?? null;
-  const isStale = Boolean(offline ?? error);
+  const trouble = error ?? health?.offline?.error;
+  const isStale = trouble !== undefined;
   const { endpoints, readAt } = useLastOnline(health, isStale);
   const [list, setList] = useState<"endpoints" | "events">("endpoints");
   const [filter, setFilter] = useState("");
@@ -56,7 +56,7 @@ export function HealthTab({ target, guard, endpoint, onEndpoint }: Props): React
         {list === "events" ? (
           <RecentEvents {...{ target, filter, onEndpoint }} />
         ) : (
-          <EndpointTable {...{ endpoints, isStale, readAt, filter, endpoint, onEndpoint }} />
+          <EndpointTable {...{ endpoints, trouble, readAt, filter, endpoint, onEndpoint }} />
         )}
       </div>
       {endpoint && <EndpointPane key={endpointKey(endpoint)} {...{ target, guard, endpoint, onEndpoint }} />}

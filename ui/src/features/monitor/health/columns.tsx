@@ -2,7 +2,8 @@ import type { EndpointHealth } from "../../../api/generated";
 import { count, rate, UNKNOWN } from "../../../components/format";
 import type { Column } from "../../../components/grid/columns";
 import { HEALTH, HealthBadge } from "../../../components/HealthBadge";
-import { KINDS } from "./endpoints";
+import { alertColumn } from "../cells";
+import { KINDS, seedOf } from "./endpoints";
 
 /** Nothing is known of an endpoint's connections while nothing is known of its state. */
 const connections = (it: EndpointHealth): number | null =>
@@ -30,6 +31,7 @@ export const COLUMNS: Column<EndpointHealth>[] = [
     width: 104,
     sortable: true,
     value: ({ state }) => HEALTH[state].word,
+    rank: ({ state }) => -HEALTH[state].concern,
     cell: ({ state, reason }) => <HealthBadge state={state} title={reason} />,
   },
   text("reason", "Reason", undefined, ({ reason }) => reason),
@@ -41,20 +43,23 @@ export const COLUMNS: Column<EndpointHealth>[] = [
     about: "Errors of the last day",
   },
   {
-    ...figure("warnings", "Warnings", 96, (it) => it.warnings, count, "text-warning"),
+    ...figure("warnings", "Warnings", 88, (it) => it.warnings, count, "text-warning"),
     about: "Warnings of the last day",
   },
+  alertColumn("endpoint", seedOf),
 ];
 
-/** A state is copied as its word, and sorted with the worst first. */
-export const SORTED_BY: Column<EndpointHealth>[] = COLUMNS.map((column) =>
-  column.id === "state" ? { ...column, value: ({ state }) => -HEALTH[state].concern } : column,
-);
+/** Pixels, as an estimate. Below `ROOMY`, the reason needs the room of the hosts. */
+const [LETTER, ROOMY] = [7.5, 1100];
 
-/** Beside the pane, which tells the rest. */
-export const FEW_COLUMNS: Column<EndpointHealth>[] = COLUMNS.filter(
-  ({ id }) => !["reason", "hosts", "connections"].includes(id),
-);
+/** The reason takes the room that the names leave. Beside the pane, which tells the rest, few columns stay. */
+export function columnsFor(width: number, longestName: number, hasPane: boolean): Column<EndpointHealth>[] {
+  if (hasPane) return COLUMNS.filter(({ id }) => !["reason", "hosts", "connections", "Alert"].includes(id));
+  const names = Math.round(Math.max(150, Math.min(width / 4, 48 + longestName * LETTER)));
+  return COLUMNS.filter(({ id }) => id !== "hosts" || width >= ROOMY).map((column) =>
+    column.id === "name" ? { ...column, width: names } : column,
+  );
+}
 
 function figure(
   id: string,

@@ -1,9 +1,9 @@
 import { AppWindow, Hash, Inbox, type LucideIcon, Split } from "lucide-react";
 import { useHealth } from "../../../api/broker";
 import type { Target } from "../../../api/client";
-import type { Endpoint, EndpointDetail, EndpointKind, HealthEvent, QueueRow } from "../../../api/generated";
+import type { Endpoint, EndpointDetail, EndpointKind, HealthEvent } from "../../../api/generated";
 import { type Reading, useReading } from "../../../api/readings";
-import type { Jumps, RuleSeed } from "../../../components/jumps";
+import type { RuleSeed } from "../../../components/jumps";
 
 export const KINDS: Record<EndpointKind, { word: string; icon: LucideIcon }> = {
   topic: { word: "Topic", icon: Hash },
@@ -38,10 +38,4 @@ export function subjectOf({ party, topic, queue, exchange }: HealthEvent): Endpo
 export function seedOf({ kind, name }: Endpoint): RuleSeed {
   if (kind === "topic") return { source: "queue", topic: name };
   return kind === "party" ? { source: "queue", party: name } : { source: kind, entity: name };
-}
-
-/** Failed messages are listed by the queue where they failed, which a dead-letter queue is not. */
-export function failuresOf({ name, purpose, owner }: QueueRow): Parameters<Jumps["showFailed"]>[0] {
-  if (purpose !== "failures") return { queue: name };
-  return owner?.party ? { party: owner.party } : undefined;
 }

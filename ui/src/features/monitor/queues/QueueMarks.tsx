@@ -2,7 +2,7 @@ import { CircleAlert } from "lucide-react";
 import type { ReactElement } from "react";
 import type { QueueRow } from "../../../api/generated";
 import { Badge } from "../../../components/Badge";
-import { isHolding, isManifest } from "../roles";
+import { isHolding, isLogReader, isManifest } from "../roles";
 
 /** What is unusual about a queue, beside its name. */
 export function QueueMarks({ queue }: { queue: QueueRow }): ReactElement {
@@ -22,6 +22,11 @@ export function QueueMarks({ queue }: { queue: QueueRow }): ReactElement {
       {isManifest(queue) && (
         <Badge title="A stream of the designs deployed here, which parties read. It cannot be purged or collected.">
           Manifest
+        </Badge>
+      )}
+      {isLogReader(queue) && (
+        <Badge title="Harebell reads the broker's log through it. It goes by itself when nobody looks at the log.">
+          Log reader
         </Badge>
       )}
       {queue.state !== null && !["running", "idle"].includes(queue.state) && (

@@ -13,7 +13,7 @@ export function QueueSummary({ detail }: { detail: QueueDetail }): ReactElement 
   const { owner, fill } = queue;
   const { showFigures, showHealth } = useJumps();
   const link = (name: string): ReactElement => (
-    <Name key={name} name={name} topic={owner?.topic} onClick={() => showFigures("queue", name)} />
+    <Name key={name} name={name} from={owner?.topic} onClick={() => showFigures("queue", name)} />
   );
   const endpoint = (kind: "topic" | "party", name: string | null | undefined): ReactNode =>
     name ? <Name name={name} onClick={() => showHealth({ kind, name })} /> : null;
@@ -79,7 +79,14 @@ export function QueueSummary({ detail }: { detail: QueueDetail }): ReactElement 
                 <Name key="node" name={facts.node} onClick={() => showFigures("node", facts.node ?? "")} />
               ),
             ],
-            ["Policy", facts.policy],
+            [
+              "Policy",
+              facts.policy && (
+                <span key="policy" className="monitor-tail truncate" title={facts.policy}>
+                  <bdi dir="ltr">{facts.policy}</bdi>
+                </span>
+              ),
+            ],
           ]}
         />
       </section>

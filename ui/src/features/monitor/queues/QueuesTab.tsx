@@ -13,7 +13,7 @@ import { useJumps } from "../../../components/jumps";
 import { EmptyState, ErrorState, LoadingState } from "../../../components/State";
 import { useWidth } from "../../../components/width";
 import { showFigures, useHabits, useOpened } from "../desk";
-import { Freshness, Stale } from "../freshness";
+import { Freshness, Stale, useUnjudged } from "../freshness";
 import { type Listing, useListing } from "../listing";
 import { PurgeDialog } from "../PurgeDialog";
 import { isManifest, seedOf } from "../roles";
@@ -43,7 +43,7 @@ function QueueList({ target, guard, listing }: Props & { listing: Listing }): Re
   const { filter, setFilter, lens, setLens, place } = listing;
   const reading = useQueues(target);
   const { data, error } = reading;
-  const queues = data?.queues ?? NO_QUEUES;
+  const queues = useUnjudged(data?.queues ?? NO_QUEUES, error !== undefined);
   const inMemory = useIsInMemory(target);
   const { makeAlert, showDeploy } = useJumps();
   const [purging, setPurging] = useState<QueueRow[] | null>(null);

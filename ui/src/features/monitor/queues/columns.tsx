@@ -5,7 +5,7 @@ import type { Column } from "../../../components/grid/columns";
 import { CHECK_WIDTH } from "../../../components/grid/Table";
 import { useJumps } from "../../../components/jumps";
 import { alertColumn, brief, figureColumn, healthColumn, Name, wordColumn } from "../cells";
-import { seedOf } from "../roles";
+import { failuresOf, isManifest, seedOf } from "../roles";
 import { QueueMarks } from "./QueueMarks";
 import { Trend } from "./Trends";
 
@@ -62,7 +62,7 @@ export const COLUMNS: Column<QueueRow>[] = [
     ),
     about: "Fill of its bound",
   },
-  alertColumn(seedOf),
+  alertColumn("queue", seedOf),
 ];
 
 /** The columns that can be left out, by what a narrow window gives up last. */
@@ -71,7 +71,7 @@ export const OPTIONAL: string[] = [
   ...["Durable", "Memory", "Topic", "Party", "Type", "State", "Ack"],
 ];
 
-const NAME_WIDTH = 200;
+const NAME_WIDTH = 240;
 const SCROLL_BAR = 10;
 
 /** The optional columns that there is room for, without those that say nothing of these queues. */
@@ -94,9 +94,10 @@ function briefRate(value: number | null): string {
 function QueueName({ queue }: { queue: QueueRow }): ReactElement {
   const { showFigures } = useJumps();
   const { name, owner } = queue;
+  const level = isManifest(queue) ? name.slice(name.lastIndexOf(".") + 1) : owner?.topic;
   return (
     <span className="row" title={name}>
-      <Name name={name} topic={owner?.topic} inGrid onClick={() => showFigures("queue", name)} />
+      <Name name={name} from={level} inGrid onClick={() => showFigures("queue", name)} />
       <QueueMarks queue={queue} />
     </span>
   );
@@ -104,7 +105,7 @@ function QueueName({ queue }: { queue: QueueRow }): ReactElement {
 
 export function DeadLettered({ queue, inGrid }: { queue: QueueRow; inGrid?: boolean }): ReactElement {
   const { showFailed } = useJumps();
-  const { name, dead_lettered } = queue;
+  const { dead_lettered } = queue;
   if (!dead_lettered) return <span className="muted">{brief(dead_lettered)}</span>;
   const label = `Open ${counted(dead_lettered, "failed message")}`;
   return (
@@ -114,7 +115,7 @@ export function DeadLettered({ queue, inGrid }: { queue: QueueRow; inGrid?: bool
       tabIndex={inGrid ? -1 : undefined}
       title={label}
       aria-label={label}
-      onClick={() => showFailed({ queue: name })}
+      onClick={() => showFailed(failuresOf(queue))}
     >
       {dead_lettered >= 10_000 ? `${Math.floor(dead_lettered / 1000)}K` : brief(dead_lettered)}
     </button>
