@@ -238,7 +238,6 @@ test("a cancelled replacement leaves its messages in holding queues until the ne
   await button(dialog(page), "Cancel").click();
 
   await button(page, "Open Deploy").click();
-  await button(page, "Plan the rest").click();
   await expect(replacement.first()).toContainText("Its replacement was interrupted");
   await deploy(page);
   await expect(main(page)).toContainText("Deployed revision 2 to Local", { timeout: 90_000 });
