@@ -224,7 +224,8 @@ fn channel(channel: &Channel) -> Facts {
     let facts = Facts::default().with("Address", Some(channel.destination()));
     match &channel.medium {
         Medium::Webhook(hook) => (facts.with("Format", Some(hook.format)).with("Body", hook.body.as_ref()))
-            .with("Authorization variable", hook.authorization_env.as_ref()),
+            .with("Authorization variable", hook.authorization_env.as_ref())
+            .with("Secret variable", hook.secret_env.as_ref()),
         Medium::Mail(mail) => {
             (facts.with("Security", Some(mail.smtp.security())).with("Authority", mail.smtp.ca.as_ref()))
                 .with("User", mail.smtp.username.as_ref())

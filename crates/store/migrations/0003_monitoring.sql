@@ -91,6 +91,7 @@ CREATE TABLE deliveries (
     attempts   INTEGER NOT NULL DEFAULT 0,
     created_at INTEGER NOT NULL,
     due_at     INTEGER NOT NULL,
+    held_until INTEGER NOT NULL DEFAULT 0, -- while a process is sending it
     tried_at   INTEGER,
     error      TEXT
 ) STRICT;

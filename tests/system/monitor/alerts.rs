@@ -52,7 +52,7 @@ async fn an_alert_is_told_once_across_restarts_and_processes() {
         json!({ "entity": TRACKER, "end_value": 0.0 }),
     );
     cli.ok(&["monitoring", "off"]).await;
-    assert_eq!(told(&hook, 4).await[3..], ["recovered Sorter"]);
+    assert_eq!(told(&hook, 4).await[3..], ["ended Sorter"]);
 }
 
 #[tokio::test]

@@ -79,7 +79,7 @@ async fn alarms_and_an_outage_are_shown_and_notified_once_each() {
     let server = Server::start(cli);
     assert!(text(&cli.error(&["log"]).await["hint"]).contains("log.exchange = true"));
     let kept = BasicProperties::default().with_delivery_mode(2);
-    depot.amqp.fill(TRACKER, vec![(vec![0; 1_000], kept); 50]).await;
+    depot.amqp.fill(TRACKER, vec![(vec![0; 1_000], kept); 1_000]).await;
     hook.wait_for(1).await;
 
     cluster.set_alarm(0, true).await;
@@ -107,7 +107,7 @@ async fn alarms_and_an_outage_are_shown_and_notified_once_each() {
     assert!(cli.ok(&["health"]).await.starts_with("Health: offline"));
     cluster.control(0, &["start_app"]).await;
     hook.wait_for(7).await;
-    server.until("queues.show", json!({ "queue": TRACKER }), |it| it["queue"]["ready"] == 51).await;
+    server.until("queues.show", json!({ "queue": TRACKER }), |it| it["queue"]["ready"] == 1_001).await;
 
     // The backlog was unknown during the outage, and so neither ended nor started again.
     let told: Vec<_> = hook.posts().iter().map(|post| post.json()).collect();

@@ -12,6 +12,7 @@ async fn mail_and_webhooks_arrive_and_a_name_stays_text() {
     let cli = Cli::for_vhost(&vhost)
         .with_env("SMTP_PASSWORD", MailServer::PASSWORD)
         .with_env("SLACK", &format!("{url}/slack/{TOKEN}"))
+        .with_env("OWN_KEY", TOKEN)
         .with_env("SMS_LOGIN", &format!("Bearer {TOKEN}"));
     cli.import(&format!(
         r#"name = "Estate"{}
@@ -25,7 +26,7 @@ body = "<b>{{{{entity}}}}</b> has {{{{value}}}}"
 [channels]
 Slack = {{ webhook_env = "SLACK", format = "slack" }}
 Teams = {{ webhook = "{url}/teams", format = "teams" }}
-Own = {{ webhook = "{url}/own", body = '{{"queue": "{{{{entity}}}}"}}' }}
+Own = {{ webhook = "{url}/own", secret_env = "OWN_KEY", body = '{{"queue": "{{{{entity}}}}", "key": "{{{{secret}}}}"}}' }}
 Sms = {{ webhook = "{url}/sms", format = "form", authorization_env = "SMS_LOGIN", body = "To=112&Body={{{{entity}}}}" }}
 [alerts.Waiting]
 source = "queue"
@@ -45,7 +46,7 @@ notify = ["Mail", "Slack", "Teams", "Own", "Sms"]"#,
         ["/slack", "/teams", "/own", "/sms"].map(|path| posts.iter().find(|it| it.path.starts_with(path)).unwrap());
     assert!(text(&slack.json()["text"]).contains("&lt;!channel&gt; {{rule}}"), "{slack:?}");
     assert!(text(&teams.json()["attachments"][0]["content"]["body"][0]["inlines"][0]["text"]).contains(QUEUE));
-    assert_eq!(own.json(), json!({ "queue": QUEUE }));
+    assert_eq!(own.json(), json!({ "queue": QUEUE, "key": TOKEN }));
     let form = reqwest::Url::parse(&format!("{url}?{}", sms.body)).unwrap();
     assert_eq!(form.query_pairs().collect::<Vec<_>>(), [("To".into(), "112".into()), ("Body".into(), QUEUE.into())]);
     assert_eq!(sms.headers["authorization"], format!("Bearer {TOKEN}"));

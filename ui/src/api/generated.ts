@@ -2728,6 +2728,10 @@ export type TestChannel = {
  */
 channel?: Channel,
 /**
+ * By variable: values for this one attempt, which are not kept.
+ */
+secrets?: { [key in string]: Password },
+/**
  * A name or an id.
  */
 solution?: string, group?: string, };
@@ -2861,7 +2865,11 @@ url: string | null, url_env: string | null,
 /**
  * Holds the whole value of an Authorization header.
  */
-authorization_env: string | null, format: WebhookFormat,
+authorization_env: string | null,
+/**
+ * Holds what `{{secret}}` stands for in the body, for a service that takes its key there.
+ */
+secret_env: string | null, format: WebhookFormat,
 /**
  * A template in place of the format's own body.
  */

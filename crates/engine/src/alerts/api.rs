@@ -1,5 +1,7 @@
 //! Requests and responses about alerts. Rules and channels are part of the design, and are changed by its edits.
 
+use std::collections::BTreeMap;
+
 use harebell_model::alerts::{AlertRule, AlertSeverity, Channel};
 pub use harebell_store::alerts::{Activation, Delivery, DeliveryState, Snooze};
 use serde::{Deserialize, Serialize};
@@ -195,6 +197,8 @@ pub struct TestChannel {
     pub scope: Scope,
     /// It need not be saved. When left out, the desktop.
     pub channel: Option<Channel>,
+    /// By variable: values for this one attempt, which are not kept.
+    pub secrets: Option<BTreeMap<String, Password>>,
 }
 
 /// Those that have not arrived, then the others, newest first.

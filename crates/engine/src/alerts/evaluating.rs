@@ -40,7 +40,7 @@ pub(crate) async fn evaluate(
     apply(engine, target, unsettled, transitions, reading.at).await
 }
 
-/// For a group that is no longer monitored.
+/// For a group that is no longer monitored, or is gone.
 pub(crate) async fn end_all(engine: &Shared, target: &Target) -> Result<()> {
     let unsettled = engine.store.unsettled_alerts(&target.key).await?;
     let firing = unsettled.iter().filter(|alert| alert.ended_at.is_none());
@@ -87,11 +87,18 @@ fn tellings(target: &Target, unsettled: &[Activation]) -> Vec<Telling> {
             (None, _) => continue,
         };
         batches
-            .entry((alert.ended_at.is_none(), &alert.rule, &alert.condition, alert.severity.0, channels))
+            .entry((
+                alert.ended_at.is_none(),
+                alert.end_value.is_some(),
+                &alert.rule,
+                &alert.condition,
+                alert.severity.0,
+                channels,
+            ))
             .or_default()
             .push(alert);
     }
-    let tellings = batches.into_iter().map(|((is_start, .., channels), alerts)| {
+    let tellings = batches.into_iter().map(|((is_start, has_recovered, .., channels), alerts)| {
         let item = |alert: &&Activation| {
             let (value, cause) =
                 if is_start { (Some(alert.value), &alert.cause) } else { (alert.end_value, &alert.end_note) };
@@ -100,7 +107,11 @@ fn tellings(target: &Target, unsettled: &[Activation]) -> Vec<Telling> {
         let first = alerts[0];
         let notice = Notice {
             id: uuid::Uuid::new_v4().to_string(),
-            state: if is_start { NoticeState::Firing } else { NoticeState::Recovered },
+            state: match (is_start, has_recovered) {
+                (true, _) => NoticeState::Firing,
+                (false, true) => NoticeState::Recovered,
+                (false, false) => NoticeState::Ended,
+            },
             severity: first.severity.0,
             rule: first.rule.clone(),
             condition: first.condition.clone(),

@@ -75,7 +75,7 @@ pub(crate) async fn check_channel(context: &Context, request: CheckChannel) -> R
         _ if diagnostics.iter().any(|it| matches!(it.key.as_deref(), Some("subject" | "body"))) => {
             (None, String::new())
         }
-        Medium::Webhook(hook) => (None, notice.webhook_body(hook).1),
+        Medium::Webhook(hook) => (None, notice.webhook_body(hook, "SECRET").1),
         Medium::Mail(mail) => {
             let (plain, html) = notice.mail_body(mail);
             (Some(notice.subject(mail)), html.unwrap_or(plain))
@@ -89,7 +89,11 @@ pub(crate) async fn test_channel(context: &Context, request: TestChannel) -> Res
     if let Some((_, reason)) = channel.and_then(|channel| channel.problems().into_iter().next()) {
         return Err(ApiError::invalid_request(reason));
     }
-    sending::send(context, &target.key.solution, channel, &example(&target)).await?;
+    let (solution, typed) = (&target.key.solution, request.secrets.unwrap_or_default());
+    sending::send(context, solution, channel, &typed, &example(&target)).await?;
+    if let Some(channel) = channel {
+        context.store.hurry_deliveries(solution, &channel.name).await?;
+    }
     Ok(Done {})
 }
 

@@ -10,9 +10,11 @@ mod sending;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use harebell_model::solution::Solution;
 use harebell_model::transport::Span;
 use harebell_store::groups::GroupKey;
 use harebell_store::now;
+use harebell_store::solutions::Revision;
 
 use self::api::*;
 use crate::dispatch::Context;
@@ -20,6 +22,7 @@ use crate::engine::{Event, Shared};
 use crate::error::{ApiError, ErrorCode, Result};
 use crate::failed::page_size;
 use crate::monitor::{background, charts};
+use crate::scope::Target;
 
 const SHOWN: usize = 500;
 const LONGEST_SNOOZE: Span = Span::seconds(30 * 86_400);
@@ -29,6 +32,23 @@ const STEPS: [i64; 10] = [5, 60, 300, 900, 1_800, 3_600, 10_800, 43_200, 86_400,
 
 fn announce_change(engine: &Shared, key: &GroupKey) {
     engine.announce(Event::AlertsChanged { solution: key.solution.clone(), group: key.group.clone() });
+}
+
+/// After a change of the design: a group that has gone ends its alerts, and a channel that has changed is tried again.
+pub(crate) async fn follow_design(
+    engine: &Shared,
+    before: &Revision,
+    after: &Solution,
+    renamed_groups: &[(String, String)],
+) -> Result<()> {
+    let is_kept = |name: &String| after.group(name).is_some() || renamed_groups.iter().any(|(from, _)| from == name);
+    for group in before.solution.groups.iter().filter(|group| !is_kept(&group.name)) {
+        evaluating::end_all(engine, &Target::new(before.clone(), Some(&group.name))?).await?;
+    }
+    for channel in after.channels.iter().filter(|channel| !before.solution.channels.contains(channel)) {
+        engine.store.hurry_deliveries(&after.id, &channel.name).await?;
+    }
+    Ok(())
 }
 
 pub(crate) async fn list(context: &Context, request: ListAlerts) -> Result<Alerts> {

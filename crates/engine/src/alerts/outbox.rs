@@ -17,8 +17,9 @@ use crate::engine::Shared;
 use crate::error::{ApiError, ErrorCode, Result};
 use crate::failed::page_size;
 
-/// Seconds to wait after each failed attempt. After the last it is given up.
-const PAUSES: [i64; 9] = [5, 15, 60, 300, 900, 3_600, 3_600, 7_200, 14_400];
+/// Milliseconds. After a failed attempt a notification waits for as long as it is old, within these bounds.
+const PAUSE: std::ops::RangeInclusive<i64> = 5_000..=3_600_000;
+const GIVEN_UP_AFTER: i64 = 12 * 3_600_000;
 const AT_ONCE: usize = 16;
 const RECHECK: Duration = Duration::from_secs(1);
 /// Milliseconds for which a notification for the desktop waits for a window.
@@ -69,24 +70,24 @@ pub(crate) async fn keep_sending(engine: Engine) {
 }
 
 async fn attempt(engine: &Shared, delivery: Delivery) -> Result<()> {
-    let Delivery { id, key, channel: name, notice, attempts, .. } = delivery;
+    let Delivery { id, key, channel: name, notice, created_at, .. } = delivery;
     let outcome = async {
         let solution = engine.newest(Some(&key.solution)).await?.solution;
         let removed = || ApiError::new(ErrorCode::NotFound, format!("The channel {name} has been removed"));
         let channel = (name != DESKTOP).then(|| solution.channel(&name).ok_or_else(removed)).transpose()?;
-        sending::send(engine, &solution.id, channel, &notice.0).await
+        sending::send(engine, &solution.id, channel, &Default::default(), &notice.0).await
     };
     let outcome = outcome.await;
-    let pause = PAUSES.get(attempts as usize);
+    let age = now() - created_at;
     let state = match outcome.as_ref().map_err(|error| error.code) {
         Ok(()) => DeliveryState::Sent,
         Err(ErrorCode::NotFound | ErrorCode::Unsupported) => DeliveryState::Dismissed,
-        Err(_) if pause.is_some() => DeliveryState::Pending,
+        Err(_) if age < GIVEN_UP_AFTER => DeliveryState::Pending,
         Err(_) => DeliveryState::Failed,
     };
     let error = outcome.as_ref().err().map(|error| &*error.message);
     error.inspect(|error| tracing::warn!(channel = name, ?error, ?state, "a notification was not delivered"));
-    let recorded = engine.store.record_attempt(id, state, error, now() + pause.unwrap_or(&0) * 1_000).await;
+    let recorded = engine.store.record_attempt(id, state, error, now() + age.clamp(*PAUSE.start(), *PAUSE.end())).await;
     recorded.inspect_err(|error| tracing::warn!(%error, "cannot record a notification, which may so be sent again"))?;
     announce_change(engine, &key);
     outcome
@@ -99,7 +100,8 @@ pub(crate) async fn list(context: &Context, request: ListDeliveries) -> Result<D
 
 pub(crate) async fn retry(context: &Context, request: RetryDelivery) -> Result<Done> {
     let (key, id) = (context.target(&request.scope).await?.key, request.id);
-    let missing = || ApiError::new(ErrorCode::NotFound, format!("There is no notification {id} that has failed"));
+    let missing =
+        || ApiError::new(ErrorCode::NotFound, format!("There is no notification {id} that has failed and waits"));
     if request.dismiss {
         context.store.dismiss_delivery(&key, id).await?.then_some(()).ok_or_else(missing)?;
         announce_change(context, &key);

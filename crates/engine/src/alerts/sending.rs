@@ -1,9 +1,11 @@
 //! Sends one notification. No error holds a webhook's address or its answer, either of which may be a secret.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use harebell_model::alerts::{Channel, Mail, Medium, Notice, Security, Webhook};
 use harebell_model::group::Server;
+use lettre::address::Envelope;
 use lettre::message::{Mailbox, MultiPart, SinglePart};
 use lettre::transport::smtp::authentication::Credentials;
 use lettre::transport::smtp::client::{Certificate, Tls, TlsParameters};
@@ -12,22 +14,31 @@ use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderValue};
 use secrecy::{ExposeSecret, SecretString};
 
 use super::secrets;
+use crate::connections::api::Password;
 use crate::engine::Shared;
 use crate::error::{ApiError, ErrorCode, Result};
 
 const TIMEOUT: Duration = Duration::from_secs(15);
 
-/// With no channel, to the desktop.
-pub(super) async fn send(engine: &Shared, solution: &str, channel: Option<&Channel>, notice: &Notice) -> Result<()> {
+/// With no channel, to the desktop. `typed` has values of its variables that have not been kept.
+pub(super) async fn send(
+    engine: &Shared,
+    solution: &str,
+    channel: Option<&Channel>,
+    typed: &BTreeMap<String, Password>,
+    notice: &Notice,
+) -> Result<()> {
     let sending = async {
         let Some(channel) = channel else { return to_desktop(engine, notice).await };
         let secret = async |variable: &Option<String>| match variable {
+            Some(variable) if typed.contains_key(variable) => Ok(Some(typed[variable].0.clone())),
             Some(variable) => secrets::find(engine, solution, channel, variable).await.map(Some),
             None => Ok(None),
         };
         match &channel.medium {
             Medium::Webhook(hook) => {
-                to_webhook(hook, secret(&hook.url_env).await?, secret(&hook.authorization_env).await?, notice).await
+                let (url, authorization) = (secret(&hook.url_env).await?, secret(&hook.authorization_env).await?);
+                to_webhook(hook, [url, authorization, secret(&hook.secret_env).await?], notice).await
             }
             Medium::Mail(mail) => to_mail(mail, secret(&mail.smtp.password_env).await?, notice).await,
         }
@@ -54,8 +65,7 @@ async fn to_desktop(engine: &Shared, notice: &Notice) -> Result<()> {
 
 async fn to_webhook(
     hook: &Webhook,
-    url: Option<SecretString>,
-    authorization: Option<SecretString>,
+    [url, authorization, secret]: [Option<SecretString>; 3],
     notice: &Notice,
 ) -> Result<()> {
     let url = url.as_ref().map(ExposeSecret::expose_secret).or(hook.url.as_deref()).unwrap_or_default();
@@ -69,7 +79,7 @@ async fn to_webhook(
     let client = reqwest::Client::builder().redirect(reqwest::redirect::Policy::none()).user_agent("Harebell");
     let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']).into();
     let client = if (Server { host, ..Server::default() }).is_loopback() { client.no_proxy() } else { client };
-    let (content_type, body) = notice.webhook_body(hook);
+    let (content_type, body) = notice.webhook_body(hook, secret.as_ref().map_or("", |it| it.expose_secret().trim()));
     let mut request = client.build().map_err(unreachable)?.post(url).header(CONTENT_TYPE, content_type).body(body);
     if let Some(authorization) = authorization {
         let value = HeaderValue::from_str(authorization.expose_secret().trim());
@@ -112,7 +122,22 @@ async fn to_mail(mail: &Mail, password: Option<SecretString>, notice: &Notice) -
     if let Some((username, password)) = smtp.username.clone().zip(password) {
         transport = transport.credentials(Credentials::new(username, password.expose_secret().into()));
     }
-    transport.build().send(message(mail, notice)?).await.map(drop).map_err(refused)
+    let (transport, message) = (transport.build(), message(mail, notice)?);
+    let (envelope, text) = (message.envelope(), message.formatted());
+    let error = match transport.send_raw(envelope, &text).await {
+        // A permanent refusal may be of one address, which must not keep the others from hearing.
+        Err(error) if error.is_permanent() && envelope.to().len() > 1 => error,
+        outcome => return outcome.map(drop).map_err(refused),
+    };
+    let mut has_arrived = false;
+    for to in envelope.to() {
+        let alone = Envelope::new(envelope.from().cloned(), vec![to.clone()]).map_err(ApiError::internal)?;
+        match transport.send_raw(&alone, &text).await {
+            Ok(_) => has_arrived = true,
+            Err(error) => tracing::warn!(%to, %error, "a recipient was refused"),
+        }
+    }
+    has_arrived.then_some(()).ok_or_else(|| refused(error))
 }
 
 fn message(mail: &Mail, notice: &Notice) -> Result<Message> {

@@ -3,7 +3,7 @@
 use harebell_store::solutions::Revision;
 
 use super::api::*;
-use super::{base, save, view};
+use super::{base, save_renaming, view};
 use crate::dispatch::Context;
 use crate::error::Result;
 
@@ -17,9 +17,10 @@ pub(crate) async fn edit(context: &Context, request: EditDesign) -> Result<Desig
         Some(last) => Some(context.revision(&base.solution.id, last.revision).await?.solution),
         None => None,
     };
+    let renames = request.edit.renames();
     let (solution, summary) = harebell_model::edit::apply(&base.solution, request.edit, deployed.as_deref())?;
     if request.dry_run {
         return view(context, Revision { solution: solution.into(), summary, ..base }).await;
     }
-    save(context, &solution, Some(base), &summary).await
+    save_renaming(context, &solution, Some(base), &summary, renames).await
 }

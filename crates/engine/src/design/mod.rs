@@ -29,18 +29,31 @@ pub(crate) async fn save(
     base: Option<Revision>,
     summary: &str,
 ) -> Result<DesignView> {
+    save_renaming(context, solution, base, summary, Vec::new()).await
+}
+
+/// An edit knows what it has renamed. A file or an undo leaves that to be told from the content.
+async fn save_renaming(
+    context: &Context,
+    solution: &Solution,
+    base: Option<Revision>,
+    summary: &str,
+    mut renames: Vec<(Element, String)>,
+) -> Result<DesignView> {
     let renamed_groups = base.as_ref().map(|base| renamed_groups(&base.solution, solution)).unwrap_or_default();
     let revision = match base {
         Some(base) if *base.solution == *solution => base,
         base => {
-            let renames = base.as_ref().map(|base| compare::renames(&base.solution, solution)).unwrap_or_default();
+            if let Some(base) = base.as_ref().filter(|_| renames.is_empty()) {
+                renames = compare::renames(&base.solution, solution);
+            }
             let renamed = |kind: fn(&str) -> Element| -> Vec<_> {
                 let of_kind = renames.iter().filter(|(element, _)| element.renamed("") == kind(""));
                 of_kind.filter_map(|(element, to)| Some((element.name()?.to_string(), to.clone()))).collect()
             };
             let change = Change {
                 solution,
-                base: base.map(|base| base.number),
+                base: base.as_ref().map(|base| base.number),
                 author: &context.caller.name,
                 summary,
                 renamed_groups: &renamed_groups,
@@ -50,6 +63,9 @@ pub(crate) async fn save(
             let revision = context.store.save(change).await?;
             tracing::info!(solution = solution.name, revision = revision.number, summary, "saved");
             context.announce(Event::DesignChanged { solution: solution.id.clone() });
+            if let Some(base) = &base {
+                crate::alerts::follow_design(context, base, solution, &renamed_groups).await?;
+            }
             revision
         }
     };

@@ -46,6 +46,8 @@ pub struct Webhook {
     pub url_env: Option<String>,
     /// Holds the whole value of an Authorization header.
     pub authorization_env: Option<String>,
+    /// Holds what `{{secret}}` stands for in the body, for a service that takes its key there.
+    pub secret_env: Option<String>,
     pub format: WebhookFormat,
     /// A template in place of the format's own body.
     pub body: Option<String>,
@@ -120,7 +122,7 @@ impl Channel {
     /// The variables that hold its secrets.
     pub fn variables(&self) -> Vec<&str> {
         let named = match &self.medium {
-            Medium::Webhook(hook) => vec![&hook.url_env, &hook.authorization_env],
+            Medium::Webhook(hook) => vec![&hook.url_env, &hook.authorization_env, &hook.secret_env],
             Medium::Mail(mail) => vec![&mail.smtp.password_env],
         };
         named.into_iter().filter_map(|variable| variable.as_deref()).collect()
@@ -160,7 +162,9 @@ impl Channel {
                 check("webhook", hook.url.as_deref().map_or(Ok(()), check_open_url));
                 check("webhook_env", variable(&hook.url_env));
                 check("authorization_env", variable(&hook.authorization_env));
-                check("body", hook.body.as_deref().map_or(Ok(()), |body| template::check_body(body, hook.format)));
+                check("secret_env", variable(&hook.secret_env));
+                let has_secret = hook.secret_env.is_some();
+                hook.body.iter().for_each(|body| check("body", template::check_body(body, hook.format, has_secret)));
             }
             Medium::Mail(Mail { smtp, from, to, subject, body, .. }) => {
                 check(
@@ -190,8 +194,8 @@ impl Channel {
                 );
                 to.iter().for_each(|address| check("to", check_address(address)));
                 from.iter().for_each(|address| check("from", check_address(address)));
-                subject.iter().for_each(|text| check("subject", template::check(text)));
-                body.iter().for_each(|text| check("body", template::check(text)));
+                subject.iter().for_each(|text| check("subject", template::check(text, false)));
+                body.iter().for_each(|text| check("body", template::check(text, false)));
             }
         }
         found
@@ -202,12 +206,9 @@ impl Channel {
 fn check_open_url(text: &str) -> Result<(), String> {
     let url = Webhook::parse_url(text)?;
     let host = url.host_str().unwrap_or_default();
-    let is_secret_key = |key: &str| {
-        ["token", "secret", "password", "key", "sig", "signature"].iter().any(|word| key.to_lowercase().ends_with(word))
-    };
     let is_secret = !url.username().is_empty()
         || url.password().is_some()
-        || url.query_pairs().any(|(key, _)| is_secret_key(&key))
+        || url.query_pairs().any(|(key, _)| key == "code" || template::is_secret_key(&key))
         || SECRET_HOSTS
             .iter()
             .any(|known| host.strip_suffix(known).is_some_and(|rest| rest.is_empty() || rest.ends_with('.')));

@@ -7,6 +7,8 @@ use crate::monitor::{Metric, Picture, Source};
 
 /// Milliseconds. An alert ends once its figure has been good for its rule's duration, or for this long.
 const LONGEST_CALM: u64 = 30_000;
+/// Milliseconds. A queue is missing for a moment while it is replaced, or while its broker starts.
+const ABSENCE: i64 = 30_000;
 
 /// An alert that has started and not ended.
 #[derive(Debug, Clone, Copy)]
@@ -40,12 +42,14 @@ pub enum Change<'a> {
 pub struct Evaluator {
     /// By rule, metric and entity: since when its figure has disagreed with whether it is firing.
     since: HashMap<(String, Metric, String, bool), i64>,
+    /// By alert: since when its entity has been missing.
+    missing: HashMap<i64, i64>,
 }
 
 impl Evaluator {
     /// Forgets how long anything has held, as after a time in which nothing was read.
     pub fn start_over(&mut self) {
-        self.since.clear();
+        *self = Self::default();
     }
 
     /// With no picture, the broker could not be read. `at` is in milliseconds.
@@ -84,10 +88,13 @@ impl Evaluator {
             }
         }
         let known: HashSet<_> = rules.iter().map(|rule| (&*rule.name, rule.source, rule.metric)).collect();
+        let missing = std::mem::take(&mut self.missing);
         for ((rule, source, metric, _), id) in open {
             if !known.contains(&(rule, source, metric)) {
                 changes.push(Change::Lapse { id, reason: "Its rule was changed, switched off or removed" });
-            } else if picture.is_some() {
+            } else if picture.is_some()
+                && at - *self.missing.entry(id).or_insert(missing.get(&id).copied().unwrap_or(at)) >= ABSENCE
+            {
                 changes.push(Change::Lapse { id, reason: "It is gone, or the rule no longer covers it" });
             }
         }

@@ -34,7 +34,10 @@ pub struct Notice {
     pub alerts: Vec<Item>,
 }
 
-keywords!(NoticeState { Firing = "firing", Recovered = "recovered", Test = "test" });
+keywords!(
+    /// `ended` says nothing of the figure: there is no longer one to measure.
+    NoticeState { Firing = "firing", Recovered = "recovered", Ended = "ended", Test = "test" }
+);
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Item {
@@ -52,6 +55,7 @@ impl Notice {
     pub fn summary(&self) -> String {
         let state = match (self.state, self.severity) {
             (NoticeState::Recovered, _) => "Recovered",
+            (NoticeState::Ended, _) => "Ended",
             (NoticeState::Test, _) => "Test",
             (_, AlertSeverity::Info) => "Info",
             (_, AlertSeverity::Warning) => "Warning",
@@ -111,7 +115,9 @@ impl Notice {
     /// On one line, whatever a name holds.
     pub fn subject(&self, mail: &Mail) -> String {
         let subject = template::fill(mail.subject.as_deref().unwrap_or(DEFAULT_SUBJECT), |name| self.text_of(name));
-        subject.trim().chars().map(|it| if it.is_control() { ' ' } else { it }).take(400).collect()
+        // A mail reader would decode what follows `=?`, and a line break with it.
+        let subject = subject.trim().replace("=?", "= ?");
+        subject.chars().map(|it| if it.is_control() { ' ' } else { it }).take(400).collect()
     }
 
     /// The plain text, and with `html`, that too.
@@ -125,14 +131,15 @@ impl Notice {
     }
 
     /// The content type, and the body.
-    pub fn webhook_body(&self, hook: &Webhook) -> (&'static str, String) {
+    pub fn webhook_body(&self, hook: &Webhook, secret: &str) -> (&'static str, String) {
         const JSON: &str = "application/json";
+        let text_of = |name: &str| if name == template::SECRET { secret.into() } else { self.text_of(name) };
         // Slack reads <…> as a link or a mention, also in a plain webhook's `text`.
         let for_slack = |text: &str| html_escape::encode_text(text).into_owned();
         let text = format!("{}\n{}", self.summary(), self.details());
         let body = match (hook.format, hook.body.as_deref()) {
             (WebhookFormat::Form, template) => {
-                let encoded = |name: &str| utf8_percent_encode(&self.text_of(name), NON_ALPHANUMERIC).to_string();
+                let encoded = |name: &str| utf8_percent_encode(&text_of(name), NON_ALPHANUMERIC).to_string();
                 return (
                     "application/x-www-form-urlencoded",
                     template::fill(template.unwrap_or("text={{summary}}").trim(), encoded),
@@ -140,7 +147,7 @@ impl Notice {
             }
             (format, Some(template)) => {
                 let quoted = |name: &str| {
-                    let text = self.text_of(name);
+                    let text = text_of(name);
                     let quoted =
                         Value::from(if format == WebhookFormat::Slack { for_slack(&text) } else { text }).to_string();
                     quoted[1..quoted.len() - 1].to_string()

@@ -147,6 +147,15 @@ pub enum Edit {
 }
 
 impl Edit {
+    /// Each element that it renames, with its new name.
+    pub fn renames(&self) -> Vec<(Element, String)> {
+        match self {
+            Self::Batch { edits } => edits.iter().flat_map(Self::renames).collect(),
+            Self::Rename { element, to } => vec![(element.clone(), to.trim().into())],
+            _ => Vec::new(),
+        }
+    }
+
     /// Gives transport properties these values. On a topic itself, one that is the default is cleared.
     pub(crate) fn settings(topic: &str, group: Option<&str>, settings: &[(&str, &str)]) -> Self {
         let edits = settings.iter().map(|&(key, value)| {

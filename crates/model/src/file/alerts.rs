@@ -7,7 +7,7 @@ use crate::monitor::{Metric, Source, Unit};
 const RULE_KEYS: &[&str] = &[
     "source", "topic", "party", "entity", "metric", "above", "below", "for", "severity", "notify", "groups", "enabled",
 ];
-const WEBHOOK_KEYS: &[&str] = &["webhook", "webhook_env", "authorization_env", "format", "body"];
+const WEBHOOK_KEYS: &[&str] = &["webhook", "webhook_env", "authorization_env", "secret_env", "format", "body"];
 const MAIL_KEYS: &[&str] = &["smtp", "from", "to", "html", "subject", "body"];
 
 pub(super) fn rule(reader: &mut Reader, node: Node) -> AlertRule {
@@ -55,6 +55,7 @@ fn webhook(reader: &mut Reader, node: Node) -> Webhook {
         url: reader.text(node.child("webhook")),
         url_env: reader.text(node.child("webhook_env")),
         authorization_env: reader.text(node.child("authorization_env")),
+        secret_env: reader.text(node.child("secret_env")),
         format: reader.keyword(node.child("format")).unwrap_or_default(),
         body: template(reader, node.child("body")),
     }

@@ -154,6 +154,7 @@ fn channel(channel: &Channel) -> Entries {
             .with_some("webhook", hook.url.as_ref())
             .with_some("webhook_env", hook.url_env.as_ref())
             .with_some("authorization_env", hook.authorization_env.as_ref())
+            .with_some("secret_env", hook.secret_env.as_ref())
             .unless("format", hook.format.word(), WebhookFormat::default().word())
             .with_some("body", hook.body.as_ref()),
         Medium::Mail(Mail { smtp, from, to, html, subject, body }) => {

@@ -260,9 +260,11 @@ impl Totals {
     pub fn of(picture: &Picture, has_broker: bool) -> Self {
         let Picture { queues, exchanges, connections, .. } = picture;
         let holding = || queues.iter().filter(|queue| queue.purpose != Purpose::Other);
+        // Without the messages of a queue that is down, a sum would fall and clear its alert.
+        let is_whole = !holding().any(QueueRow::is_down);
         Self {
-            ready: sum(holding().map(|it| it.ready)),
-            unacked: sum(holding().map(|it| it.unacked)),
+            ready: sum(holding().map(|it| it.ready)).filter(|_| is_whole),
+            unacked: sum(holding().map(|it| it.unacked)).filter(|_| is_whole),
             incoming_rate: sum(queues.iter().map(|it| it.incoming_rate)),
             delivery_rate: sum(queues.iter().map(|it| it.delivery_rate)),
             publish_rate: sum(exchanges.iter().map(|it| it.rate_in)).filter(|_| has_broker),

@@ -166,7 +166,8 @@ fn alarm_in(seconds: Option<f64>) -> String {
 
 /// Names the likeliest cause that this vhost shows. The real one may lie in another vhost, or outside the broker.
 fn with_backlog(finding: Finding, picture: &Picture) -> Finding {
-    let backlogs = picture.queues.iter().filter(|it| it.purpose != Purpose::Other && it.ready.is_some_and(|n| n > 0));
+    let is_large = |it: &QueueRow| it.ready >= Some(1_000) || (it.ready > Some(0) && it.bytes >= Some(1 << 20));
+    let backlogs = picture.queues.iter().filter(|it| it.purpose != Purpose::Other && is_large(it));
     let Some(queue) = backlogs.max_by_key(|it| (it.bytes, it.total)) else { return finding };
     let size = queue.bytes.map(|bytes| format!(" ({})", Unit::Bytes.show(bytes as f64))).unwrap_or_default();
     let (title, count) = (title(queue), counted(queue.total.unwrap_or(0), "message"));

@@ -16,7 +16,7 @@ pub struct Collected {
 
 /// Returns, for each queue, a count that rises with each failure and stands still when one is collected or resolved.
 pub fn link(picture: &mut Picture, collected: &[Collected]) -> Vec<Option<u64>> {
-    // A dead-letter queue that several share says nothing about any one of them.
+    // A dead-letter queue that several share says nothing about any one of them, unless it is empty.
     let mut users: HashMap<String, Vec<String>> = HashMap::new();
     for queue in picture.queues.iter().filter(|queue| queue.purpose == Purpose::Work) {
         queue
@@ -40,7 +40,7 @@ pub fn link(picture: &mut Picture, collected: &[Collected]) -> Vec<Option<u64>> 
         let waiting = match queue.purpose {
             Purpose::Failures => queue.total,
             Purpose::Work if !targets.is_empty() || stored.is_some() => {
-                targets.iter().filter(|it| sole_user(it).is_some()).map(depth).sum()
+                targets.iter().map(|it| depth(it).filter(|count| *count == 0 || sole_user(it).is_some())).sum()
             }
             _ => None,
         };

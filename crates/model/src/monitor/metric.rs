@@ -101,7 +101,7 @@ impl Source {
                 RateOut, Rate, "Rate out", "Copies a second that it routes to queues";
             },
             Self::Node => measures! { Node:
-                Offline, Flag, "Offline", "The node is not running";
+                Offline, Flag, "Offline", "The node is not running, as the others of its cluster say. For a broker of one node, use Unreachable";
                 Online, Flag, "Online", "The node is running";
                 Memory, Percent, "Memory", "The share of its memory watermark that the node uses";
                 MemoryUsed, Bytes, "Memory used", "What the node uses";

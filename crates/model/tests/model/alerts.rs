@@ -30,7 +30,7 @@ fn an_unknown_figure_neither_fires_nor_clears() {
     let below = AlertRule { above: None, below: Some(11.0), ..above.clone() };
     let lasting = |time: &str| AlertRule { duration: Some(time.into()), ..above.clone() };
     for (rule, readings, expected) in [
-        (&above, "_^^?!^_?!_^x", ".F....R...FL"),
+        (&above, "_^^?!^_?!_^xx^xxxx", ".F....R...F......L"),
         (&below, "?!_?!^", "..F..R"),
         (&lasting("20s"), "^^_^^?^^^_^___", "........F....R"),
         (&lasting("1m"), "^^^^^^^____", "......F...R"),
@@ -53,6 +53,8 @@ alerts.Flag = { source = "node", metric = "offline", above = 5 }
 channels.Ops = { webhook = "https://hooks.slack.com/services/hunter2" }
 channels.Query = { webhook = "https://example.com/?token=hunter2", body = '{"n": {{count}}}' }
 channels.Pasted = { webhook_env = "https://example.com/hunter2", body = '"{{sumary}}"' }
+channels.Sms = { webhook = "https://example.com", format = "form", body = "to=112&api_secret=hunter2" }
+channels.Pager = { webhook = "https://example.com", body = '{"routing_key": "{{secret}}", "dedup_key": "shop"}' }
 channels.Open = { smtp = { host = "example.com", security = "none", username = "me", password_env = "P" }, to = ["a@b.c, d@e.f"] }
 channels.Header = { smtp = { host = "example.com" }, to = ["a@b.c\r\nBcc: d@e.f"] }
 "#;

@@ -73,7 +73,8 @@ fn medium() -> impl Strategy<Value = Medium> {
     let template = || option::of(text().prop_map(|text| text.replace('\r', "")));
     let hook = (text(), option::of(text()), select(WebhookFormat::ALL), template()).prop_map(
         |(url, authorization_env, format, body)| {
-            Medium::Webhook(Webhook { url: Some(url), url_env: None, authorization_env, format, body })
+            let secret_env = authorization_env.clone();
+            Medium::Webhook(Webhook { url: Some(url), url_env: None, authorization_env, secret_env, format, body })
         },
     );
     let mail = (text(), any::<Option<u16>>(), vec(text(), 0..3), any::<bool>(), template()).prop_map(

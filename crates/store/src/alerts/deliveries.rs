@@ -62,14 +62,27 @@ impl Store {
                           SELECT DISTINCT ?1, ?2, value, ?3, ?4, ?5, 'pending', ?6, ?6 FROM json_each(?7)";
             let query = sqlx::query(insert).bind(&key.solution).bind(&key.group).bind(&notice.rule).bind(json(notice));
             query.bind(notice.summary()).bind(now()).bind(json(channels)).execute(&mut *transaction).await?;
+            // News must not wait hours behind an earlier notification that is backing off.
+            let hurry = "UPDATE deliveries SET due_at = min(due_at, ?1) WHERE state = 'pending' AND solution = ?2
+                             AND group_name = ?3 AND rule = ?4 AND channel IN (SELECT value FROM json_each(?5))";
+            let query = sqlx::query(hurry).bind(now()).bind(&key.solution).bind(&key.group).bind(&notice.rule);
+            query.bind(json(channels)).execute(&mut *transaction).await?;
         }
         Ok(transaction.commit().await?)
+    }
+
+    /// Makes all that wait for a channel due now, as when it has been mended.
+    pub async fn hurry_deliveries(&self, solution: &str, channel: &str) -> Result<()> {
+        let hurry =
+            "UPDATE deliveries SET due_at = min(due_at, ?) WHERE state = 'pending' AND solution = ? AND channel = ?";
+        sqlx::query(hurry).bind(now()).bind(solution).bind(channel).execute(&self.writer).await?;
+        Ok(())
     }
 
     /// Up to `limit` that are due. None overtakes an earlier one of its rule and channel. One for the desktop is left
     /// to a process that has a window, if it was made after `desktop_before`.
     pub async fn claim_deliveries(&self, desktop_before: i64, limit: usize) -> Result<Vec<Delivery>> {
-        let due = "SELECT id FROM deliveries WHERE due_at <= ?1 AND (channel != ?2 OR created_at < ?3) AND id IN
+        let due = "SELECT id FROM deliveries WHERE max(due_at, held_until) <= ?1 AND (channel != ?2 OR created_at < ?3) AND id IN
                        (SELECT min(id) FROM deliveries WHERE state = 'pending' GROUP BY solution, group_name, channel, rule)
                    ORDER BY due_at LIMIT ?4";
         let due = sqlx::query_scalar(due).bind(now()).bind(DESKTOP).bind(desktop_before).bind(limit as i64);
@@ -77,24 +90,25 @@ impl Store {
         if due.is_empty() {
             return Ok(Vec::new());
         }
-        let claim = "UPDATE deliveries SET due_at = ?1 + ?2
-                     WHERE state = 'pending' AND due_at <= ?1 AND id IN (SELECT value FROM json_each(?3)) RETURNING *";
+        let claim = "UPDATE deliveries SET held_until = ?1 + ?2
+                     WHERE state = 'pending' AND max(due_at, held_until) <= ?1 AND id IN (SELECT value FROM json_each(?3)) RETURNING *";
         Ok(sqlx::query_as(claim).bind(now()).bind(CLAIM).bind(json(&due)).fetch_all(&self.writer).await?)
     }
 
     /// One that was dismissed during the attempt is not taken up again.
     pub async fn record_attempt(&self, id: i64, state: DeliveryState, error: Option<&str>, due_at: i64) -> Result<()> {
         let update = "UPDATE deliveries SET state = iif(state = 'dismissed' AND ?1 != 'sent', state, ?1), error = ?2, due_at = ?3,
-                          tried_at = ?4, attempts = attempts + 1 WHERE id = ?5";
+                          held_until = 0, tried_at = ?4, attempts = attempts + 1 WHERE id = ?5";
         sqlx::query(update).bind(state).bind(error).bind(due_at).bind(now()).bind(id).execute(&self.writer).await?;
         Ok(())
     }
 
-    /// Claims one that has failed at least once, whenever it is due.
+    /// Claims one that has failed at least once and is not being sent, whenever it is due.
     pub async fn reclaim_delivery(&self, key: &GroupKey, id: i64) -> Result<Option<Delivery>> {
-        let claim = "UPDATE deliveries SET due_at = ?, state = 'pending'
-                     WHERE solution = ? AND group_name = ? AND id = ? AND state != 'sent' AND attempts > 0 RETURNING *";
-        let query = sqlx::query_as(claim).bind(now() + CLAIM).bind(&key.solution).bind(&key.group).bind(id);
+        let claim =
+            "UPDATE deliveries SET held_until = ?1 + ?2, state = 'pending' WHERE solution = ?3 AND group_name = ?4
+                         AND id = ?5 AND state != 'sent' AND attempts > 0 AND held_until <= ?1 RETURNING *";
+        let query = sqlx::query_as(claim).bind(now()).bind(CLAIM).bind(&key.solution).bind(&key.group).bind(id);
         Ok(query.fetch_all(&self.writer).await?.pop())
     }
 

@@ -45,6 +45,9 @@ pub struct WebhookFields {
     /// The variable that holds an Authorization header
     #[arg(long, value_name = "VARIABLE")]
     authorization_env: Option<String>,
+    /// The variable that holds what {{secret}} stands for in the body
+    #[arg(long, value_name = "VARIABLE")]
+    secret_env: Option<String>,
     #[arg(long, value_name = "json|slack|teams|form", value_parser = WebhookFormat::from_word)]
     format: Option<WebhookFormat>,
     /// A template in place of the format's own body
@@ -111,9 +114,8 @@ pub async fn run(session: &Session, command: Command) -> Result<(), ApiError> {
             // A channel is the same in every group, so there is no need to choose one.
             let scope =
                 Scope { group: scope.group.or(solution.groups.first().map(|group| group.name.clone())), ..scope };
-            let done = session
-                .run(TestChannel { scope, channel: (name != DESKTOP).then(|| find(&name)).transpose()? })
-                .await?;
+            let channel = (name != DESKTOP).then(|| find(&name)).transpose()?;
+            let done = session.run(TestChannel { scope, channel, secrets: None }).await?;
             return output.result(&done, |_| vec![format!("{name} took the test notification.")]);
         }
         Command::Deliveries { limit } => {
@@ -205,6 +207,7 @@ impl WebhookFields {
             (&self.url, &mut hook.url),
             (&self.url_env, &mut hook.url_env),
             (&self.authorization_env, &mut hook.authorization_env),
+            (&self.secret_env, &mut hook.secret_env),
             (&self.body, &mut hook.body),
         ]);
         Medium::Webhook(Webhook { format: self.format.unwrap_or(hook.format), ..hook })

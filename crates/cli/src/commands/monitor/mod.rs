@@ -81,7 +81,9 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit, ApiError> 
 pub fn describe_monitoring(state: &harebell_engine::api::Monitoring) -> &'static str {
     match (state.on, state.running) {
         (true, true) => "The group is being monitored.",
-        (true, false) => "Monitoring is on, but nothing is doing it now. Open the window or run `harebell serve`.",
+        (true, false) => {
+            "Monitoring is on, but nothing is doing it now. Open the window or run `harebell serve`, with the group's password."
+        }
         (false, _) => "The group is not monitored. Turn that on with `harebell monitoring on`.",
     }
 }

@@ -11,8 +11,9 @@ import { Segmented } from "../../../components/Segmented";
 import { toast } from "../../../components/Toasts";
 import { useSettledValue } from "../../../components/time";
 import { type Editor, hasErrors, notesOf, refusal, useSaving } from "../editing";
-import { type Draft, draftOf, make } from "./draft";
+import { type Draft, draftOf, hasSecretInBody, make } from "./draft";
 import { MailFields } from "./MailFields";
+import { SecretFields } from "./SecretFields";
 import { Templates } from "./Templates";
 import { TestOutcome, useTesting } from "./testing";
 import { WebhookFields } from "./WebhookFields";
@@ -24,7 +25,6 @@ export function ChannelDialog({ target, editor, name, onClose }: Props): ReactEl
   const { channels } = editor.design.solution;
   const { original, taken, save } = useSaving(editor, { kind: "channel", name }, channels);
   const [draft, setDraft] = useState(() => draftOf(original));
-  const [keptIn, setKeptIn] = useState<PasswordKept["kept_in"]>();
   const change = (part: Partial<Draft>): void => setDraft((old) => ({ ...old, ...part }));
   const made = make(
     draft,
@@ -54,10 +54,10 @@ export function ChannelDialog({ target, editor, name, onClose }: Props): ReactEl
   }, [isExposed, address]);
 
   /** Gives the engine the secrets that were typed. Returns where it keeps them. */
-  async function keepSecrets(): Promise<typeof keptIn> {
+  async function keepSecrets(): Promise<PasswordKept["kept_in"] | undefined> {
     const { diagnostics } = await call("channel.check", { ...target, channel });
     if (hasErrors(diagnostics)) throw refusal(diagnostics);
-    let place: typeof keptIn;
+    let place: PasswordKept["kept_in"] | undefined;
     for (const secret of values)
       place = (await call("channel.secret", { solution: target.solution, channel, ...secret })).kept_in;
     if (place) void refresh("channel.check");
@@ -65,8 +65,8 @@ export function ChannelDialog({ target, editor, name, onClose }: Props): ReactEl
   }
 
   const testing = useTesting(made, async () => {
-    setKeptIn(await keepSecrets());
-    await call("channel.test", { ...target, channel });
+    const secrets = Object.fromEntries(values.map(({ variable, value }) => [variable, value]));
+    await call("channel.test", { ...target, channel, secrets });
   });
 
   async function submit(): Promise<void> {
@@ -113,6 +113,7 @@ export function ChannelDialog({ target, editor, name, onClose }: Props): ReactEl
             onChange={(text) => change({ name: text })}
           />
           <Templates key={draft.kind} {...part} />
+          {hasSecretInBody(draft) && <SecretFields {...part} kind="secret" label="Secret in the body" />}
         </div>
         <section className="alerts-preview" aria-label="Preview">
           <h3>What it sends, for a made-up alert</h3>
@@ -127,7 +128,6 @@ export function ChannelDialog({ target, editor, name, onClose }: Props): ReactEl
                 {variable} has no value on this machine yet.
               </p>
             ))}
-          {keptIn && <p className="muted">{whereKept(keptIn)}.</p>}
         </section>
       </div>
     </FormDialog>

@@ -17,6 +17,7 @@ type Props = FormPart & { kind: SecretKind };
 const VARIABLES: Record<SecretKind, { label: string; key: string }> = {
   webhook: { label: "Address variable", key: "webhook_env" },
   authorization: { label: "Authorization variable", key: "authorization_env" },
+  secret: { label: "Secret variable", key: "secret_env" },
   password: { label: "Password variable", key: "smtp.password_env" },
 };
 

@@ -10,7 +10,7 @@ export type Secret = {
   value: string;
 };
 
-export type SecretKind = "webhook" | "authorization" | "password";
+export type SecretKind = "webhook" | "authorization" | "secret" | "password";
 
 export type Draft = Record<SecretKind, Secret> & {
   /** Null until it is typed. */
@@ -57,6 +57,7 @@ export function draftOf(channel: Channel | undefined): Draft {
     kind: channel?.medium.kind ?? "webhook",
     webhook: { variable: hook.url_env ?? null, value: hook.url ?? "" },
     authorization: { variable: hook.authorization_env ?? null, value: "" },
+    secret: { variable: hook.secret_env ?? null, value: "" },
     password: { variable: smtp?.password_env ?? null, value: "" },
     isSecret: Boolean(hook.url_env),
     isAuthorized: Boolean(hook.authorization_env),
@@ -105,11 +106,13 @@ export function make(draft: Draft, others: Channel[]): Made {
   const variables = {
     webhook: variable("webhook", "URL"),
     authorization: variable("authorization", "AUTHORIZATION"),
+    secret: variable("secret", "SECRET"),
     password: variable("password", "PASSWORD"),
   };
   const uses: Record<SecretKind, boolean> = {
     webhook: draft.kind === "webhook" && draft.isSecret,
     authorization: draft.kind === "webhook" && draft.isAuthorized,
+    secret: hasSecretInBody(draft),
     password: draft.kind === "mail" && draft.username.trim() !== "",
   };
   const named = (kind: SecretKind): string | null => (uses[kind] ? variables[kind] : null);
@@ -127,6 +130,7 @@ export function make(draft: Draft, others: Channel[]): Made {
           url: draft.isSecret ? null : draft.webhook.value.trim(),
           url_env: named("webhook"),
           authorization_env: named("authorization"),
+          secret_env: named("secret"),
           format: draft.format,
           body: template(draft.hookBody),
         }
@@ -149,6 +153,10 @@ export function make(draft: Draft, others: Channel[]): Made {
   return { channel: { name, medium }, variables, values };
 }
 
+export function hasSecretInBody(draft: Draft): boolean {
+  return draft.kind === "webhook" && /\{\{\s*secret\s*\}\}/.test(draft.hookBody);
+}
+
 /** The format that an address is likely to want. */
 export function formatOf(address: string): WebhookFormat | undefined {
   const host = /^https:\/\/([^/]+)\//.exec(address.trim())?.[1] ?? "";
@@ -158,7 +166,9 @@ export function formatOf(address: string): WebhookFormat | undefined {
 
 function variablesOf({ medium }: Channel): string[] {
   const named =
-    medium.kind === "webhook" ? [medium.url_env, medium.authorization_env] : [medium.smtp.password_env];
+    medium.kind === "webhook"
+      ? [medium.url_env, medium.authorization_env, medium.secret_env]
+      : [medium.smtp.password_env];
   return named.filter((variable) => variable !== null);
 }
 
