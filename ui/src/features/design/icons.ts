@@ -5,9 +5,13 @@ import {
   FlaskConical,
   Funnel,
   Hash,
+  Inbox,
+  Link2,
   type LucideIcon,
+  ScrollText,
   Send,
   Server,
+  Split,
 } from "lucide-react";
 import type { Element } from "../../api/generated";
 
@@ -20,6 +24,10 @@ export const ELEMENT_ICONS: Record<Element["kind"], LucideIcon> = {
   group: Server,
   alert: Bell,
   channel: Send,
+  exchange: Split,
+  queue: Inbox,
+  binding: Link2,
+  policy: ScrollText,
 };
 
 export const KIND_NAMES: Record<Element["kind"], { one: string; many: string }> = {
@@ -31,4 +39,8 @@ export const KIND_NAMES: Record<Element["kind"], { one: string; many: string }> 
   group: { one: "Group", many: "Groups" },
   alert: { one: "Alert rule", many: "Alert rules" },
   channel: { one: "Channel", many: "Channels" },
+  exchange: { one: "Exchange", many: "Exchanges" },
+  queue: { one: "Queue", many: "Queues" },
+  binding: { one: "Binding", many: "Bindings" },
+  policy: { one: "Policy", many: "Policies" },
 };

@@ -1,7 +1,7 @@
 import type { Element, Solution } from "../../api/generated";
 import type { Command } from "../../components/commands";
 import { ELEMENT_ICONS, KIND_NAMES } from "./icons";
-import { elementsOf } from "./selection";
+import { elementsOf, objectsOf } from "./selection";
 
 /** A command for each element and subtopic, which goes to it. */
 export function places(solution: Solution, show: (element: Element) => void): Command[] {
@@ -13,7 +13,9 @@ export function places(solution: Solution, show: (element: Element) => void): Co
     run: () => show(element),
   });
   return [
-    ...elementsOf(solution).map((element) => place(element, element.name, KIND_NAMES[element.kind].one)),
+    ...[...elementsOf(solution), ...objectsOf(solution)].map((element) =>
+      place(element, element.name, KIND_NAMES[element.kind].one),
+    ),
     ...solution.alerts.map(({ name }) => place({ kind: "alert", name }, name, KIND_NAMES.alert.one)),
     ...solution.channels.map(({ name }) => place({ kind: "channel", name }, name, KIND_NAMES.channel.one)),
     ...solution.topics.flatMap(({ name, subtopics }) =>

@@ -2,9 +2,12 @@ import { useMemo } from "react";
 import { create } from "zustand";
 import type { Edge, Element, Solution } from "../../api/generated";
 import { type Elsewhere, isElsewhere } from "./elsewhere";
+import { showMode } from "./modes";
 
 /** What can be selected in the Design view. */
 export type Named = Exclude<Element, { kind: "solution" } | Elsewhere>;
+/** An object of RabbitMQ, under its own name. */
+export type PlainElement = Extract<Element, { kind: "exchange" | "queue" | "binding" | "policy" }>;
 export type Link = Pick<Edge, "party" | "direction" | "topic">;
 
 export type Selected = {
@@ -19,9 +22,16 @@ export type Selected = {
 
 export const useSelections = create<Record<string, Selected>>(() => ({}));
 
+/** Also turns to the mode that shows the element. The solution and its groups are shown in every one. */
 export function select(solution: string, element: Element, key: string | null = null): void {
   const all = element.kind === "solution" || isElsewhere(element) ? [] : [element];
   useSelections.setState({ [solution]: { element, key, all, link: null } });
+  if (isPlain(element)) showMode(solution, "objects");
+  else if (all.length > 0 && element.kind !== "group") showMode(solution, "topics");
+}
+
+export function isPlain(element: Element): element is PlainElement {
+  return ["exchange", "queue", "binding", "policy"].includes(element.kind);
 }
 
 export function selectMany(solution: string, elements: Named[]): void {
@@ -38,13 +48,17 @@ export function toggled(all: Named[], element: Named): Named[] {
   return others.length < all.length ? others : [...all, element];
 }
 
-/** Leaves out what has been removed or undone. With nothing left, it is the solution itself. */
+/**
+ * Leaves out what has been removed or undone. With nothing left, it is the solution itself.
+ * A broker's objects need not be in the solution, so their canvas looks them up itself.
+ */
 export function useSelected(solution: Solution): Selected {
   const selected = useSelections((selections) => selections[solution.id]) ?? OVERVIEW;
   return useMemo(() => {
     const present = new Set(elementsOf(solution).map(elementId));
-    const all = selected.all.filter((element) => present.has(elementId(element)));
-    if (present.has(elementId(selected.element))) return { ...selected, all };
+    const stays = (element: Element): boolean => isPlain(element) || present.has(elementId(element));
+    const all = selected.all.filter(stays);
+    if (stays(selected.element)) return { ...selected, all };
     return { ...OVERVIEW, element: all.at(-1) ?? OVERVIEW.element, all };
   }, [solution, selected]);
 }
@@ -62,8 +76,6 @@ export function elementId(element: Element): string {
 }
 
 export function elementsOf({ topics, parties, conditions, tests, groups }: Solution): Named[] {
-  const named = (kind: Named["kind"], list: Array<{ name: string }>): Named[] =>
-    list.map(({ name }) => ({ kind, name }));
   return [
     ...named("topic", topics),
     ...named("party", parties),
@@ -71,6 +83,15 @@ export function elementsOf({ topics, parties, conditions, tests, groups }: Solut
     ...named("test", tests),
     ...named("group", groups),
   ];
+}
+
+/** The plain objects that have a name of their own. */
+export function objectsOf({ plain: { exchanges, queues, policies } }: Solution): Named[] {
+  return [...named("exchange", exchanges), ...named("queue", queues), ...named("policy", policies)];
+}
+
+function named(kind: Named["kind"], list: Array<{ name: string }>): Named[] {
+  return list.map(({ name }) => ({ kind, name }));
 }
 
 const OVERVIEW: Selected = { element: { kind: "solution" }, key: null, all: [], link: null };
