@@ -38,7 +38,7 @@ export function Diagnostics({ diagnostics, onOpen }: Props): ReactElement {
 export function DiagnosticLine({
   diagnostic: { severity, message, hint, line, element },
 }: {
-  diagnostic: Diagnostic;
+  diagnostic: Pick<Diagnostic, "severity" | "message" | "hint" | "line" | "element">;
 }): ReactElement {
   return (
     <>

@@ -8,9 +8,14 @@ import { Contest } from "../drafts/Contest";
 import { useEditor } from "../editor";
 import { named, useNotes } from "./lookup";
 
-type Props = { element: Element; was?: string | null };
+type Props = {
+  element: Element;
+  was?: string | null;
+  /** What a new name brings about, said while one is being typed. */
+  renaming?: string;
+};
 
-export function Identity({ element, was }: Props): ReactElement {
+export function Identity({ element, was, renaming }: Props): ReactElement {
   const { applyOrToast } = useEditor();
   const notes = useNotes(element);
   const name = useTextDraft(
@@ -23,6 +28,7 @@ export function Identity({ element, was }: Props): ReactElement {
         <TextField
           label="Name"
           anchor="name"
+          help={name.dirty && renaming}
           {...name.input}
           {...(name.dirty ? name.verdict : notes("name"))}
         />
@@ -46,16 +52,23 @@ export function Identity({ element, was }: Props): ReactElement {
           </div>
         )}
       </div>
-      {["solution", "topic", "party"].includes(element.kind) && <Description element={element} />}
+      {["solution", "topic", "party", "exchange", "queue"].includes(element.kind) && (
+        <Description element={element} />
+      )}
     </div>
   );
 }
 
 function Description({ element }: { element: Element }): ReactElement {
   function read(solution: Solution): string {
-    const list: Array<{ name: string; description: string | null }> =
-      element.kind === "topic" ? solution.topics : solution.parties;
-    return ("name" in element ? named(list, element.name) : solution)?.description ?? "";
+    const { topics, parties, plain } = solution;
+    const lists: Partial<Record<Element["kind"], Array<{ name: string; description: string | null }>>> = {
+      topic: topics,
+      party: parties,
+      exchange: plain.exchanges,
+      queue: plain.queues,
+    };
+    return ("name" in element ? named(lists[element.kind] ?? [], element.name) : solution)?.description ?? "";
   }
   const draft = useTextDraft(
     { element, field: "description", label: "Description", read },

@@ -7,6 +7,7 @@ import { ConditionPanel } from "../conditions/ConditionPanel";
 import { newest } from "../drafts/held";
 import { useEditor } from "../editor";
 import { GroupPanel } from "../groups/GroupPanel";
+import { ObjectPanel } from "../objects/forms/ObjectPanel";
 import { elementId, useSelected } from "../selection";
 import { TestPanel } from "../simulator/TestPanel";
 import { field, focusWithin, useReveal } from "./jump";
@@ -58,7 +59,7 @@ export function Inspector({ onAdd }: Props): ReactElement {
           </>
         )}
         <h2 className="grow">{TITLES[element.kind]}</h2>
-        {element.kind !== "solution" && (
+        {element.kind !== "solution" && !PLAIN.includes(element.kind) && (
           <IconButton
             icon={Trash2}
             label={`Remove ${element.kind} ${element.name}`}
@@ -73,6 +74,9 @@ export function Inspector({ onAdd }: Props): ReactElement {
   );
 }
 
+// These can go in two ways, which their panel tells apart.
+const PLAIN: Array<Element["kind"]> = ["exchange", "queue", "binding", "policy"];
+
 const TITLES: Record<Element["kind"], string> = {
   solution: "Solution",
   topic: "Topic",
@@ -82,6 +86,10 @@ const TITLES: Record<Element["kind"], string> = {
   test: "Routing test",
   alert: "Alert rule",
   channel: "Channel",
+  exchange: "Exchange",
+  queue: "Queue",
+  binding: "Binding",
+  policy: "Policy",
 };
 
 function panel(solution: Solution, element: Element, onAdd: Props["onAdd"]): ReactElement | undefined {
@@ -108,5 +116,7 @@ function panel(solution: Solution, element: Element, onAdd: Props["onAdd"]): Rea
       const test = named(solution.tests, element.name);
       return test && <TestPanel test={test} />;
     }
+    default:
+      return <ObjectPanel element={element} />;
   }
 }

@@ -32,7 +32,7 @@ export function Links({ kind, links, empty }: LinksProps): ReactElement {
   return (
     <Few
       className="links"
-      label={kind === "party" ? "parties" : `${kind}s`}
+      label={kind.endsWith("y") ? `${kind.slice(0, -1)}ies` : `${kind}s`}
       items={links}
       text={({ name }) => name}
     >
