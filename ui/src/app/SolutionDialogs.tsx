@@ -1,14 +1,16 @@
 import { type ReactElement, useState } from "react";
 import { useAction } from "../api/action";
-import { call } from "../api/client";
-import type { SolutionSummary, Solutions } from "../api/generated";
+import { call, saveFile } from "../api/client";
+import type { FileFormat, SolutionSummary, Solutions } from "../api/generated";
 import { Button } from "../components/Button";
 import { Dialog, FormDialog } from "../components/Dialog";
-import { TextField } from "../components/Field";
+import { Field, Select, TextField } from "../components/Field";
 import { counted, moment } from "../components/format";
 import { ErrorNotice } from "../components/Notice";
+import { toast } from "../components/Toasts";
 import { applyEdit } from "../features/design/editor";
 import { openSolution, undeleteSolution } from "./solutions";
+import { currentGroup, useWorkspace } from "./workspace";
 
 type Props = { solution: SolutionSummary; onClose: () => void };
 
@@ -51,6 +53,51 @@ export function DuplicateDialog({ solution, onClose }: Props): ReactElement {
     </FormDialog>
   );
 }
+
+/** The formats of other tools. */
+export type Foreign = Exclude<FileFormat, "toml">;
+
+export function ExportDialog({ solution, format, onClose }: Props & { format: Foreign }): ReactElement {
+  const shown = useWorkspace(({ groups }) => groups[solution.id]);
+  const [group, setGroup] = useState(currentGroup(solution.groups, shown)?.name);
+  const { help, ...words } = EXPORTS[format];
+
+  async function save(): Promise<void> {
+    const { name, text } = await call("solution.export", { solution: solution.id, format, group });
+    const file = `${name}.${group}.${format}.json`;
+    if (await saveFile(file, new Blob([text], { type: "application/json" }))) toast(`Exported ${file}`);
+  }
+
+  return (
+    <FormDialog {...words} action="Export" onSubmit={save} onClose={onClose}>
+      <Field label="Group" help={help}>
+        {(control) => (
+          <Select {...control} value={group} onChange={setGroup}>
+            {solution.groups.map(({ name }) => (
+              <option key={name} value={name}>
+                {name}
+              </option>
+            ))}
+          </Select>
+        )}
+      </Field>
+    </FormDialog>
+  );
+}
+
+const EXPORTS: Record<Foreign, { title: string; description: string; help: string }> = {
+  definitions: {
+    title: "Export RabbitMQ definitions",
+    description:
+      "The exchanges, queues, bindings and policies, as JSON that the broker's own import takes. It holds no users or passwords.",
+    help: "The file has this group's virtual host, names and overrides.",
+  },
+  asyncapi: {
+    title: "Export AsyncAPI",
+    description: "An AsyncAPI 3 document with AMQP bindings, as JSON, for documentation and code generators.",
+    help: "The channels have this group's names and virtual host.",
+  },
+};
 
 type DeletedProps = { deleted: Solutions["deleted"]; onClose: () => void };
 

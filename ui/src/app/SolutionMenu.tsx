@@ -1,10 +1,10 @@
-import { Boxes, ChevronDown, Copy, FileDown, Pencil, Trash2 } from "lucide-react";
+import { Boxes, ChevronDown, Copy, FileCode, FileDown, FileJson, Pencil, Trash2 } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import type { SolutionSummary } from "../api/generated";
 import { type Command, useCommands } from "../components/commands";
 import { Logo } from "../components/Logo";
 import { Menu, MenuChoices, MenuCommands, MenuSeparator } from "../components/Menu";
-import { DuplicateDialog, RenameDialog } from "./SolutionDialogs";
+import { DuplicateDialog, ExportDialog, type Foreign, RenameDialog } from "./SolutionDialogs";
 import { deleteSolution, exportSolution } from "./solutions";
 import { useWorkspace } from "./workspace";
 
@@ -16,12 +16,14 @@ type Props = {
 };
 
 export function SolutionMenu({ current, solutions, starts }: Props): ReactElement {
-  const [dialog, setDialog] = useState<"rename" | "duplicate" | null>(null);
+  const [dialog, setDialog] = useState<"rename" | "duplicate" | Foreign | null>(null);
   const section = "Solution";
   const own: Command[] = [
     { section, title: "Rename this solution…", icon: Pencil, run: () => setDialog("rename") },
     { section, title: "Duplicate this solution…", icon: Copy, run: () => setDialog("duplicate") },
     { section, title: "Export this solution…", icon: FileDown, run: () => exportSolution(current.id) },
+    { section, title: "Export RabbitMQ definitions…", icon: FileJson, run: () => setDialog("definitions") },
+    { section, title: "Export AsyncAPI…", icon: FileCode, run: () => setDialog("asyncapi") },
     { section, title: "Delete this solution", icon: Trash2, run: () => deleteSolution(current) },
   ];
   const choices = solutions.map(
@@ -62,6 +64,9 @@ export function SolutionMenu({ current, solutions, starts }: Props): ReactElemen
       </Menu>
       {dialog === "rename" && <RenameDialog solution={current} onClose={() => setDialog(null)} />}
       {dialog === "duplicate" && <DuplicateDialog solution={current} onClose={() => setDialog(null)} />}
+      {(dialog === "definitions" || dialog === "asyncapi") && (
+        <ExportDialog solution={current} format={dialog} onClose={() => setDialog(null)} />
+      )}
     </>
   );
 }

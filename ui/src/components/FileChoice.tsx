@@ -1,21 +1,26 @@
 import { FileText, FileUp } from "lucide-react";
 import type { ReactElement } from "react";
 import { bytes } from "./format";
+import "./file-choice.css";
 
 type Props = {
   prompt: string;
   help: string;
   accept: string;
+  /** What the chosen file has turned out to be. */
+  note?: string;
+  /** One line, to leave room for what follows. */
+  compact?: boolean;
   file: File | undefined;
   onChange: (file: File | undefined) => void;
 };
 
-export function FileChoice({ prompt, help, accept, file, onChange }: Props): ReactElement {
+export function FileChoice({ prompt, help, accept, note, compact, file, onChange }: Props): ReactElement {
   return (
-    <label className="file-choice">
+    <label className={compact ? "file-choice compact" : "file-choice"}>
       {file ? <FileText /> : <FileUp />}
       <strong>{file?.name ?? prompt}</strong>
-      <span className="muted">{file ? bytes(file.size) : help}</span>
+      <span className="muted">{file ? [note, bytes(file.size)].filter(Boolean).join(" · ") : help}</span>
       <input
         type="file"
         accept={accept}

@@ -62,6 +62,6 @@ const WAYS: Array<{ way: Way; icon: LucideIcon; title: string; text: string }> =
     way: "import",
     icon: FileUp,
     title: "Import a file",
-    text: "Open a solution that was exported from Harebell or written in TOML.",
+    text: "A Harebell solution, a RabbitMQ broker's definitions, or an AsyncAPI document.",
   },
 ];

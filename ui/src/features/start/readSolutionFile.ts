@@ -1,7 +1,7 @@
 import { readText } from "../../components/readText";
 
 /** The engine's limit too. It is checked here because handing over a huge file freezes the window. */
-const LIMIT_MIB = 4;
+export const LIMIT_MIB = 16;
 
 export async function readSolutionFile(file: File): Promise<string> {
   if (file.size > LIMIT_MIB * 2 ** 20)
