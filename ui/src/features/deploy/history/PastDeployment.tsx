@@ -1,4 +1,4 @@
-import { ListChecks, ListX, Undo2 } from "lucide-react";
+import { CircleCheck, ListChecks, ListX, Undo2 } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { useIsDeploying } from "../../../api/broker";
 import type { Target } from "../../../api/client";
@@ -35,6 +35,7 @@ export function PastDeployment({ summary, isLast, target, newest }: Props): Reac
   const { label, tone, icon } = OUTCOMES[outcome];
   const isRollback = group === target.group && !isLast && revision !== newest;
   const stoppedShort = outcome !== "done" && outcome !== "partial";
+  const wasNeedless = outcome === "done" && planned === 0;
   const trouble = {
     failed: fullStop(summary.error ?? "It failed"),
     cancelled: "It was cancelled.",
@@ -48,6 +49,14 @@ export function PastDeployment({ summary, isLast, target, newest }: Props): Reac
         <ErrorState error={error} onRetry={retry} />
       ) : (
         <LoadingState>Reading its steps</LoadingState>
+      );
+    }
+    if (wasNeedless) {
+      return (
+        <EmptyState icon={CircleCheck} tone="good" title="Nothing had to change">
+          {group} already matched revision {revision}, as it does after an adoption. Drift is measured from
+          here.
+        </EmptyState>
       );
     }
     if (data.steps.length === 0) return <EmptyState icon={ListX} title="No step was recorded" />;
@@ -67,8 +76,9 @@ export function PastDeployment({ summary, isLast, target, newest }: Props): Reac
             </Badge>
           </div>
           <p className="muted">
-            {author} · {moment(started_at)} · {count(applied)} of {counted(planned, "step")}
-            {finished_at !== null && ` in ${duration(finished_at - started_at)}`}
+            {author} · {moment(started_at)} ·{" "}
+            {wasNeedless ? "no steps" : `${count(applied)} of ${counted(planned, "step")}`}
+            {finished_at !== null && !wasNeedless && ` in ${duration(finished_at - started_at)}`}
           </p>
         </div>
         <Button

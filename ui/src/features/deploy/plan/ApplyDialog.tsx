@@ -1,4 +1,15 @@
-import { Ban, Inbox, type LucideIcon, Plug, TriangleAlert, Truck, Wrench } from "lucide-react";
+import {
+  Ban,
+  CircleStop,
+  Inbox,
+  type LucideIcon,
+  OctagonAlert,
+  Plug,
+  Trash2,
+  TriangleAlert,
+  Truck,
+  Wrench,
+} from "lucide-react";
 import type { ReactElement } from "react";
 import type { PlanView, Step } from "../../../api/generated";
 import { ConfirmDialog } from "../../../components/ConfirmDialog";
@@ -6,7 +17,7 @@ import { count, counted } from "../../../components/format";
 import { Notice } from "../../../components/Notice";
 import { gravity } from "../steps/lines";
 import { ActionLabel, Messages, RiskMark } from "../steps/StepRow";
-import { applicable, byAction, messagesIn, objects, queuesOf } from "../steps/tally";
+import { applicable, byAction, deadLetters, messagesIn, objects, queuesOf } from "../steps/tally";
 
 type Props = {
   plan: PlanView;
@@ -53,7 +64,7 @@ export function ApplyDialog({ plan, newest, ...dialog }: Props): ReactElement {
               </span>
               <span className="step-marks">
                 {step.kind !== "binding" && <Messages step={step} />}
-                <RiskMark risk={step.risk} />
+                <RiskMark step={step} />
               </span>
             </li>
           ))}
@@ -89,6 +100,9 @@ function consequences({ steps: all, warnings }: PlanView): Array<[LucideIcon, st
   const queues = queuesOf(steps);
   const carried = queues.filter(({ action }) => action === "replace" || action === "move");
   const emptied = queues.filter(({ action, risk }) => action === "remove" && risk === "destructive");
+  const bounding = steps.filter(deadLetters).length;
+  const remade = carried.filter(({ plain }) => plain).length;
+  const deleted = steps.filter(({ plain, action }) => plain && action === "remove");
   const consumers = new Set(steps.flatMap((step) => step.consumers)).size;
   const drift = steps.filter((step) => step.drift).length;
   const blocked = all.length - steps.length;
@@ -99,6 +113,17 @@ function consequences({ steps: all, warnings }: PlanView): Array<[LucideIcon, st
       Truck,
       `Carries ${messagesIn(carried)} over to ${counted(carried.length, "new queue")}.`,
     ],
+    [
+      remade,
+      CircleStop,
+      `First stop whatever sends to ${remade === 1 ? "the plain queue" : `the ${count(remade)} plain queues`} by name. Clients that declare ${remade === 1 ? "it" : "them"} need the new declaration.`,
+    ],
+    [
+      bounding,
+      OctagonAlert,
+      `With ${counted(bounding, "policy change")}, the broker dead-letters the messages that are over a queue's new bound.`,
+    ],
+    [deleted.length, Trash2, `Deletes what is marked for deletion: ${objects(deleted)}.`],
     [consumers, Plug, `Affects ${counted(consumers, "attached consumer")}.`],
     [drift, Wrench, `Undoes ${counted(drift, "change")} made on the broker.`],
     [blocked, Ban, `Leaves out ${counted(blocked, "blocked step")}.`],

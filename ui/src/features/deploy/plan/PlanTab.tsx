@@ -6,7 +6,7 @@ import type { DesignView, Element, PlanView, RevisionSummary } from "../../../ap
 import { Button, IconButton } from "../../../components/Button";
 import { useCommands } from "../../../components/commands";
 import { Diagnostics } from "../../../components/Diagnostics";
-import { counted } from "../../../components/format";
+import { count, counted } from "../../../components/format";
 import { EmptyState, ErrorState, LoadingState } from "../../../components/State";
 import { useDeployment } from "../deployment";
 import { arrange, showPlan, useDesk } from "../desk";
@@ -184,19 +184,21 @@ function NothingToDo({
   onShowElement,
   onShowMonitor,
 }: Props & { plan: PlanView }): ReactElement {
-  const { topics, parties } = design.solution;
+  const { topics, parties, plain } = design.solution;
+  const listed = Object.values(plain).flatMap((objects: Array<{ remove: boolean }>) => objects);
+  const kept = listed.filter(({ remove }) => !remove).length;
   if (plan.revision !== design.revision) {
     return (
       <EmptyState icon={CircleCheck} title={`${plan.group} already matches revision ${plan.revision}`} />
     );
   }
-  return topics.length === 0 ? (
+  return topics.length === 0 && listed.length === 0 ? (
     <EmptyState
       icon={Rocket}
       title="Nothing to deploy"
       actions={<Button onClick={() => onShowElement({ kind: "solution" })}>Open Design</Button>}
     >
-      This solution has no topics yet. What is already on the broker is left as it is.
+      This solution has no topics or plain objects yet. What is already on the broker is left as it is.
     </EmptyState>
   ) : (
     <EmptyState
@@ -205,8 +207,9 @@ function NothingToDo({
       title={`${plan.group} is up to date`}
       actions={<Button onClick={onShowMonitor}>Watch the queues</Button>}
     >
-      The broker has everything that {counted(topics.length, "topic")} and{" "}
-      {counted(parties.length, "party", "parties")} need.
+      {topics.length > 0 &&
+        `The broker has everything that ${counted(topics.length, "topic")} and ${counted(parties.length, "party", "parties")} need. `}
+      {listed.length > 0 && `The broker's plain objects match the ${count(kept)} that the solution lists.`}
     </EmptyState>
   );
 }

@@ -1,5 +1,19 @@
-import { AppWindow, Boxes, ChevronRight, ChevronsDownUp, ChevronsUpDown, Hash, SearchX } from "lucide-react";
+import {
+  AppWindow,
+  Boxes,
+  ChevronRight,
+  ChevronsDownUp,
+  ChevronsUpDown,
+  Hash,
+  Inbox,
+  Link2,
+  type LucideIcon,
+  ScrollText,
+  SearchX,
+  Shuffle,
+} from "lucide-react";
 import { type ReactElement, useMemo, useState } from "react";
+import type { ObjectKind } from "../../../api/generated";
 import { Button } from "../../../components/Button";
 import { SearchInput } from "../../../components/Field";
 import { count, counted } from "../../../components/format";
@@ -23,8 +37,8 @@ type Props = {
 const FEW = 24;
 
 export function StepList({ steps, filter, onFilter, isNew }: Props): ReactElement {
-  const [folds, setFolds] = useState<{ all?: boolean; topics: Map<string | null, boolean> }>({
-    topics: new Map(),
+  const [folds, setFolds] = useState<{ all?: boolean; parts: Map<string, boolean> }>({
+    parts: new Map(),
   });
   const lenses = useMemo(
     () =>
@@ -34,7 +48,7 @@ export function StepList({ steps, filter, onFilter, isNew }: Props): ReactElemen
           label,
           times: steps.filter(shows).length,
         }))
-        .filter(({ times }) => times > 0),
+        .filter(({ value, times }) => times > 0 && (value !== "plain" || times < steps.length)),
     [steps],
   );
   // The last step of a kind may go while the list is narrowed to that kind.
@@ -44,19 +58,19 @@ export function StepList({ steps, filter, onFilter, isNew }: Props): ReactElemen
   const isCalm = shown.length <= FEW && shown.every((step) => gravity(step) < 3);
   const allOpen = folds.all ?? (isCalm || search !== "" || lens !== "all");
   const lines = useMemo(
-    () => layOut(shown, (topic) => folds.topics.get(topic) ?? allOpen),
+    () => layOut(shown, ({ id }) => folds.parts.get(id) ?? allOpen),
     [shown, folds, allOpen],
   );
 
   function narrow(next: StepFilter): void {
-    setFolds({ topics: new Map() });
+    setFolds({ parts: new Map() });
     onFilter(next);
   }
 
   function draw(line: Line): ReactElement {
     switch (line.type) {
-      case "topic":
-        return <TopicHeading {...line} />;
+      case "part":
+        return <PartHeading {...line} />;
       case "party":
         return (
           <h3 className="steps-party">
@@ -67,8 +81,8 @@ export function StepList({ steps, filter, onFilter, isNew }: Props): ReactElemen
       case "step":
         return <StepRow step={line.step} isNew={isNew?.(line.step) ?? false} />;
       case "fold": {
-        const topics = (): typeof folds.topics => new Map(folds.topics).set(line.topic, !line.open);
-        return <Fold {...line} onToggle={() => setFolds({ ...folds, topics: topics() })} />;
+        const parts = (): typeof folds.parts => new Map(folds.parts).set(line.part.id, !line.open);
+        return <Fold {...line} onToggle={() => setFolds({ ...folds, parts: parts() })} />;
       }
     }
   }
@@ -101,7 +115,7 @@ export function StepList({ steps, filter, onFilter, isNew }: Props): ReactElemen
           <Button
             tone="quiet"
             icon={allOpen ? ChevronsDownUp : ChevronsUpDown}
-            onClick={() => setFolds({ all: !allOpen, topics: new Map() })}
+            onClick={() => setFolds({ all: !allOpen, parts: new Map() })}
           >
             {allOpen ? "Fold all" : "Unfold all"}
           </Button>
@@ -122,28 +136,41 @@ export function StepList({ steps, filter, onFilter, isNew }: Props): ReactElemen
   );
 }
 
-function TopicHeading({ topic, steps }: Line & { type: "topic" }): ReactElement {
+function PartHeading({ part: { topic, plain }, steps }: Line & { type: "part" }): ReactElement {
+  const [Icon, title] = topic === null ? HEADINGS[plain ?? "manifest"] : [Hash, topic];
+  const summary = useMemo(() => outcomes(steps) ?? summarise(steps), [steps]);
   return (
     <header className="steps-topic">
-      {topic === null ? <Boxes /> : <Hash />}
-      <h2 className="truncate">{topic ?? "The whole solution"}</h2>
-      <span className="muted">{outcomes(steps) ?? summarise(steps)}</span>
+      <Icon />
+      <h2 className="truncate">{title}</h2>
+      <span className="muted">{summary}</span>
     </header>
   );
 }
 
+const HEADINGS: Record<ObjectKind, [LucideIcon, string]> = {
+  exchange: [Shuffle, "Exchanges"],
+  queue: [Inbox, "Queues"],
+  binding: [Link2, "Bindings"],
+  policy: [ScrollText, "Policies"],
+  manifest: [Boxes, "The whole solution"],
+};
+
 function Fold({ steps, open, onToggle }: Line & { type: "fold"; onToggle: () => void }): ReactElement {
+  const summary = useMemo(
+    () =>
+      byAction(steps)
+        .map(([action, members]) => `${action} ${objects(members)}`)
+        .join(" · "),
+    [steps],
+  );
   return (
     <button type="button" className="steps-fold" aria-expanded={open} onClick={onToggle}>
       <span className="step-action">
         <ChevronRight />
         {counted(steps.length, "routine step")}
       </span>
-      <span className="grow truncate muted">
-        {byAction(steps)
-          .map(([action, members]) => `${action} ${objects(members)}`)
-          .join(" · ")}
-      </span>
+      <span className="grow truncate muted">{summary}</span>
       <span className="muted">{outcomes(steps) ?? "Safe"}</span>
     </button>
   );

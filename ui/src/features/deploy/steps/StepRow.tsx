@@ -15,11 +15,11 @@ import {
   Wrench,
 } from "lucide-react";
 import { type ReactElement, useState } from "react";
-import type { Action, Difference, Risk, Step } from "../../../api/generated";
+import type { Action, Difference, Step } from "../../../api/generated";
 import { Badge, type Tone } from "../../../components/Badge";
 import { count, counted, fullStop, UNKNOWN } from "../../../components/format";
 import type { Listed } from "./filter";
-import { touchesMessages } from "./tally";
+import { deadLetters, touchesMessages } from "./tally";
 
 export function StepRow({ step, isNew }: { step: Listed; isNew: boolean }): ReactElement {
   const { action, kind, name, reason, differences, consumers, blocked, drift, outcome, error } = step;
@@ -47,7 +47,7 @@ export function StepRow({ step, isNew }: { step: Listed; isNew: boolean }): Reac
           </Badge>
         )}
         {blocked === null ? (
-          <RiskMark risk={step.risk} />
+          <RiskMark step={step} />
         ) : (
           <Badge icon={Ban} title={`It will not be applied. Otherwise it would be ${step.risk}.`}>
             Blocked
@@ -89,10 +89,14 @@ export function ActionLabel({ action, muted, children }: LabelProps): ReactEleme
   );
 }
 
-export function RiskMark({ risk }: { risk: Risk }): ReactElement {
+export function RiskMark({ step }: { step: Step }): ReactElement {
+  const { risk } = step;
+  const harm = deadLetters(step)
+    ? "Makes the broker dead-letter messages"
+    : "Takes messages out of a queue, into Failed messages";
   if (risk === "safe") return <span className="step-note muted">Safe</span>;
   return risk === "destructive" ? (
-    <Badge tone="bad" icon={OctagonAlert} title="Takes messages out of a queue, into Failed messages">
+    <Badge tone="bad" icon={OctagonAlert} title={harm}>
       Destructive
     </Badge>
   ) : (

@@ -3,7 +3,7 @@ import type { Step, StepResult } from "../../../api/generated";
 /** A step of a plan, or of a deployment with how it ended. */
 export type Listed = Step & Partial<Pick<StepResult, "outcome" | "error">>;
 
-export type Lens = "all" | "risky" | "blocked" | "drift" | "failed" | "skipped";
+export type Lens = "all" | "risky" | "blocked" | "drift" | "plain" | "failed" | "skipped";
 export type StepFilter = { lens: Lens; search: string };
 
 export const NO_FILTER: StepFilter = { lens: "all", search: "" };
@@ -15,6 +15,7 @@ export const LENSES: Record<Lens, { label: string; shows: (step: Listed) => bool
   risky: { label: "Risky", shows: ({ risk, blocked }) => risk !== "safe" && blocked === null },
   blocked: { label: "Blocked", shows: ({ blocked }) => blocked !== null },
   drift: { label: "Drift", shows: ({ drift }) => drift },
+  plain: { label: "Plain objects", shows: ({ plain }) => plain },
 };
 
 export function filtered(steps: Listed[], { lens, search }: StepFilter): Listed[] {

@@ -1,30 +1,44 @@
-// Lays steps out for reading: the gravest first, and the routine ones of each topic in one fold.
+// Lays steps out for reading: the gravest first, and the routine ones of each part in one fold.
 
+import type { ObjectKind } from "../../../api/generated";
 import type { Listed } from "./filter";
 
+/** A topic, one kind of plain object, or the solution as a whole. */
+export type Part = { id: string; topic: string | null; plain: ObjectKind | null };
+
 export type Line =
-  | { type: "topic"; topic: string | null; steps: Listed[] }
+  | { type: "part"; part: Part; steps: Listed[] }
   | { type: "party"; party: string }
   | { type: "step"; step: Listed }
-  | { type: "fold"; topic: string | null; steps: Listed[]; open: boolean };
+  | { type: "fold"; part: Part; steps: Listed[]; open: boolean };
 
-export function layOut(steps: Listed[], isOpen: (topic: string | null) => boolean): Line[] {
-  return gravestFirst(grouped(steps, "topic"))
+export function layOut(steps: Listed[], isOpen: (part: Part) => boolean): Line[] {
+  return gravestFirst(grouped(steps, (step) => partOf(step)?.id ?? null))
     .toSorted(([a], [b]) => Number(a === null) - Number(b === null))
-    .flatMap(([topic, members]): Line[] => {
-      const [routine, open] = [members.filter(isRoutine), isOpen(topic)];
+    .flatMap(([, members]): Line[] => {
+      const part = partOf(members[0] as Listed) ?? WHOLE;
+      const [routine, open] = [members.filter(isRoutine), isOpen(part)];
       return [
-        { type: "topic", topic, steps: members },
+        { type: "part", part, steps: members },
         ...byParty(members.filter((step) => !isRoutine(step))),
-        ...(routine.length > 0 ? [{ type: "fold", topic, steps: routine, open } as const] : []),
+        ...(routine.length > 0 ? [{ type: "fold", part, steps: routine, open } as const] : []),
         ...(open ? byParty(routine) : []),
       ];
     });
 }
 
+const WHOLE: Part = { id: "", topic: null, plain: null };
+const PLAIN_ORDER: ObjectKind[] = ["exchange", "queue", "binding", "policy"];
+
+/** The ids sort parts that are equally grave: topics by name, and then plain objects. */
+function partOf({ topic, plain, kind }: Listed): Part | null {
+  if (plain) return { id: `2 ${PLAIN_ORDER.indexOf(kind)}`, topic: null, plain: kind };
+  return topic === null ? null : { id: `1 ${topic}`, topic, plain: null };
+}
+
 function byParty(steps: Listed[]): Line[] {
   // The topic's own steps have no heading, so anywhere but first they would seem to be a party's.
-  return gravestFirst(grouped(steps, "party"))
+  return gravestFirst(grouped(steps, ({ party }) => party))
     .toSorted(([a], [b]) => Number(a !== null) - Number(b !== null))
     .flatMap(([party, members]): Line[] => [
       ...(party === null ? [] : [{ type: "party", party } as const]),
@@ -36,7 +50,7 @@ export function isRoutine(step: Listed): boolean {
   return gravity(step) === 0;
 }
 
-export function gravity({ outcome, risk, blocked, drift, kind, action }: Listed): number {
+export function gravity({ outcome, risk, blocked, drift, kind, action, plain }: Listed): number {
   if (outcome === "failed") return 8;
   if (blocked === null && risk === "destructive") return 7;
   if (blocked === null && risk === "disruptive" && kind === "queue") return 6;
@@ -44,17 +58,18 @@ export function gravity({ outcome, risk, blocked, drift, kind, action }: Listed)
   if (risk === "disruptive") return 4;
   if (drift) return 3;
   if (action === "update") return kind === "manifest" ? 1 : 2;
-  return 0;
+  // Others may still use a plain object, so its deletion is never folded away.
+  return plain && action === "remove" ? 2 : 0;
 }
 
 type Groups = Array<[string | null, Listed[]]>;
 
-function grouped(steps: Listed[], by: "topic" | "party"): Groups {
+function grouped(steps: Listed[], by: (step: Listed) => string | null): Groups {
   const groups = new Map<string | null, Listed[]>();
   for (const step of steps) {
-    const members = groups.get(step[by]) ?? [];
+    const members = groups.get(by(step)) ?? [];
     members.push(step);
-    groups.set(step[by], members);
+    groups.set(by(step), members);
   }
   return [...groups];
 }

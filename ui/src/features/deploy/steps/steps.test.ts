@@ -18,12 +18,13 @@ function step(name: string, facts: Partial<Listed> = {}): Listed {
     messages: null,
     consumers: [],
     drift: false,
+    plain: false,
     ...facts,
   };
 }
 
 function text(line: Line): string {
-  if (line.type === "topic") return `# ${line.topic}`;
+  if (line.type === "part") return `# ${line.part.topic ?? line.part.plain}`;
   if (line.type === "party") return `## ${line.party}`;
   return line.type === "step" ? line.step.name : `${line.steps.length} routine`;
 }
@@ -36,11 +37,26 @@ test("the gravest topic comes first, and no risky step is folded away", () => {
     step("added", { topic: "Letters", party: "Censor" }),
     step("emptied", { topic: "Parcels", party: "Courier", action: "remove", risk: "destructive" }),
   ];
-  expect(layOut(steps, (topic) => topic === "Adverts").map(text)).toEqual([
+  expect(layOut(steps, ({ topic }) => topic === "Adverts").map(text)).toEqual([
     ...["# Parcels", "## Courier", "emptied"],
     ...["# Letters", "## Reader", "replaced", "1 routine"],
     ...["# Adverts", "1 routine", "## Reader", "new"],
     ...["# null", "manifest"],
+  ]);
+});
+
+test("plain objects are grouped by kind, and a deletion is never folded away", () => {
+  const steps = [
+    step("orders -> new", { plain: true, kind: "binding" }),
+    step("new", { plain: true }),
+    step("orders", { plain: true, kind: "exchange" }),
+    step("old", { plain: true, kind: "policy", action: "remove" }),
+    step("designed", { topic: "Zoo" }),
+  ];
+  expect(layOut(steps, () => false).map(text)).toEqual([
+    ...["# policy", "old"],
+    ...["# Zoo", "1 routine"],
+    ...["# exchange", "1 routine", "# queue", "1 routine", "# binding", "1 routine"],
   ]);
 });
 

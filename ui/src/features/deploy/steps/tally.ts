@@ -62,6 +62,11 @@ export function touchesMessages({ kind, action }: Step): boolean {
   return kind === "queue" && action !== "create";
 }
 
+/** The broker sends these to the queue's own dead-letter exchange, and not to Failed messages. */
+export function deadLetters({ plain, kind, risk }: Step): boolean {
+  return plain && kind === "policy" && risk === "destructive";
+}
+
 /** Not unique: one plan may write a policy twice. */
 export function likeness({ action, kind, name, blocked, risk }: Step): string {
   return `${action} ${kind} ${name} ${blocked === null} ${risk}`;
