@@ -6,6 +6,7 @@ import { counted } from "../../../components/format";
 import type { Addable } from "../AddDialog";
 import { Unsaved } from "../drafts/Unsaved";
 import { Identity } from "./Identity";
+import { PlainObjects } from "./PlainObjects";
 import { Links, Section } from "./Section";
 
 type Props = { solution: Solution; onAdd: (kind: Addable) => void };
@@ -28,6 +29,7 @@ export function SolutionPanel({ solution, onAdd }: Props): ReactElement {
     <>
       <Identity element={{ kind: "solution" }} />
       <Unsaved />
+      {solution.topics.length === 0 && <PlainObjects plain={solution.plain} />}
       <Section title="Topics" action={add("topic")}>
         <Links kind="topic" links={topics} empty="None yet. A topic is a kind of message." />
       </Section>
@@ -41,6 +43,7 @@ export function SolutionPanel({ solution, onAdd }: Props): ReactElement {
           empty="None yet. A condition picks messages by what is in them."
         />
       </Section>
+      {solution.topics.length > 0 && <PlainObjects plain={solution.plain} />}
       <Section title="Deployment groups" action={add("group")}>
         <Links kind="group" links={groups} empty="None yet. A group says which broker to deploy to." />
       </Section>

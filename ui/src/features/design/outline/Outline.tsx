@@ -17,12 +17,13 @@ import { MenuAt } from "../../../components/Menu";
 import { useDesk } from "../desk";
 import { useEditor } from "../editor";
 import { RenameBox } from "../NameBox";
+import { AddObjectDialog, type ObjectKind } from "../objects/forms/AddObjectDialog";
 import { elementId, type Named, selectMany, toggled, useSelected } from "../selection";
 import { OutlineRow } from "./OutlineRow";
 import { type Row, rowsOf } from "./rows";
 import "./outline.css";
 
-type Props = { actions: Command[]; onAdd: (kind: Named["kind"]) => void };
+type Props = { actions: Command[]; onAdd: (kind: Exclude<Named["kind"], ObjectKind>) => void };
 
 const ROW_HEIGHT = 26;
 
@@ -35,6 +36,7 @@ export function Outline({ actions, onAdd }: Props): ReactElement {
   const [flipped, setFlipped] = useState<ReadonlySet<string>>(new Set());
   const [cursorId, setCursorId] = useState<string | null>(null);
   const [menu, setMenu] = useState<Point | null>(null);
+  const [adding, setAdding] = useState<ObjectKind | null>(null);
   const anchor = useRef<string | null>(null);
   const tree = useRef<HTMLDivElement>(null);
   const prefix = useId();
@@ -61,6 +63,11 @@ export function Outline({ actions, onAdd }: Props): ReactElement {
     scrollPaddingStart: ROW_HEIGHT,
     scrollPaddingEnd: ROW_HEIGHT,
   });
+
+  function add(kind: Named["kind"]): void {
+    if (kind === "exchange" || kind === "queue" || kind === "policy" || kind === "binding") setAdding(kind);
+    else onAdd(kind);
+  }
 
   function flip(id: string): void {
     setFlipped(
@@ -120,7 +127,7 @@ export function Outline({ actions, onAdd }: Props): ReactElement {
       else if (row.parent) go(rows.findIndex(({ id }) => id === row.parent));
     } else if (event.key === "Enter" || event.key === " ") {
       if (row.element) go(cursor, event);
-      else if (row.open === undefined) onAdd(row.kind);
+      else if (row.open === undefined) add(row.kind);
       else flip(row.id);
     } else if (event.key === "ContextMenu" || (event.key === "F10" && event.shiftKey)) {
       const place = document.getElementById(`${prefix}${cursor}`)?.getBoundingClientRect();
@@ -170,7 +177,7 @@ export function Outline({ actions, onAdd }: Props): ReactElement {
                   )
                 }
                 onFlip={() => flip(row.id)}
-                onAdd={() => onAdd(row.kind)}
+                onAdd={() => add(row.kind)}
                 onClick={(event) => (row.element ? go(index, event) : flip(row.id))}
                 onDoubleClick={() => element && useDesk.setState({ renaming: { element, on: "outline" } })}
                 onContextMenu={(event) => onContextMenu(event, row, index)}
@@ -179,6 +186,7 @@ export function Outline({ actions, onAdd }: Props): ReactElement {
           })}
         </div>
       </div>
+      {adding && <AddObjectDialog kind={adding} onClose={() => setAdding(null)} />}
       {menu && (
         <MenuAt
           {...menu}

@@ -32,7 +32,7 @@ export function OutlineRow({
   onAdd,
   ...rest
 }: Props): ReactElement {
-  const { level, kind, label, open, size } = row;
+  const { level, kind, label, open, size, marked } = row;
   const Icon = ELEMENT_ICONS[kind];
   const own = (action: () => void) => ({
     type: "button" as const,
@@ -56,6 +56,7 @@ export function OutlineRow({
       aria-expanded={open}
       aria-selected={chosen}
       data-cursor={isCursor || undefined}
+      data-marked={marked || undefined}
       style={{ top }}
       {...(editor ? { id: rest.id } : rest)}
     >
@@ -64,7 +65,10 @@ export function OutlineRow({
       </button>
       {level === 2 && <Icon />}
       {editor || (
-        <span className={level === 3 ? "truncate mono" : "truncate"} title={label}>
+        <span
+          className={level === 3 ? "truncate mono" : "truncate"}
+          title={marked ? `${label}, to be deleted` : label}
+        >
           {label}
         </span>
       )}
@@ -78,7 +82,7 @@ export function OutlineRow({
       {level === 1 && (
         <button
           className="outline-end outline-add"
-          title={`Create a ${KIND_NAMES[kind].one.toLowerCase()}`}
+          title={`Create ${kind === "exchange" ? "an" : "a"} ${KIND_NAMES[kind].one.toLowerCase()}`}
           {...own(onAdd)}
         >
           <Plus />

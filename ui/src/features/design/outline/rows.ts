@@ -16,9 +16,12 @@ export type Row = {
   open: boolean | undefined;
   /** How many elements a heading has. */
   size?: number;
+  /** A plain object that is to be deleted from the brokers. */
+  marked?: boolean;
 };
 
 const KINDS: Array<Named["kind"]> = ["topic", "party", "condition", "test", "group"];
+const PLAIN_KINDS = ["exchange", "queue", "policy"] as const;
 
 /** The rows in sight. Headings start open and topics closed, and `flipped` holds those that are not so. */
 export function rowsOf(solution: Solution, query: string, flipped: ReadonlySet<string>): Row[] {
@@ -31,10 +34,26 @@ export function rowsOf(solution: Solution, query: string, flipped: ReadonlySet<s
     ]),
   );
   const below = ({ kind, name }: Named): string[] => (kind === "topic" ? (subtopics.get(name) ?? []) : []);
-  const found = elementsOf(solution).filter((element) => matches(element.name) || below(element).length > 0);
+  const plain = {
+    exchange: solution.plain.exchanges,
+    queue: solution.plain.queues,
+    policy: solution.plain.policies,
+  };
+  const marked = new Set(
+    PLAIN_KINDS.flatMap((kind) =>
+      plain[kind].filter((it) => it.remove).map(({ name }) => elementId({ kind, name })),
+    ),
+  );
+  const found = [
+    ...elementsOf(solution).filter(({ kind }) => KINDS.includes(kind)),
+    ...PLAIN_KINDS.flatMap((kind) => plain[kind].map(({ name }): Named => ({ kind, name }))),
+  ].filter((element) => matches(element.name) || below(element).length > 0);
+  // Bindings have no names to look for, and are listed at their ends.
+  const plainKinds = PLAIN_KINDS.some((kind) => plain[kind].length > 0) ? PLAIN_KINDS : [];
+  const kinds = solution.topics.length > 0 ? [...KINDS, ...plainKinds] : [...plainKinds, ...KINDS];
 
   const rows: Row[] = [];
-  for (const kind of KINDS) {
+  for (const kind of kinds) {
     const elements = found.filter((element) => element.kind === kind);
     if (searching && elements.length === 0) continue;
     const open = elements.length > 0 ? searching || !flipped.has(kind) : undefined;
@@ -51,7 +70,16 @@ export function rowsOf(solution: Solution, query: string, flipped: ReadonlySet<s
     for (const element of open ? elements : []) {
       const [id, paths] = [elementId(element), below(element)];
       const open = paths.length > 0 ? !matches(element.name) || flipped.has(id) : undefined;
-      rows.push({ id, parent: kind, level: 2, kind, label: element.name, element, open });
+      rows.push({
+        id,
+        parent: kind,
+        level: 2,
+        kind,
+        label: element.name,
+        element,
+        open,
+        marked: marked.has(id),
+      });
       for (const path of open ? paths : []) {
         rows.push({ id: `${id}.${path}`, parent: id, level: 3, kind, label: path, element, open: undefined });
       }

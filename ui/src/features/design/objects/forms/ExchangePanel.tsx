@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import type { PlainExchange } from "../../../../api/generated";
+import { FieldNotes } from "../../../../components/Field";
 import { Identity } from "../../inspector/Identity";
 import { ArgumentSection } from "./ArgumentSection";
 import { Bindings } from "./Bindings";
@@ -21,7 +22,11 @@ export function ExchangePanel({ exchange }: { exchange: PlainExchange }): ReactE
       />
       <ObjectProblems element={element} />
       <div className="section stack">
-        <ExchangeTypeField value={exchange.type} onChange={(type) => set({ type })} />
+        <div>
+          {" "}
+          <ExchangeTypeField value={exchange.type} onChange={(type) => set({ type })} />
+          <FieldNotes help="Where it is deployed, a change of the type, a flag or an argument is blocked until it is deleted there." />
+        </div>
         {EXCHANGE_FLAGS.map((flag) => (
           <FlagField
             key={flag}

@@ -1,12 +1,5 @@
 import { call } from "../../../../api/client";
-import type {
-  Edit,
-  KnownKey,
-  ObjectForm,
-  ObjectGraph,
-  PlainBinding,
-  QueueKind,
-} from "../../../../api/generated";
+import type { Edit, KnownKey, ObjectForm, ObjectGraph, QueueKind } from "../../../../api/generated";
 import { type Reading, useReading } from "../../../../api/readings";
 import { newest } from "../../drafts/held";
 import { same } from "../../drafts/store";
@@ -43,7 +36,7 @@ export async function saveBinding({ design, group, apply }: Editor, edit: Edit):
   const before = newest(design).solution.plain.bindings;
   const { solution } = await apply(edit);
   // The engine sorts and respells arguments, so what was sent would not be found again.
-  const made = solution.plain.bindings.find((it: PlainBinding, at) => !it.remove && !same(it, before[at]));
+  const made = solution.plain.bindings.find((it, at) => !it.remove && !same(it, before[at]));
   if (!made) return undefined;
   const { links } = await call("plain.draw", { solution: solution.id, group: group ?? undefined });
   return links.flatMap((link) => link.bindings).find(({ binding }) => same(binding, made))?.title;
