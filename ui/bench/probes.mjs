@@ -64,3 +64,13 @@ export async function sortBy(heading) {
   await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   return performance.now() - began;
 }
+
+/** Resolves at the end of the first frame that shows cards, as elements or in paint. */
+export async function picture() {
+  const began = performance.now();
+  do {
+    await new Promise(requestAnimationFrame);
+    if (performance.now() - began > 120_000) throw new Error("The picture did not come");
+  } while (!document.querySelector(".canvas :is(.card, .painting)"));
+  await new Promise((resolve) => setTimeout(resolve));
+}

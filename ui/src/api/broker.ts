@@ -153,6 +153,7 @@ export async function refreshBroker(): Promise<void> {
     "queues.show",
     "queues.trends",
     "exchanges.list",
+    "estate.explore",
     "monitor.overview",
     "monitor.series",
     "monitor.log",

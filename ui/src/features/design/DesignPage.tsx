@@ -1,42 +1,55 @@
-import { CircleAlert, History, PanelLeft, Plus, Redo2, Route, Undo2, X } from "lucide-react";
-import { type ReactElement, useEffect, useState } from "react";
+import { History, type LucideIcon, Network, Redo2, Server, Undo2, X } from "lucide-react";
+import { type ReactElement, useEffect, useLayoutEffect, useRef, useState } from "react";
 import type { Target } from "../../api/client";
 import type { DesignView } from "../../api/generated";
-import { Button, IconButton } from "../../components/Button";
+import { IconButton } from "../../components/Button";
 import { useCommands } from "../../components/commands";
-import { Page } from "../../components/Page";
-import { type Addable, AddDialog } from "./AddDialog";
-import { DRAWING, useActions } from "./actions";
+import { Segmented } from "../../components/Segmented";
+import { DRAWING } from "./actions";
 import type { Span } from "./current";
-import { useDesk, usePanes } from "./desk";
-import { Diagram } from "./diagram/Diagram";
-import { Dock } from "./dock/Dock";
-import { openDock } from "./dock/tabs";
+import { useDesk } from "./desk";
 import { EditorContext, useNewEditor } from "./editor";
 import { ELEMENT_ICONS } from "./icons";
-import { Inspector } from "./inspector/Inspector";
-import { Outline } from "./outline/Outline";
+import { type Mode, showMode, useMode } from "./modes";
+import { ObjectsView } from "./objects/ObjectsView";
 import { HistoryDialog } from "./revisions/HistoryDialog";
 import { News } from "./revisions/News";
-import { SearchBox } from "./SearchBox";
-import { SelectionPanel } from "./SelectionPanel";
-import { useSelected } from "./selection";
+import { selectMany } from "./selection";
+import { type Chrome, TopicsView } from "./TopicsView";
 import "./design.css";
 
 type Props = { design: DesignView; target: Target | null };
 
+const MODES: Array<{ value: Mode; label: string; about: string; icon: LucideIcon }> = [
+  { value: "topics", label: "Topics", about: "topics and parties", icon: ELEMENT_ICONS.topic },
+  { value: "objects", label: "Objects", about: "the solution's exchanges and queues", icon: Network },
+  { value: "broker", label: "Broker", about: "what is on the broker", icon: Server },
+];
+
 export function DesignPage({ design, target }: Props): ReactElement {
+  const { id } = design.solution;
   const editor = useNewEditor(design, target?.group ?? null);
-  const selected = useSelected(design.solution);
-  const actions = useActions(editor, selected);
-  const [adding, setAdding] = useState<Addable | null>(null);
+  const mode = useMode(design.solution, editor.group);
   const [compared, setCompared] = useState<Span | null>(null);
-  const outlineIsOpen = usePanes((panes) => panes.outline);
-  const outlineIsNeeded = useDesk(({ query, renaming }) => query !== "" || renaming?.on === "outline");
   const [undo, redo] = [editor.history.undo.at(-1), editor.history.redo.at(-1)];
   const showHistory = (): void => setCompared({ from: design.revision - 1, to: design.revision });
-  const toggleOutline = (): void => void usePanes.setState({ outline: !outlineIsOpen });
-  useEffect(() => () => useDesk.setState(useDesk.getInitialState()), []);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a search or a focus belongs to one mode
+  useEffect(() => () => useDesk.setState(useDesk.getInitialState()), [mode]);
+
+  // Each mode has a toolbar of its own, and the arrow keys must go on working in the new one.
+  const switchHadFocus = useRef(false);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it is due whenever the toolbar is another
+  useLayoutEffect(() => {
+    if (switchHadFocus.current) document.querySelector<HTMLElement>(".design-modes :checked")?.focus();
+    switchHadFocus.current = false;
+  }, [mode]);
+
+  function turnTo(next: Mode): void {
+    if (next === mode) return;
+    switchHadFocus.current = document.activeElement?.closest(".design-modes") !== null;
+    if (next === "topics" || mode === "topics") selectMany(id, []);
+    showMode(id, next);
+  }
 
   function stepBack(): void {
     const { query, focus } = useDesk.getState();
@@ -45,9 +58,8 @@ export function DesignPage({ design, target }: Props): ReactElement {
     else editor.select({ kind: "solution" });
   }
 
-  const section = "Design";
+  const section = "History";
   useCommands([
-    ...actions,
     {
       section: "Selection",
       title: "Clear search, focus or selection",
@@ -56,20 +68,15 @@ export function DesignPage({ design, target }: Props): ReactElement {
       within: DRAWING,
       run: stepBack,
     },
-    { section, title: "New condition…", icon: ELEMENT_ICONS.condition, run: () => setAdding("condition") },
-    { section, title: "New deployment group…", icon: ELEMENT_ICONS.group, run: () => setAdding("group") },
+    ...MODES.map(({ value, about, icon }) => ({
+      section: "Canvas",
+      title: `Draw ${about}`,
+      icon,
+      disabled: value === mode,
+      run: () => turnTo(value),
+    })),
     {
       section,
-      title: "Show problems",
-      icon: CircleAlert,
-      keys: ["mod+j"],
-      whileTyping: true,
-      run: () => openDock("problems"),
-    },
-    { section, title: "Open the simulator", icon: Route, keys: ["s"], run: () => openDock("simulator") },
-    { section, title: "Show or hide the outline", icon: PanelLeft, keys: ["o"], run: toggleOutline },
-    {
-      section: "History",
       title: "Undo",
       note: undo?.summary,
       icon: Undo2,
@@ -77,21 +84,23 @@ export function DesignPage({ design, target }: Props): ReactElement {
       run: () => editor.travel("undo"),
     },
     {
-      section: "History",
+      section,
       title: "Redo",
       note: redo?.summary,
       icon: Redo2,
       keys: ["mod+shift+z", "mod+y"],
       run: () => editor.travel("redo"),
     },
-    { section: "History", title: "Show history…", icon: History, keys: ["h"], run: showHistory },
+    { section, title: "Show history…", icon: History, keys: ["h"], run: showHistory },
   ]);
 
-  const tools = (
-    <>
-      <IconButton icon={PanelLeft} label="Outline" aria-pressed={outlineIsOpen} onClick={toggleOutline} />
-      <SearchBox />
-      <span className="grow" />
+  const chrome: Chrome = {
+    modes: (
+      <div className="design-modes">
+        <Segmented label="What to draw" value={mode} options={MODES} onChange={turnTo} />
+      </div>
+    ),
+    history: (
       <div className="design-tools">
         <IconButton
           icon={Undo2}
@@ -107,41 +116,17 @@ export function DesignPage({ design, target }: Props): ReactElement {
         />
         <IconButton icon={History} label="History" onClick={showHistory} />
       </div>
-      <Button icon={Plus} onClick={() => setAdding("topic")}>
-        Add topic
-      </Button>
-      <Button icon={Plus} onClick={() => setAdding("party")}>
-        Add party
-      </Button>
-    </>
-  );
-  const begin = (
-    <Button tone="primary" icon={Plus} onClick={() => setAdding("topic")}>
-      Add the first topic
-    </Button>
-  );
+    ),
+    news: <News solution={id} onReview={setCompared} />,
+  };
 
   return (
     <EditorContext value={editor}>
-      <Page title="Design" tools={tools}>
-        <News solution={design.solution.id} onReview={setCompared} />
-        <div className="workbench">
-          {(outlineIsOpen || outlineIsNeeded) && (
-            <Outline
-              actions={actions}
-              onAdd={(kind) => (kind === "test" ? openDock("simulator") : setAdding(kind))}
-            />
-          )}
-          <Diagram target={target} actions={actions} begin={begin} />
-        </div>
-        <Dock target={target} />
-      </Page>
-      {selected.all.length > 1 ? (
-        <SelectionPanel all={selected.all} actions={actions} />
+      {mode === "topics" ? (
+        <TopicsView target={target} chrome={chrome} />
       ) : (
-        <Inspector onAdd={setAdding} />
+        <ObjectsView key={mode} live={mode === "broker"} target={target} chrome={chrome} />
       )}
-      {adding && <AddDialog kind={adding} onClose={() => setAdding(null)} />}
       {compared && <HistoryDialog initial={compared} onClose={() => setCompared(null)} />}
     </EditorContext>
   );

@@ -2,11 +2,13 @@ import type { KeyboardEvent, ReactElement } from "react";
 import { SearchInput } from "../../components/Field";
 import { useDesk } from "./desk";
 import { useEditor } from "./editor";
-import { bestMatch } from "./outline/rows";
+import type { Named } from "./selection";
+
+type Props = { label: string; best: (query: string) => Named | undefined };
 
 /** Narrows the outline, and dims the rest of the canvas. */
-export function SearchBox(): ReactElement {
-  const { design, select } = useEditor();
+export function SearchBox({ label, best }: Props): ReactElement {
+  const { select } = useEditor();
   const query = useDesk((desk) => desk.query);
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -14,7 +16,7 @@ export function SearchBox(): ReactElement {
     if (event.nativeEvent.isComposing) return;
     if (event.key === "ArrowDown") leaveFor("[role='tree']");
     else if (event.key === "Enter" || event.key === "Escape") {
-      const match = event.key === "Enter" ? bestMatch(design.solution, query) : null;
+      const match = event.key === "Enter" ? best(query) : null;
       if (match === undefined) return;
       if (match) select(match);
       useDesk.setState({ query: "" });
@@ -25,7 +27,7 @@ export function SearchBox(): ReactElement {
 
   return (
     <SearchInput
-      label="Search the design"
+      label={label}
       placeholder="Search"
       value={query}
       onChange={(text) => useDesk.setState({ query: text })}

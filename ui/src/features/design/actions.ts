@@ -11,7 +11,7 @@ import {
   SlidersHorizontal,
   Trash2,
 } from "lucide-react";
-import type { Edit } from "../../api/generated";
+import type { Edit, Solution } from "../../api/generated";
 import { useReading } from "../../api/readings";
 import type { Command, Question } from "../../components/commands";
 import { counted } from "../../components/format";
@@ -19,7 +19,15 @@ import { toast } from "../../components/Toasts";
 import { useDesk } from "./desk";
 import type { Editor } from "./editor";
 import { ELEMENT_ICONS, KIND_NAMES } from "./icons";
-import { elementId, elementsOf, type Link, type Named, type Selected, selectMany } from "./selection";
+import {
+  elementId,
+  elementsOf,
+  type Link,
+  type Named,
+  objectsOf,
+  type Selected,
+  selectMany,
+} from "./selection";
 
 /** Where keys such as Delete mean the selection. In the inspector they would be an accident. */
 export const DRAWING = ".workbench, .page > .page-header, .navigation, .selection-panel";
@@ -38,7 +46,6 @@ export function useActions(editor: Editor, { all, link }: Selected): Command[] {
   const links = card
     ? editor.design.edges.filter((edge) => (card.kind === "topic" ? edge.topic : edge.party) === card.name)
     : [];
-  const leavesFocus = focus !== null && (!card || elementId(card) === elementId(focus));
 
   const presets = (): Question => ({
     prompt: `Which preset for ${topics.length === 1 ? topics[0]?.name : `these ${topics.length} topics`}?`,
@@ -86,14 +93,7 @@ export function useActions(editor: Editor, { all, link }: Selected): Command[] {
       disabled: topics.length === 0 || !form.data,
       ask: presets,
     },
-    {
-      section,
-      title: leavesFocus ? "Show everything" : "Focus on neighbours",
-      icon: Focus,
-      keys: ["f"],
-      disabled: !card && !leavesFocus,
-      run: () => useDesk.setState({ focus: leavesFocus ? null : card }),
-    },
+    focusCommand(focus, card),
     {
       section,
       title: "Duplicate",
@@ -115,6 +115,18 @@ export function useActions(editor: Editor, { all, link }: Selected): Command[] {
   return actions.map((action) => ({ ...action, note }));
 }
 
+export function focusCommand(focus: Named | null, card: Named | undefined): Command {
+  const leavesFocus = focus !== null && (!card || elementId(card) === elementId(focus));
+  return {
+    section: "Selection",
+    title: leavesFocus ? "Show everything" : "Focus on neighbours",
+    icon: Focus,
+    keys: ["f"],
+    disabled: !card && !leavesFocus,
+    run: () => useDesk.setState({ focus: leavesFocus ? null : card }),
+  };
+}
+
 export async function connect({ apply, select }: Editor, link: Link): Promise<void> {
   await apply({ type: "connect", ...link });
   select({ kind: "party", name: link.party });
@@ -131,12 +143,13 @@ function rename(element: Named): void {
   useDesk.setState({ renaming: { element, on } });
 }
 
-async function duplicate({ apply, design }: Editor, elements: Named[]): Promise<void> {
-  const before = new Set(elementsOf(design.solution).map(elementId));
+export async function duplicate({ apply, design }: Editor, elements: Named[]): Promise<void> {
+  const everything = (solution: Solution): Named[] => [...elementsOf(solution), ...objectsOf(solution)];
+  const before = new Set(everything(design.solution).map(elementId));
   const { solution } = await apply({ type: "duplicate", elements });
   selectMany(
     solution.id,
-    elementsOf(solution).filter((element) => !before.has(elementId(element))),
+    everything(solution).filter((element) => !before.has(elementId(element))),
   );
 }
 
@@ -147,7 +160,7 @@ function removal(elements: Named[]): Edit {
   return together(sorted.map((element) => ({ type: "remove", element })));
 }
 
-function together(edits: Edit[]): Edit {
+export function together(edits: Edit[]): Edit {
   return edits.length === 1 && edits[0] ? edits[0] : { type: "batch", edits };
 }
 

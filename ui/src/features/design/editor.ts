@@ -1,6 +1,6 @@
 import { createContext, useContext, useMemo } from "react";
 import { create } from "zustand";
-import { asApiError, call } from "../../api/client";
+import { asApiError, call, type Target } from "../../api/client";
 import type { ApiError, DesignView, Edit, Element } from "../../api/generated";
 import { recall, refresh, remember } from "../../api/readings";
 import { toast, toastError } from "../../components/Toasts";
@@ -79,6 +79,17 @@ export function applyEdit(solution: string, edit: Edit, options: ApplyOptions = 
   });
 }
 
+/** Saves the group's objects into the solution, as a step that can be undone. */
+export function adopt(target: Target, only?: Element[]): Promise<void> {
+  return inTurn(target.solution, async (history) => {
+    const { design } = await call("estate.adopt", { ...target, only });
+    // It builds on the newest revision, and undoing it must not wipe out one that someone else has just saved.
+    const before = usable(history, Math.max(history.head, design.revision - 1));
+    show(design, edited(before, design));
+    if (design.revision !== history.head) offerUndo(design);
+  });
+}
+
 /** Whether this window saved that revision itself. */
 export function isOwn(solution: string, revision: number): boolean {
   const history = useHistories.getState()[solution];
@@ -92,7 +103,8 @@ export function savesDone(): Promise<unknown> {
 
 function removes(edit: Edit): boolean {
   if (edit.type === "batch") return edit.edits.some(removes);
-  return edit.type === "disconnect" || edit.type.startsWith("remove");
+  if (edit.type === "set_removal") return edit.remove;
+  return edit.type === "disconnect" || edit.type === "forget_deleted" || edit.type.startsWith("remove");
 }
 
 function move(solution: string, moves: Moves, summary: string): Promise<void> {

@@ -1,13 +1,5 @@
 import { Ellipsis, SquareDashedMousePointer } from "lucide-react";
-import {
-  type KeyboardEvent,
-  type MouseEvent,
-  type ReactElement,
-  type ReactNode,
-  useMemo,
-  useRef,
-  useState,
-} from "react";
+import { type MouseEvent, type ReactElement, type ReactNode, useMemo, useRef, useState } from "react";
 import type { Point } from "../../../api/generated";
 import { IconButton } from "../../../components/Button";
 import { type Command, useCommands } from "../../../components/commands";
@@ -21,23 +13,23 @@ import { ELEMENT_ICONS } from "../icons";
 import { RenameBox } from "../NameBox";
 import type { Positions } from "../positions";
 import { type Named, selectLink, toggled, useSelected } from "../selection";
-import { toFrame } from "./camera";
 import { useColours } from "./colours";
 import { canvasCommands } from "./commands";
 import { centreOf } from "./geometry";
 import { type Gesture, type Hit, hitOf, useGestures } from "./gestures";
 import { useInspections } from "./inspect";
+import { canvasKeys, type MenuSpot } from "./keys";
 import { elementOf, type Lane } from "./layout";
 import { useLook } from "./look";
-import { Minimap } from "./Minimap";
 import { type Draft, NewCard } from "./NewCard";
-import { ARROW_KEYS, least, nextCard } from "./neighbours";
-import { CameraButtons, GestureMark, Notes, Popover } from "./overlays";
+import { least } from "./neighbours";
+import { CameraButtons, GestureMark, linkHint, Notes, Popover } from "./overlays";
 import { usePicking } from "./picking";
-import { type Card, linkBetween, type Picture, withMoves } from "./picture";
+import { type Card, linkBetween, type Picture } from "./picture";
 import type { Placement } from "./placement";
-import { Scene } from "./Scene";
+import { Scene, SmallScene } from "./Scene";
 import { subjectOf, useCamera } from "./steering";
+import { withMoves } from "./tiles";
 
 type Props = {
   picture: Picture;
@@ -64,11 +56,11 @@ export function Canvas({ picture, placement, positions, focus, actions, children
   const renaming = useDesk((desk) => desk.renaming);
   const minimap = usePanes((panes) => panes.minimap);
   const [draft, setDraft] = useState<Draft | null>(null);
-  const [menu, setMenu] = useState<(Point & { at: Point; onSomething: boolean }) | null>(null);
+  const [menu, setMenu] = useState<MenuSpot | null>(null);
   const takeFocus = (): void => frame.current?.focus({ preventScroll: true });
-  const hit = (event: MouseEvent<HTMLElement>): Hit => hitOf(event, event.currentTarget, camera, cards);
+  const hit = (event: MouseEvent<HTMLElement>): Hit<Card> => hitOf(event, event.currentTarget, camera, cards);
 
-  function onClick({ card, link }: Hit, adding: boolean): void {
+  function onClick({ card, link }: Hit<Card>, adding: boolean): void {
     const arrow = picture.arrows.find(({ id }) => id === link);
     if (card) pick(adding ? toggled(selected.all, elementOf(card)) : [elementOf(card)], card);
     else if (arrow) selectLink(solution.id, arrow.edge);
@@ -83,7 +75,7 @@ export function Canvas({ picture, placement, positions, focus, actions, children
     );
   }
 
-  function onDrop(gesture: Gesture): Promise<unknown> | undefined {
+  function onDrop(gesture: Gesture<Card>): Promise<unknown> | undefined {
     if (gesture.kind === "move") return move(gesture.cards, gesture.moves);
     if (gesture.kind !== "wire" || gesture.blocked) return undefined;
     const { from, to, over } = gesture;
@@ -98,6 +90,7 @@ export function Canvas({ picture, placement, positions, focus, actions, children
     cards,
     chosen: look.chosen,
     movable: !focus,
+    joins: (from, to) => linkBetween(from, to) !== null,
     onClick,
     onDrop,
     onBox: (boxed) => pick([...selected.all, ...boxed.map(elementOf)]),
@@ -167,28 +160,13 @@ export function Canvas({ picture, placement, positions, focus, actions, children
     });
   }
 
-  function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
-    const way = ARROW_KEYS[event.key];
-    const middle = centreOf(current ?? camera.visible);
-    if (event.key === "ContextMenu" || (event.key === "F10" && event.shiftKey)) {
-      const [{ x, y }, { left, top }] = [
-        toFrame(camera.view, middle),
-        event.currentTarget.getBoundingClientRect(),
-      ];
-      setMenu({ x: left + x, y: top + y, at: middle, onSomething: current !== undefined });
-    } else if (way && event.shiftKey) {
-      const moved = focus ? [] : cards.filter(({ element }) => look.chosen.has(element));
-      const moves = moved.map(({ id, x, y }) => [id, { x: x + way.x * 20, y: y + way.y * 20 }]);
-      if (moved.length > 0) void move(moved, Object.fromEntries(moves));
-    } else if (way) {
-      const distance = (card: Card): number =>
-        Math.hypot(centreOf(card).x - middle.x, centreOf(card).y - middle.y);
-      const next = current ? nextCard(cards, current, way) : least(cards, distance);
-      if (next) pick([elementOf(next)], next);
-      if (next) camera.reveal([next]);
-    } else return;
-    event.preventDefault();
-  }
+  const onKeyDown = canvasKeys({
+    ...{ camera, cards, current },
+    movable: focus ? null : look.chosen,
+    onMenu: setMenu,
+    onMove: move,
+    onPick: (card) => pick([elementOf(card)], card),
+  });
 
   return (
     <>
@@ -215,9 +193,9 @@ export function Canvas({ picture, placement, positions, focus, actions, children
         </Menu>
       </CameraButtons>
       {minimap && cards.length > 0 && (
-        <Minimap camera={camera} picture={picture} look={look} colours={colours} />
+        <SmallScene camera={camera} picture={picture} look={look} colours={colours} />
       )}
-      {gesture && <GestureMark camera={camera} gesture={gesture} />}
+      {gesture && <GestureMark camera={camera} gesture={gesture} hint={linkHint} />}
       {draft && (
         <Popover key={`${draft.at.x} ${draft.at.y}`} camera={camera} at={draft.at}>
           <NewCard

@@ -91,7 +91,7 @@ export const CardView = memo(function CardView({ card, chosen, dim, aimedAt, mar
   );
 });
 
-function Distant({ side, arrows }: { side: "in" | "out"; arrows: number }): ReactElement | false {
+export function Distant({ side, arrows }: { side: "in" | "out"; arrows: number }): ReactElement | false {
   return (
     arrows > 0 && (
       <span

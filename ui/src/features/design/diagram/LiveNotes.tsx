@@ -42,7 +42,7 @@ function FindingNote({ finding, more }: { finding: HealthEvent; more: number }):
   );
 }
 
-function StaleMark({ since }: { since: number }): ReactElement {
+export function StaleMark({ since }: { since: number }): ReactElement {
   return (
     <Badge tone="warning" icon={Unplug}>
       Offline. These numbers are from {age(since, useNow())}

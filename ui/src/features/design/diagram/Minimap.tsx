@@ -1,29 +1,27 @@
 import { type PointerEvent, type ReactElement, useDeferredValue, useEffect, useMemo, useRef } from "react";
 import { useStore } from "zustand";
 import type { Camera, Region } from "./camera";
-import type { Colours } from "./colours";
 import { centreOf, contains, type Rect } from "./geometry";
-import { useLive } from "./live";
-import type { Look } from "./look";
-import { paint } from "./paint";
-import type { Picture } from "./picture";
 
-type Props = { camera: Camera; picture: Picture; look: Look; colours: Colours };
+type Props = {
+  camera: Camera;
+  bounds: Rect;
+  /** It is called again whenever it is another function. */
+  paint: (canvas: HTMLCanvasElement, region: Region) => void;
+};
 
 const SIZE = { width: 168, height: 116 };
 
 /** The whole picture in small, while some of it is out of view. */
-export function Minimap({ camera, picture, look: newestLook, colours }: Props): ReactElement {
+export function Minimap({ camera, bounds, paint: newest }: Props): ReactElement {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const look = useDeferredValue(newestLook);
-  const tones = useLive((live) => live.tones);
-  const region = useMemo(() => regionAround(picture.bounds), [picture.bounds]);
-  const needed = useStore(camera.store, () => !contains(camera.visible, picture.bounds));
+  const paint = useDeferredValue(newest);
+  const region = useMemo(() => regionAround(bounds), [bounds]);
+  const needed = useStore(camera.store, () => !contains(camera.visible, bounds));
 
   useEffect(() => {
-    if (needed && canvas.current)
-      paint(canvas.current, region, { cards: picture.cards, arrows: [], look, colours, tones });
-  }, [needed, region, picture.cards, look, colours, tones]);
+    if (needed && canvas.current) paint(canvas.current, region);
+  }, [needed, region, paint]);
 
   function steer(event: PointerEvent<HTMLElement>): void {
     if (event.buttons !== 1) return;

@@ -4,32 +4,37 @@ import { type PointerEvent as ReactPointerEvent, useEffect, useRef, useState } f
 import type { Point } from "../../../api/generated";
 import type { Camera } from "./camera";
 import { between, overlaps, type Rect } from "./geometry";
-import { type Card, cardAt, linkBetween } from "./picture";
+import { cardAt, type Tile } from "./tiles";
 
-export type Gesture =
+export type Gesture<C> =
   | { kind: "pan" }
   | { kind: "box"; rect: Rect }
-  | { kind: "move"; cards: Card[]; moves: Record<string, Point> }
-  | { kind: "wire"; from: Card; to: Point; over: Card | undefined; blocked: boolean };
+  | { kind: "move"; cards: C[]; moves: Record<string, Point> }
+  | { kind: "wire"; from: C; to: Point; over: C | undefined; blocked: boolean };
 
-export type Hit = { card: Card | undefined; link: string | undefined; at: Point };
+export type Hit<C> = { card: C | undefined; link: string | undefined; at: Point };
 
-type Options = {
+type Options<C> = {
   camera: Camera;
-  cards: Card[];
+  cards: C[];
   chosen: Set<string>;
   /** When false, dragging a card can only connect it. */
   movable: boolean;
-  onClick: (hit: Hit, adding: boolean) => void;
-  onBox: (cards: Card[]) => void;
+  /** Whether a drag from one card to another connects them. Left out, dragging a card pans. */
+  joins?: (from: C, to: C) => boolean;
+  onClick: (hit: Hit<C>, adding: boolean) => void;
+  onBox: (cards: C[]) => void;
   /** The gesture stays on screen until this is done. */
-  onDrop: (gesture: Gesture) => unknown;
+  onDrop: (gesture: Gesture<C>) => unknown;
 };
 
-type Gestures = { gesture: Gesture | null; onPointerDown: (event: ReactPointerEvent<HTMLElement>) => void };
+type Gestures<C> = {
+  gesture: Gesture<C> | null;
+  onPointerDown: (event: ReactPointerEvent<HTMLElement>) => void;
+};
 
-export function useGestures(options: Options): Gestures {
-  const [gesture, setGesture] = useState<Gesture | null>(null);
+export function useGestures<C extends Tile>(options: Options<C>): Gestures<C> {
+  const [gesture, setGesture] = useState<Gesture<C> | null>(null);
   const abort = useRef<AbortController>(null);
   useEffect(() => () => abort.current?.abort(), []);
 
@@ -42,7 +47,7 @@ export function useGestures(options: Options): Gestures {
     const follow =
       down.button === 1 ? () => PAN : follower(options, hit, adding, target.closest(".port") !== null);
     const start = inFrame(down, frame);
-    let [pointer, current] = [start, null as Gesture | null];
+    let [pointer, current] = [start, null as Gesture<C> | null];
 
     abort.current?.abort();
     abort.current = new AbortController();
@@ -104,21 +109,21 @@ export function useGestures(options: Options): Gestures {
   return { gesture, onPointerDown };
 }
 
-const PAN: Gesture = { kind: "pan" };
+const PAN: Gesture<never> = { kind: "pan" };
 /** How many pixels a drop may miss a card by. */
 const SLACK = 20;
 
 /** The gesture that began at this hit, for wherever the pointer is now. */
-function follower(
-  options: Options,
-  { card, at }: Hit,
+function follower<C extends Tile>(
+  options: Options<C>,
+  { card, at }: Hit<C>,
   adding: boolean,
   onPort: boolean,
-): (to: Point) => Gesture {
-  const { camera, cards, chosen, movable } = options;
-  if (!card) return (to) => (adding ? { kind: "box", rect: between(at, to) } : PAN);
+): (to: Point) => Gesture<C> {
+  const { camera, cards, chosen, movable, joins } = options;
+  if (!card || !joins) return (to) => (adding ? { kind: "box", rect: between(at, to) } : PAN);
 
-  const targets = cards.filter((other) => linkBetween(card, other));
+  const targets = cards.filter((other) => joins(card, other));
   const together = chosen.size > 1 && chosen.has(card.element);
   const carried = together ? cards.filter(({ element }) => chosen.has(element)) : [card];
   return (to) => {
@@ -136,7 +141,12 @@ function follower(
 
 type Located = { clientX: number; clientY: number; target: EventTarget | null };
 
-export function hitOf(event: Located, frame: HTMLElement, camera: Camera, cards: Card[]): Hit {
+export function hitOf<C extends Tile>(
+  event: Located,
+  frame: HTMLElement,
+  camera: Camera,
+  cards: C[],
+): Hit<C> {
   const at = camera.toPicture(inFrame(event, frame));
   // A captured pointer reports the frame as its target.
   const target = document.elementFromPoint(event.clientX, event.clientY);

@@ -7,7 +7,7 @@ import { matcher, useDesk } from "../desk";
 import { elementId, type Selected } from "../selection";
 import { type Highlight, useRouting } from "../simulator/highlight";
 import { boxId } from "./layout";
-import { type Arrow, type Card, linkId } from "./picture";
+import { type Arrow, linkId } from "./picture";
 
 export type Look = {
   chosen: Set<string>;
@@ -20,10 +20,7 @@ export type Look = {
 export type Mark = { tone: "accent" | "good" | "warning" | "bad"; label: string; reason: string };
 
 export function useLook(solution: Solution, selected: Selected): Look {
-  // Painting thousands of cards again for each key would hold up the typing.
-  const typed = useDesk((desk) => desk.query.trim());
-  const settled = useSettled(typed);
-  const query = typed && settled;
+  const query = useSettledQuery();
   const highlight = useRouting(solution.id);
   const marks = useMemo(() => (highlight ? marksOf(highlight) : new Map<string, Mark>()), [highlight]);
   return useMemo(() => {
@@ -36,7 +33,14 @@ export function useLook(solution: Solution, selected: Selected): Look {
   }, [solution, selected, query, highlight, marks]);
 }
 
-export function isDim({ lit }: Look, { id }: Card): boolean {
+/** Painting thousands of cards again for each key would hold up the typing. */
+export function useSettledQuery(): string {
+  const typed = useDesk((desk) => desk.query.trim());
+  const settled = useSettled(typed);
+  return typed && settled;
+}
+
+export function isDim({ lit }: Pick<Look, "lit">, { id }: { id: string }): boolean {
   return lit !== null && !lit.has(id);
 }
 

@@ -1,6 +1,5 @@
 import type { Point } from "../../../api/generated";
-import { centreOf } from "./geometry";
-import type { Card } from "./picture";
+import { centreOf, type Rect } from "./geometry";
 
 export const ARROW_KEYS: Record<string, Point> = {
   ArrowLeft: { x: -1, y: 0 },
@@ -10,7 +9,7 @@ export const ARROW_KEYS: Record<string, Point> = {
 };
 
 /** The card that an arrow key leads to: ahead, and as little to the side as may be. */
-export function nextCard(cards: Card[], from: Card, way: Point): Card | undefined {
+export function nextCard<C extends Rect>(cards: C[], from: C, way: Point): C | undefined {
   const start = centreOf(from);
   return least(cards, (card) => {
     const { x, y } = centreOf(card);

@@ -12,7 +12,7 @@ import type { Named } from "../selection";
 import { type Camera, toFrame } from "./camera";
 import type { Gesture } from "./gestures";
 import { LiveNotes } from "./LiveNotes";
-import { linkBetween } from "./picture";
+import { type Card, linkBetween } from "./picture";
 
 const POPOVER = { width: 216, height: 130 };
 
@@ -37,13 +37,13 @@ export function Popover({
   );
 }
 
-export function GestureMark({
-  camera,
-  gesture,
-}: {
+type MarkProps<C> = {
   camera: Camera;
-  gesture: Gesture;
-}): ReactElement | undefined {
+  gesture: Gesture<C>;
+  hint: (wire: Gesture<C> & { kind: "wire" }) => string;
+};
+
+export function GestureMark<C>({ camera, gesture, hint }: MarkProps<C>): ReactElement | undefined {
   const { view } = camera;
   if (gesture.kind === "box") {
     const { x, y } = toFrame(view, gesture.rect);
@@ -52,10 +52,6 @@ export function GestureMark({
   }
   if (gesture.kind !== "wire") return undefined;
 
-  const { from, over, blocked } = gesture;
-  const link = over && linkBetween(from, over);
-  const other = from.lane === "topic" ? "party" : "topic";
-  const unaimed = blocked ? `Drop on a ${other}` : `Drop on a ${other}, or here for a new one`;
   const { x, y } = toFrame(view, gesture.to);
   return (
     <p
@@ -63,9 +59,16 @@ export function GestureMark({
       role="status"
       style={{ left: Math.max(120, Math.min(x, view.width - 120)), top: y + 28 }}
     >
-      {link ? `${link.party} ${link.direction}s ${link.topic}` : unaimed}
+      {hint(gesture)}
     </p>
   );
+}
+
+export function linkHint({ from, over, blocked }: Gesture<Card> & { kind: "wire" }): string {
+  const link = over && linkBetween(from, over);
+  const other = from.lane === "topic" ? "party" : "topic";
+  const unaimed = blocked ? `Drop on a ${other}` : `Drop on a ${other}, or here for a new one`;
+  return link ? `${link.party} ${link.direction}s ${link.topic}` : unaimed;
 }
 
 type ButtonsProps = { camera: Camera; onFit: () => void; children: ReactNode };
@@ -95,17 +98,21 @@ export const ZOOM_STEP = 1.4;
 export function Notes({ focus }: { focus: Named | null }): ReactElement {
   return (
     <div className="canvas-notes">
-      {focus && (
-        <div className="focus-note">
-          <Focus />
-          <span className="truncate">
-            <strong>{focus.name}</strong> and its neighbours
-          </span>
-          <IconButton icon={X} label="Show everything" onClick={() => useDesk.setState({ focus: null })} />
-        </div>
-      )}
+      {focus && <FocusNote focus={focus} />}
       {!focus && <NextConnection />}
       <LiveNotes />
+    </div>
+  );
+}
+
+export function FocusNote({ focus }: { focus: Named }): ReactElement {
+  return (
+    <div className="focus-note">
+      <Focus />
+      <span className="truncate">
+        <strong>{focus.name}</strong> and its neighbours
+      </span>
+      <IconButton icon={X} label="Show everything" onClick={() => useDesk.setState({ focus: null })} />
     </div>
   );
 }

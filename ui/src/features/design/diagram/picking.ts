@@ -3,17 +3,22 @@ import type { Solution } from "../../../api/generated";
 import { useDesk } from "../desk";
 import { elementId, type Named, type Selected, selectMany, useSelections } from "../selection";
 import type { Camera } from "./camera";
-import type { Card } from "./picture";
+import type { Tile } from "./tiles";
 
-type Picking = {
+type Picking<C> = {
   /** Selects on the canvas, where the user can already see what it is. */
-  pick: (elements: Named[], card?: Card) => void;
+  pick: (elements: Named[], card?: C) => void;
   /** The card that stands for the selected element. A party may have two. */
-  current: Card | undefined;
+  current: C | undefined;
 };
 
 /** Ties the selection to the camera: what is selected anywhere else is brought into view. */
-export function usePicking(solution: Solution, selected: Selected, cards: Card[], camera: Camera): Picking {
+export function usePicking<C extends Tile>(
+  solution: Solution,
+  selected: Selected,
+  cards: C[],
+  camera: Camera,
+): Picking<C> {
   const act = useSelections((selections) => selections[solution.id]);
   const own = useRef<{ act?: Selected; card?: string }>({});
   const id = elementId(selected.element);
@@ -23,7 +28,7 @@ export function usePicking(solution: Solution, selected: Selected, cards: Card[]
   const follow = useEffectEvent((isDrawn: boolean) => {
     if (act === own.current.act || selected.all.length !== 1) return;
     if (isDrawn) camera.reveal(twins);
-    else if (/^(topic|party):/.test(id)) useDesk.setState({ focus: null });
+    else if (/^(topic|party|exchange|queue):/.test(id)) useDesk.setState({ focus: null });
   });
   // biome-ignore lint/correctness/useExhaustiveDependencies: choosing the same element again also counts
   useEffect(() => follow(drawn), [act, id, drawn]);

@@ -1,9 +1,10 @@
 // What there is to draw, whichever way it is drawn: as elements, in paint, or into a file.
 
-import type { DesignView, Diagnostic, Edge, Point } from "../../../api/generated";
+import type { DesignView, Diagnostic, Edge } from "../../../api/generated";
 import { elementId, type Link, type Named } from "../selection";
-import { around, grown, overlaps, type Rect } from "./geometry";
+import { around, type Rect } from "./geometry";
 import { BAND_WIDTH, type Box, boxId, type Cast, elementOf, LANES, type Lane, subtopicRows } from "./layout";
+import { CROWD } from "./tiles";
 
 export type Picture = { cards: Card[]; arrows: Arrow[]; titles: Title[]; bounds: Rect };
 
@@ -66,8 +67,6 @@ export function draw(design: DesignView, boxes: Box[], edges: Edge[], everyArrow
   return { cards, arrows, titles, bounds: around([...titles, ...cards]) };
 }
 
-const CROWD = 150;
-
 export function linkId({ direction, party, topic }: Link): string {
   return JSON.stringify([direction, party, topic]);
 }
@@ -97,29 +96,6 @@ export function neighbourhood(design: DesignView, { kind, name }: Named): { cast
     cast: { topics: design.solution.topics.filter((topic) => ids.has(`topic:${topic.name}`)), parties },
     edges,
   };
-}
-
-/** The picture while some cards are being dragged. What does not move stays the same object. */
-export function withMoves(picture: Picture, moves: Record<string, Point>): Picture {
-  const moved = new Map<Card, Card>();
-  for (const card of picture.cards) if (moves[card.id]) moved.set(card, { ...card, ...moves[card.id] });
-  const now = (card: Card): Card => moved.get(card) ?? card;
-  return {
-    ...picture,
-    cards: [...picture.cards.filter((card) => !moved.has(card)), ...moved.values()],
-    arrows: picture.arrows.map((arrow) =>
-      moved.has(arrow.from) || moved.has(arrow.to)
-        ? { ...arrow, from: now(arrow.from), to: now(arrow.to) }
-        : arrow,
-    ),
-  };
-}
-
-/** The card under the point, or else one within `slack` of it. */
-export function cardAt(cards: Card[], point: Point, slack = 0): Card | undefined {
-  const spot = { ...point, width: 0, height: 0 };
-  const near = grown(spot, slack);
-  return cards.findLast((card) => overlaps(card, spot)) ?? cards.findLast((card) => overlaps(card, near));
 }
 
 function linesOf({ topics, parties }: Cast): Map<string, string[]> {

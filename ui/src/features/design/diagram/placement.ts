@@ -3,7 +3,7 @@
 import type { Edge, Point } from "../../../api/generated";
 import type { Moves } from "../history";
 import type { Positions } from "../positions";
-import { centreOf } from "./geometry";
+import { centreOf, type Rect } from "./geometry";
 import { type Box, boxId, CARD_GAP, type Cast, LANES, type Lane, layOut } from "./layout";
 
 export type Placement = {
@@ -87,7 +87,7 @@ function fitIn(automatic: Box[], edges: Edge[], saved: (id: string) => Point | u
   return automatic.map((box) => placed.get(box.id) ?? box);
 }
 
-function firstGap(box: Box, others: Box[]): Box {
+export function firstGap<B extends Rect>(box: B, others: Rect[]): B {
   const column = others.filter(({ x, width }) => x < box.x + box.width && box.x < x + width);
   let { y } = box;
   for (const other of column.sort((a, b) => a.y - b.y)) {

@@ -7,14 +7,18 @@ import type { Look } from "./look";
 import type { Picture } from "./picture";
 
 /** What the camera fits into view. With a new `id` it does so even after the user has steered. */
-type Subject = { id: string; bounds: Rect };
+export type Subject = { id: string; bounds: Rect };
 
 /** The route of the simulator's sample, or else the whole picture. */
 export function subjectOf({ cards, bounds }: Picture, marks: Look["marks"], focus: Named | null): Subject {
   const routed = cards.filter(({ id }) => marks.has(id));
   const topic = routed.find(({ lane }) => lane === "topic");
   if (topic) return { id: `route ${topic.name}`, bounds: grown(around(routed), 16) };
-  // The note that names the focus needs room above the titles.
+  return wholeOf(bounds, focus);
+}
+
+export function wholeOf(bounds: Rect, focus: Named | null): Subject {
+  // The note that names the focus needs room above the picture.
   return focus
     ? { id: elementId(focus), bounds: { ...bounds, y: bounds.y - 56, height: bounds.height + 56 } }
     : { id: "", bounds };

@@ -1,9 +1,8 @@
 import { Tabs } from "@base-ui/react/tabs";
-import { ChevronDown, ChevronUp, CircleAlert, CircleCheck, ListChecks, TriangleAlert } from "lucide-react";
+import { ListChecks } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { call, type Target } from "../../../api/client";
 import { Badge } from "../../../components/Badge";
-import { IconButton } from "../../../components/Button";
 import { useCommands } from "../../../components/commands";
 import { Input } from "../../../components/Field";
 import { count, counted } from "../../../components/format";
@@ -13,22 +12,19 @@ import { useTestResults } from "../simulator/results";
 import { Simulator } from "../simulator/Simulator";
 import { Tests } from "../simulator/Tests";
 import { Comparison } from "../transport/Comparison";
+import { DockFrame } from "./DockFrame";
 import { useProblems } from "./diagnostics";
-import { Grip } from "./Grip";
-import { Problems } from "./Problems";
-import { type DockTab, dockPanel, openDock, useDock } from "./tabs";
-import "./dock.css";
+import { Problems, ProblemsTab } from "./Problems";
+import { openDock, useDock } from "./tabs";
 
-const FILTERED_FROM = 10;
+export const FILTERED_FROM = 10;
 
-/** The panel under the canvas. Closed, it still shows how many problems there are. */
 export function Dock({ target }: { target: Target | null }): ReactElement {
   const { id, tests } = useEditor().design.solution;
-  const { tab, open, heights } = useDock();
+  const dock = useDock();
+  const { tab, open } = dock;
   const problems = useProblems(target);
   const [filter, setFilter] = useState("");
-  const errors = problems.list.filter(({ severity }) => severity === "error").length;
-  const warnings = problems.list.length - errors;
   const results = useTestResults().data?.tests;
   const failing = results?.filter(({ passed }) => !passed).length ?? 0;
 
@@ -55,65 +51,36 @@ export function Dock({ target }: { target: Target | null }): ReactElement {
   ]);
 
   return (
-    <Tabs.Root
-      render={<section aria-label="Dock" />}
-      className="dock"
-      value={open ? tab : null}
-      onValueChange={(chosen: DockTab | null) => chosen && useDock.setState({ tab: chosen, open: true })}
-    >
-      {open && !isBare && (
-        <Grip
-          height={heights[tab]}
-          onResize={(height) => useDock.setState({ heights: { ...heights, [tab]: height } })}
-        />
-      )}
-      <header>
-        <Tabs.List className="dock-tabs">
-          <Tabs.Tab value="problems">
-            Problems
-            {errors > 0 && (
-              <Badge tone="bad" icon={CircleAlert}>
-                {counted(errors, "error")}
-              </Badge>
+    <>
+      <DockFrame
+        {...dock}
+        bare={isBare}
+        onChange={useDock.setState}
+        tabs={
+          <>
+            <ProblemsTab list={problems.list} />
+            <Tabs.Tab value="simulator">Simulator</Tabs.Tab>
+            <Tabs.Tab value="tests">
+              Tests
+              {failing > 0 && <Badge tone="bad">{count(failing)} failing</Badge>}
+              {failing === 0 && results && <Badge tone="good">{count(tests.length)} passing</Badge>}
+            </Tabs.Tab>
+          </>
+        }
+        tools={
+          <>
+            <span className="grow dock-status">{isBare && "No problems."}</span>
+            {open && tab === "problems" && (problems.list.length >= FILTERED_FROM || filter !== "") && (
+              <Input aria-label="Filter problems" placeholder="Filter" value={filter} onChange={setFilter} />
             )}
-            {warnings > 0 && (
-              <Badge tone="warning" icon={TriangleAlert}>
-                {counted(warnings, "warning")}
-              </Badge>
-            )}
-            {problems.list.length === 0 && <CircleCheck className="text-good" role="img" aria-label="None" />}
-          </Tabs.Tab>
-          <Tabs.Tab value="simulator">Simulator</Tabs.Tab>
-          <Tabs.Tab value="tests">
-            Tests
-            {failing > 0 && <Badge tone="bad">{count(failing)} failing</Badge>}
-            {failing === 0 && results && <Badge tone="good">{count(tests.length)} passing</Badge>}
-          </Tabs.Tab>
-        </Tabs.List>
-        <span className="grow dock-status">{isBare && "No problems."}</span>
-        {open && tab === "problems" && (problems.list.length >= FILTERED_FROM || filter !== "") && (
-          <Input aria-label="Filter problems" placeholder="Filter" value={filter} onChange={setFilter} />
-        )}
-        <IconButton
-          icon={open ? ChevronDown : ChevronUp}
-          label={open ? "Collapse the panel" : "Expand the panel"}
-          onClick={() => useDock.setState({ open: !open })}
-        />
-      </header>
-      {open && (
-        <Tabs.Panel
-          value={tab}
-          className="dock-panel"
-          ref={dockPanel}
-          tabIndex={-1}
-          style={isBare ? undefined : { height: heights[tab] }}
-        >
-          {tab === "problems" && <Problems {...problems} filter={filter} bare={isBare} />}
-          {tab === "simulator" && <Simulator />}
-          {tab === "tests" && <Tests />}
-        </Tabs.Panel>
-      )}
+          </>
+        }
+      >
+        {tab === "problems" && <Problems {...problems} filter={filter} bare={isBare} />}
+        {tab === "simulator" && <Simulator />}
+        {tab === "tests" && <Tests />}
+      </DockFrame>
       <Comparison />
-    </Tabs.Root>
+    </>
   );
 }

@@ -1,8 +1,11 @@
-import { Wrench } from "lucide-react";
+import { Tabs } from "@base-ui/react/tabs";
+import { CircleAlert, CircleCheck, TriangleAlert, Wrench } from "lucide-react";
 import { type ReactElement, useContext, useMemo } from "react";
 import type { Diagnostic } from "../../../api/generated";
+import { Badge } from "../../../components/Badge";
 import { Button } from "../../../components/Button";
 import { DiagnosticLine } from "../../../components/Diagnostics";
+import { counted } from "../../../components/format";
 import { LongList } from "../../../components/LongList";
 import { useEditor } from "../editor";
 import { isElsewhere, ShowElsewhere } from "../elsewhere";
@@ -67,5 +70,26 @@ export function Problems({
         </p>
       )}
     </>
+  );
+}
+
+export function ProblemsTab({ list }: Pick<ProblemList, "list">): ReactElement {
+  const errors = list.filter(({ severity }) => severity === "error").length;
+  const warnings = list.length - errors;
+  return (
+    <Tabs.Tab value="problems">
+      Problems
+      {errors > 0 && (
+        <Badge tone="bad" icon={CircleAlert}>
+          {counted(errors, "error")}
+        </Badge>
+      )}
+      {warnings > 0 && (
+        <Badge tone="warning" icon={TriangleAlert}>
+          {counted(warnings, "warning")}
+        </Badge>
+      )}
+      {list.length === 0 && <CircleCheck className="text-good" role="img" aria-label="None" />}
+    </Tabs.Tab>
   );
 }

@@ -5,11 +5,11 @@ import { persist } from "zustand/middleware";
 
 export type DockTab = "problems" | "simulator" | "tests";
 
-type DockState = { tab: DockTab; open: boolean; heights: Record<DockTab, number> };
+export type DockState<T extends string> = { tab: T; open: boolean; heights: Record<T, number> };
 
-export const useDock = create<DockState>()(
+export const useDock = create<DockState<DockTab>>()(
   persist(
-    (): DockState => ({
+    (): DockState<DockTab> => ({
       tab: "problems",
       open: true,
       heights: { problems: 120, simulator: 270, tests: 140 },

@@ -1,0 +1,59 @@
+import { CornerDownRight, MailX } from "lucide-react";
+import { memo, type ReactElement } from "react";
+import { curvePath, headPath } from "../../diagram/geometry";
+import type { ArrowState } from "../../diagram/look";
+import { useLive } from "../figures";
+import { LINK_WORDS } from "../words";
+import { type Arrow, lineOf } from "./picture";
+
+type Props = { arrow: Arrow; state: ArrowState };
+
+export const ObjectLine = memo(function ObjectLine({ arrow, state }: Props): ReactElement {
+  const { id, link, from, to } = arrow;
+  // The broker has no rate for a binding, but none can be busy unless both of its ends are.
+  const isFlowing = useLive(
+    ({ figures, staleSince }) =>
+      link.kind === "binding" &&
+      staleSince === null &&
+      Boolean(figures.get(from.id)?.out && figures.get(to.id)?.in),
+  );
+  const line = lineOf(arrow);
+  const label = `${from.name} ${LINK_WORDS[link.kind]} ${to.name}`;
+  return (
+    <g
+      className="arrow"
+      aria-label={label}
+      data-link={id}
+      data-kind={link.kind}
+      data-state={state}
+      data-flowing={isFlowing || undefined}
+    >
+      <title>{label}</title>
+      <path className="arrow-grip" d={curvePath(line)} />
+      <path className="arrow-line" d={curvePath(line)} />
+      <path className="arrow-head" d={headPath(line)} />
+    </g>
+  );
+});
+
+export const ObjectLabel = memo(function ObjectLabel({ arrow, state }: Props): ReactElement | undefined {
+  const { kind, label } = arrow.link;
+  if (kind === "binding" && label === "") return undefined;
+  const [start, a, b, end] = lineOf(arrow);
+  const word = { binding: "", dead_letter: "dead letters", alternate: "alternate" }[kind];
+  return (
+    <span
+      className="arrow-label object-label"
+      title={[word, label].filter(Boolean).join(": ")}
+      data-link={arrow.id}
+      data-kind={kind}
+      data-state={state}
+      data-dim={state === "dim" || undefined}
+      style={{ left: (start.x + end.x) / 2, top: (start.y + 3 * (a.y + b.y) + end.y) / 8 }}
+    >
+      {kind === "dead_letter" && <MailX />}
+      {kind === "alternate" && <CornerDownRight />}
+      <span className={label ? "mono truncate" : undefined}>{label || word}</span>
+    </span>
+  );
+});
