@@ -2,6 +2,7 @@
 
 mod deploy;
 mod design;
+mod estate;
 mod failed;
 mod measure;
 mod monitor;
@@ -24,6 +25,9 @@ async fn main() -> ExitCode {
     }
     if wants("canvas") {
         design::frames();
+    }
+    if wants("estate") {
+        estate::scaling(&mut report);
     }
     if wants("plan") {
         deploy::scaling(&mut report);

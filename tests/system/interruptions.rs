@@ -8,16 +8,28 @@ use harebell_tests::{Cli, Process, Signal, Tripwire, Vhost, eventually};
 use crate::depot::*;
 use crate::traffic::*;
 
-struct Change {
-    before: &'static str,
-    after: [&'static str; 3],
-}
+/// Two designs, the queue that has the messages in the end, and how many queues there are then.
+struct Change([String; 2], &'static str, usize);
 
 const QUORUM: &str = "queue_type = 'quorum', max_length = 100000";
 const CLASSIC: &str = "max_length = 100000";
-const TO_QUORUM: Change = Change { before: CLASSIC, after: ["Logs", "Saw", QUORUM] };
-const TO_CLASSIC: Change = Change { before: QUORUM, after: ["Logs", "Saw", CLASSIC] };
-const RENAME: Change = Change { before: CLASSIC, after: ["Timber", "Plane", CLASSIC] };
+
+/// To quorum, to classic, a rename, and a plain queue to quorum.
+fn changes() -> [Change; 4] {
+    let plain = |kind: &str| {
+        format!(
+            "name = 'Yard'\nexchanges.'{EXCHANGE}'.type = 'topic'\nqueues.saw.type = '{kind}'\n\
+             bindings = [{{ source = '{EXCHANGE}', queue = 'saw', key = 'Logs.*' }}]\n\
+             policies.cap = {{ pattern = '_', apply_to = 'queues', definition.max-length = 1 }}\n"
+        )
+    };
+    [
+        Change([CLASSIC, QUORUM].map(|it| mill("Logs", "Saw", it)), QUEUE, 4),
+        Change([QUORUM, CLASSIC].map(|it| mill("Logs", "Saw", it)), QUEUE, 4),
+        Change([mill("Logs", "Saw", CLASSIC), mill("Timber", "Plane", CLASSIC)], "Harebell.Mill.Timber.Plane", 4),
+        Change(["classic", "quorum"].map(plain), "saw", 1),
+    ]
+}
 
 /// Starts a deployment of the design that goes no further than `changes`. None if it ends before that.
 async fn halted(vhost: &Vhost, design: &str, changes: usize) -> Option<(Cli, Process, Tripwire)> {
@@ -38,25 +50,25 @@ async fn halted(vhost: &Vhost, design: &str, changes: usize) -> Option<(Cli, Pro
 async fn wait_for_the_lock(vhost: &Vhost) {
     eventually("the lock to go", async || {
         let queues = vhost.management.get("queues/{vhost}?disable_stats=true").await?;
-        (!names(&queues).contains(&"Harebell.Mill._DeploymentLock")).then_some(())
+        (!names(&queues).iter().any(|name| name.ends_with("._DeploymentLock"))).then_some(())
     })
     .await;
 }
 
 /// False if the deployment has fewer changes than that.
-async fn kill_and_finish(change: &Change, changes: usize) -> bool {
-    let (vhost, [topic, party, transport]) = (Vhost::create().await, change.after);
-    machine(&vhost, &mill("Logs", "Saw", change.before)).await.ok(&["deploy", "--yes"]).await;
-    let (design, traffic) = (mill(topic, party, transport), Traffic::start(vhost.amqp().await, 250).await);
-    let killed = halted(&vhost, &design, changes).await.map(|(_, mut process, _tripwire)| process.stop(Signal::KILL));
+async fn kill_and_finish(Change([before, after], queue, queues): &Change, changes: usize) -> bool {
+    let vhost = Vhost::create().await;
+    machine(&vhost, before).await.ok(&["deploy", "--yes"]).await;
+    let traffic = Traffic::start(vhost.amqp().await, 250).await;
+    let killed = halted(&vhost, after, changes).await.map(|(_, mut process, _tripwire)| process.stop(Signal::KILL));
     wait_for_the_lock(&vhost).await;
 
-    let other = machine(&vhost, &design).await;
+    let other = machine(&vhost, after).await;
     let output = other.run(&["deploy", "--yes"]).await;
     assert_eq!(output.code, 0, "after {changes} changes:\n{}{}", output.stdout, output.stderr);
     other.ok(&["plan", "--check"]).await;
-    traffic.account(&vhost.amqp().await, &format!("Harebell.Mill.{topic}.{party}")).await;
-    assert_eq!(names(&vhost.management.definitions().await["queues"]).len(), 4);
+    traffic.account(&vhost.amqp().await, queue).await;
+    assert_eq!(names(&vhost.management.definitions().await["queues"]).len(), *queues);
     vhost.management.delete("vhosts/{vhost}").await;
     killed.is_some()
 }
@@ -71,7 +83,7 @@ async fn kill_at_every(stride: usize, change: &Change) {
 
 #[tokio::test]
 async fn killed_here_and_there_another_machine_finishes() {
-    for (stride, change) in [(6, TO_QUORUM), (7, TO_CLASSIC), (8, RENAME)] {
+    for (stride, change) in [6, 7, 8, 6].into_iter().zip(changes()) {
         kill_at_every(stride, &change).await;
     }
 }
@@ -79,7 +91,7 @@ async fn killed_here_and_there_another_machine_finishes() {
 #[tokio::test]
 #[ignore = "long: `cargo xtask test --full` runs it"]
 async fn killed_after_each_change_in_turn_another_machine_finishes() {
-    for change in [TO_QUORUM, TO_CLASSIC, RENAME] {
+    for change in changes() {
         kill_at_every(1, &change).await;
     }
 }

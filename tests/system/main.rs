@@ -9,6 +9,7 @@ mod deployments;
 mod depot;
 mod design;
 mod desktop;
+mod estate;
 mod failed;
 mod generated;
 mod interruptions;

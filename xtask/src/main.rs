@@ -18,8 +18,8 @@ Usage: cargo xtask TASK
 
   run [ARGS]       Install what is missing, build, and open the window with ARGS
   test [--full]    Install what is missing, then run every check and test. --full adds the long ones, and RabbitMQ 3.12
-  bench [NAME]...  Measure the speed targets in a release build: design, canvas, plan, deploy, parties, memory,
-                   moving, million, monitor
+  bench [NAME]...  Measure the speed targets in a release build: design, canvas, estate, plan, deploy, parties,
+                   memory, moving, million, monitor
   setup            Only install what is missing to build and run
   types            Regenerate ui/src/api/generated.ts from the command table";
 

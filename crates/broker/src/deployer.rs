@@ -123,6 +123,7 @@ impl Deployer {
         let options = ExchangeDeclareOptions {
             durable: exchange.durable,
             auto_delete: exchange.auto_delete,
+            internal: exchange.internal,
             ..Default::default()
         };
         let (name, kind) = (short(&exchange.name)?, ExchangeKind::Custom(exchange.kind.clone()));
@@ -143,11 +144,23 @@ impl Deployer {
     }
 
     pub async fn declare_queue(&self, queue: &Queue) -> Result<(), BrokerError> {
+        self.declare_queue_to(&format!("create the queue {}", queue.name), queue).await
+    }
+
+    /// A refusal is in the name of the queue that it stands for.
+    pub async fn try_queue(&self, trial: &Queue, real_name: &str) -> Result<(), BrokerError> {
+        self.declare_queue_to(&format!("take the new form of {real_name}, which stays as it is"), trial).await?;
+        let channel = self.channel().await?;
+        self.finish(&channel, "delete a trial queue", channel.queue_delete(short(&trial.name)?, Default::default()))
+            .await
+    }
+
+    async fn declare_queue_to(&self, action: &str, queue: &Queue) -> Result<(), BrokerError> {
         let options =
             QueueDeclareOptions { durable: queue.durable, auto_delete: queue.auto_delete, ..Default::default() };
         let channel = self.channel().await?;
         let answer = channel.queue_declare(short(&queue.name)?, options, arguments_table(&queue.arguments));
-        self.finish(&channel, &format!("create the queue {}", queue.name), answer).await
+        self.finish(&channel, action, answer).await
     }
 
     pub async fn set_binding(&self, binding: &Binding, is_wanted: bool) -> Result<(), BrokerError> {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use crate::commands::{
-    alerts, conditions, deploy, deployments, design, failed, group, history, local, monitor, parties, problems, route,
-    solution,
+    alerts, conditions, deploy, deployments, design, estate, failed, group, history, local, monitor, parties, plain,
+    problems, route, solution,
 };
 use crate::serve;
 
@@ -58,6 +58,11 @@ pub enum Command {
     Solution(solution::Command),
     #[command(flatten)]
     Design(design::Command),
+    #[command(flatten)]
+    Estate(estate::Command),
+    /// Change the exchanges, queues, bindings and policies that the solution has under their own names
+    #[command(subcommand)]
+    Plain(plain::Command),
     #[command(flatten)]
     History(history::Command),
     #[command(flatten)]

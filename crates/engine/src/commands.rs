@@ -5,7 +5,9 @@ use serde_json::Value;
 use crate::api::*;
 use crate::dispatch::{Caller, Context, Request, Role};
 use crate::typescript::Declarations;
-use crate::{Engine, alerts, audit, connections, demo, deploy, design, failed, jobs, monitor, parties, routing};
+use crate::{
+    Engine, alerts, audit, connections, demo, deploy, design, estate, failed, jobs, monitor, parties, routing,
+};
 
 macro_rules! commands {
     ($($name:literal, $role:ident, $request:ty => $response:ty, $handler:path;)+) => {
@@ -43,9 +45,9 @@ commands! {
     "solution.duplicate", Designer,     DuplicateSolution => DesignView,  design::solutions::duplicate;
     "solution.delete",   Designer,      DeleteSolution => Done,           design::solutions::delete;
     "solution.undelete", Designer,      UndeleteSolution => DesignView,   design::solutions::undelete;
-    "solution.import",   Designer,      Import => DesignView,             design::files::import;
+    "solution.import",   Designer,      Import => ImportReport,           design::files::import;
     "solution.export",   Viewer,        Export => SolutionFile,           design::files::export;
-    "solution.check",    Viewer,        Check => Checked,                 design::files::check;
+    "solution.check",    Viewer,        Check => FileReport,              design::files::check;
     "design.get",        Viewer,        GetDesign => DesignView,          design::editing::get;
     "design.edit",       Designer,      EditDesign => DesignView,         design::editing::edit;
     "design.restore",    Designer,      Restore => DesignView,            design::history::restore;
@@ -57,6 +59,11 @@ commands! {
     "design.objects",    Viewer,        ListObjects => Objects,           design::forms::objects;
     "layout.get",        Viewer,        GetLayout => Layout,              design::layout::get;
     "layout.set",        Designer,      SetLayout => Layout,              design::layout::set;
+    "estate.explore",    Viewer,        Explore => Explored,              estate::explore;
+    "estate.adopt",      Designer,      Adopt => Adopted,                 estate::adopt;
+    "plain.draw",        Viewer,        DrawObjects => ObjectGraph,       estate::draw;
+    "plain.trace",       Viewer,        Trace => Journey,                 estate::trace;
+    "plain.form",        Viewer,        GetObjectForm => ObjectForm,      estate::form;
     "condition.form",    Viewer,        GetConditionForm => ConditionForm, routing::condition_form;
     "condition.parse",   Viewer,        ParseCondition => Condition,      routing::parse_condition;
     "condition.try",     Viewer,        TryCondition => ConditionRows,    routing::try_condition;

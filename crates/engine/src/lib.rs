@@ -10,6 +10,7 @@ mod design;
 mod dispatch;
 mod engine;
 mod error;
+mod estate;
 mod failed;
 mod jobs;
 pub mod logging;
@@ -35,8 +36,10 @@ pub mod api {
     pub use harebell_model::diagnostic::{Diagnostic, Fix, Severity};
     pub use harebell_model::diagram::Edge;
     pub use harebell_model::edit::Edit;
+    pub use harebell_model::explore::{Hazard, Journey, LinkKind, ObjectGraph, Publication, Standing};
     pub use harebell_model::failure::Death;
     pub use harebell_model::group::*;
+    pub use harebell_model::interchange::FileFormat;
     pub use harebell_model::message::{Field, FieldChange, FieldDifference, parse_time};
     pub use harebell_model::monitor::{
         ConnectionRow, Endpoint, EndpointKind, HealthState, Metric, NodeRow, QueueRow, Source, Unit,
@@ -44,9 +47,13 @@ pub mod api {
     pub use harebell_model::names::{QueueOwner, QueueRole};
     pub use harebell_model::objects::BrokerObject;
     pub use harebell_model::pattern::PatternChoice;
+    pub use harebell_model::plain::{
+        ArgumentRow, LeftOut, Plain, PlainBinding, PlainExchange, PlainPolicy, PlainQueue, QueueKind, TypedArguments,
+    };
     pub use harebell_model::plan::{Action, Difference, ObjectKind, Risk, Step};
     pub use harebell_model::routing::{PartyRoute, RouteOutcome, Routing, RoutingTest, Sample, TestResult};
     pub use harebell_model::solution::*;
+    pub use harebell_model::topology::Destination;
     pub use harebell_model::transport::{
         GroupValue, Input, Preset, QueueType, Section, Span, TransportRow, TransportSettings,
     };
@@ -65,6 +72,7 @@ pub mod api {
     pub use crate::dispatch::Done;
     pub use crate::engine::Event;
     pub use crate::error::{ApiError, ErrorCode};
+    pub use crate::estate::api::*;
     pub use crate::failed::api::*;
     pub use crate::jobs::Cancel;
     pub use crate::monitor::api::*;

@@ -10,6 +10,7 @@ use crate::alerts::{AlertRule, Channel, Medium};
 use crate::edit::{self, Edit};
 use crate::group::Group;
 use crate::keyword::keywords;
+use crate::plain::{Plain, TypedArguments};
 use crate::routing::RoutingTest;
 use crate::solution::{Direction, Element, Party, Solution, Topic};
 use crate::topology::text;
@@ -74,6 +75,9 @@ pub fn renames(before: &Solution, after: &Solution) -> Vec<(Element, String)> {
     let linked = |old: (&String, &Option<String>), new: (&String, &Option<String>)| {
         new.1.as_ref() == Some(old.0) || old.1.as_ref() == Some(new.0) || (old.1.is_some() && old.1 == new.1)
     };
+    // An estate may have thousands of queues come and go, and each would be tried against each.
+    let has_renames = [before, after].iter().any(|it| it.plain.queues.iter().any(|queue| queue.was.is_some()));
+    let queues = [before, after].map(|it| if has_renames { &it.plain.queues[..] } else { &[] });
     let solution = (before.name != after.name).then(|| (Element::Solution, after.name.clone()));
     [
         solution.into_iter().collect(),
@@ -99,6 +103,7 @@ pub fn renames(before: &Solution, after: &Solution) -> Vec<(Element, String)> {
         pairs([&before.tests, &after.tests], Element::test, |it| &it.name, |a, b| a.sample == b.sample),
         pairs([&before.channels, &after.channels], Element::channel, |it| &it.name, |a, b| a.medium == b.medium),
         pairs([&before.alerts, &after.alerts], Element::alert, |it| &it.name, AlertRule::watches_the_same),
+        pairs(queues, Element::queue, |it| &it.name, |a, b| linked((&a.name, &a.was), (&b.name, &b.was))),
     ]
     .concat()
 }
@@ -148,6 +153,7 @@ fn describe(solution: &Solution) -> Vec<(Element, Facts)> {
         .chain(solution.tests.iter().map(|it| (Element::test(&it.name), test(it))))
         .chain(solution.channels.iter().map(|it| (Element::channel(&it.name), channel(it))))
         .chain(solution.alerts.iter().map(|it| (Element::alert(&it.name), alert(it))))
+        .chain(plain(&solution.plain))
         .collect()
 }
 
@@ -246,4 +252,31 @@ fn alert(rule: &AlertRule) -> Facts {
     facts.traits = rule.notify.iter().map(|channel| format!("notifies {channel}")).collect();
     facts.traits.extend((!rule.enabled).then(|| "is switched off".into()));
     facts
+}
+
+fn plain(plain: &Plain) -> impl Iterator<Item = (Element, Facts)> {
+    let facts = |arguments: &TypedArguments, remove: bool, traits: &[(bool, &str)]| {
+        let with = |facts: Facts, (key, value): (&String, &serde_json::Value)| facts.with(key, Some(value));
+        let traits = traits.iter().copied().chain([(remove, "is to be deleted")]);
+        let traits = traits.filter(|(holds, _)| *holds).map(|(_, phrase)| phrase.into()).collect();
+        Facts { traits, ..arguments.0.0.iter().fold(Facts::default(), with) }
+    };
+    let exchanges = plain.exchanges.iter().map(move |it| {
+        let traits =
+            [(!it.durable, "is transient"), (it.auto_delete, "is deleted when unused"), (it.internal, "is internal")];
+        let facts = facts(&it.arguments, it.remove, &traits).with("Type", Some(&it.kind));
+        (Element::exchange(&it.name), facts.with("Description", it.description.as_ref()))
+    });
+    let queues = plain.queues.iter().map(move |it| {
+        let traits = [(!it.durable, "is transient"), (it.auto_delete, "is deleted when unused")];
+        let facts = facts(&it.arguments, it.remove, &traits).with("Type", it.kind);
+        (Element::queue(&it.name), facts.with("Description", it.description.as_ref()))
+    });
+    let bindings =
+        plain.bindings.iter().map(move |it| (it.element(), facts(&TypedArguments::default(), it.remove, &[])));
+    let policies = plain.policies.iter().map(move |it| {
+        let facts = facts(&it.definition, it.remove, &[]).with("Pattern", Some(&it.pattern));
+        (Element::policy(&it.name), facts.with("Target", Some(&it.apply_to)).with("Priority", Some(it.priority)))
+    });
+    exchanges.chain(queues).chain(bindings).chain(policies)
 }

@@ -16,7 +16,8 @@ pub fn compile(solution: &Solution, group: &Group, version: BrokerVersion) -> To
     let names = Names::new(&solution.id, &group.settings);
     let (exchanges, queues, bindings, policies, manifest) = Default::default();
     let design = Design::resolve(solution, group);
-    let topology = Topology { names, exchanges, queues, bindings, policies, design, manifest };
+    let plain = solution.plain.clone();
+    let topology = Topology { names, exchanges, queues, bindings, policies, design, manifest, plain, version };
     let mut compiler = Compiler { topology, group, version };
     let mut receivers = receivers_by_topic(solution, group);
     for topic in &solution.topics {
@@ -94,13 +95,13 @@ impl Compiler<'_> {
         self.queue(&failed, self.failure_queue_arguments());
         self.bind(&dead_letters, &failed, &key);
 
-        self.queue(&queue, dead_lettering(transport.queue_type, transport.quorum_size, &dead_letters, &key));
+        self.queue(&queue, dead_lettering(transport.queue_type, transport.quorum_size, &dead_letters, Some(&key)));
         for pattern in &receiver.patterns {
             self.bind(&names.exchange(topic), &queue, pattern);
         }
         if transport.poison == Poison::NonBlocking {
             // Always quorum: a classic queue would drop a retry that comes due while the party's queue is full.
-            let arguments = dead_lettering(QueueType::Quorum, transport.quorum_size, "", &queue);
+            let arguments = dead_lettering(QueueType::Quorum, transport.quorum_size, "", Some(&queue));
             self.queue(&names.retry_queue(topic, receiver.party), arguments);
         }
     }
@@ -151,6 +152,7 @@ impl Compiler<'_> {
             kind: "topic".into(),
             durable: true,
             auto_delete: false,
+            internal: false,
             arguments,
         });
     }
@@ -182,11 +184,11 @@ pub(crate) fn typed(queue_type: QueueType, quorum_size: u32) -> Arguments {
 }
 
 /// The route goes in the arguments, where no policy of someone else's can displace it.
-pub(crate) fn dead_lettering(queue_type: QueueType, quorum_size: u32, exchange: &str, key: &str) -> Arguments {
+pub(crate) fn dead_lettering(queue_type: QueueType, quorum_size: u32, exchange: &str, key: Option<&str>) -> Arguments {
     let is_quorum = queue_type == QueueType::Quorum;
     typed(queue_type, quorum_size)
         .with(argument::DEAD_LETTER_EXCHANGE, exchange)
-        .with(argument::DEAD_LETTER_KEY, key)
+        .with_some(argument::DEAD_LETTER_KEY, key)
         // Without reject-publish the broker silently falls back to at-most-once.
         .with_some(argument::DEAD_LETTER_STRATEGY, is_quorum.then_some("at-least-once"))
         .with_some(argument::OVERFLOW, is_quorum.then_some("reject-publish"))

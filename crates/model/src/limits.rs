@@ -1,8 +1,12 @@
 //! The largest input that is accepted. Each limit is far above real use, and is stated in the manual.
 
-pub const FILE_BYTES: usize = 4 << 20;
+pub const FILE_BYTES: usize = 16 << 20;
 /// Topics, subtopics, parties, subscriptions, rows of conditions, groups and routing tests together.
 pub const ELEMENTS: usize = 50_000;
+/// Exchanges, queues, bindings and policies together.
+pub const PLAIN_OBJECTS: usize = 50_000;
+/// Each is tried on every name.
+pub const POLICIES: usize = 1_000;
 pub const GROUPS: usize = 100;
 pub const ROUTING_TESTS: usize = 1_000;
 /// The body, headers and properties of one sample message.

@@ -73,6 +73,7 @@ const BACKLOG: &str = "_Backlog";
 const HOLD: &str = "_Hold";
 const MOVE_EXCHANGE: &str = "_Move.";
 const RESUBMIT_EXCHANGE: &str = "_Resubmit.";
+const SCAFFOLD: &str = "_Replacing.";
 const COLLECTOR_LOCK: &str = "._CollectorLock";
 /// What may follow the name of a party's queue, now or while one of its queues is replaced.
 pub(crate) const PARTY_SUFFIXES: [&str; 8] =
@@ -152,6 +153,20 @@ impl Names {
     /// For a holding queue of ours, the queue whose messages it holds.
     pub fn held_by<'a>(&self, queue: &'a Queue) -> Option<&'a str> {
         queue.arguments.text(HOLDS_ARGUMENT).filter(|_| self.local_name(&queue.name, &queue.arguments).is_some())
+    }
+
+    /// The same for any holding queue of ours, also that of a plain queue.
+    pub fn holds<'a>(&self, queue: &'a Queue) -> Option<&'a str> {
+        queue.arguments.text(HOLDS_ARGUMENT).filter(|_| queue.arguments.text(OWNER_ARGUMENT) == Some(&self.owner))
+    }
+
+    /// The name of the trial queue, the policy and the exchange that the replacement of a plain queue needs for a while.
+    pub fn scaffold(&self, queue: &str) -> String {
+        format!("{}{SCAFFOLD}{:.32x}", self.base, Sha256::digest(queue))
+    }
+
+    pub fn is_scaffold(&self, name: &str) -> bool {
+        name.strip_prefix(&self.base).is_some_and(|name| name.starts_with(SCAFFOLD))
     }
 
     pub fn manifest(&self) -> String {
@@ -250,7 +265,7 @@ impl Names {
     /// Whichever solution's it is.
     pub(crate) fn is_temporary_exchange(name: &str) -> bool {
         name.split('.').rev().nth(1).is_some_and(|part| {
-            [RESUBMIT_EXCHANGE, MOVE_EXCHANGE].iter().any(|known| known.strip_suffix('.') == Some(part))
+            [RESUBMIT_EXCHANGE, MOVE_EXCHANGE, SCAFFOLD].iter().any(|known| known.strip_suffix('.') == Some(part))
         })
     }
 
@@ -274,7 +289,11 @@ impl Names {
 
     /// The topic that a policy is named after. A policy has no marker, so this alone does not make it ours.
     pub fn topic_of_policy<'a>(&self, name: &'a str) -> Option<&'a str> {
-        let name = name.strip_prefix(&self.base)?;
+        Self::exchange_of_policy(name)?.strip_prefix(&self.base)
+    }
+
+    /// Whichever solution's it is.
+    pub(crate) fn exchange_of_policy(name: &str) -> Option<&str> {
         name.strip_suffix(CLASSIC_POLICY).or_else(|| name.strip_suffix(QUORUM_POLICY))
     }
 
@@ -287,7 +306,7 @@ impl Names {
     }
 
     fn place(&self, name: &str, arguments: &Arguments) -> Option<QueueOwner> {
-        let name = self.local_name(name, arguments)?;
+        let name = self.local_name(name, arguments).filter(|name| !name.starts_with(SCAFFOLD))?;
         let Some((topic, rest)) = name.split_once('.') else {
             let topic = name.strip_suffix(UNDELIVERED)?.into();
             return Some(QueueOwner { topic, party: None, role: QueueRole::Undelivered });

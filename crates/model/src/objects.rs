@@ -38,7 +38,8 @@ pub fn of(solution: &Solution, group: Option<&Group>, element: &Element) -> Vec<
     let is_under = |subscriptions: &[Subscription], topic: &str| {
         subscriptions.iter().any(|subscription| pattern::root(&subscription.topic) == topic)
     };
-    let mut part = solution.clone();
+    let (id, topics, parties) = (solution.id.clone(), solution.topics.clone(), solution.parties.clone());
+    let mut part = Solution { id, topics, parties, ..Solution::default() };
     part.topics.retain(|topic| match party {
         Some(party) => is_under(&party.send, &topic.name) || is_under(&party.receive, &topic.name),
         None => *element == Element::topic(&topic.name),

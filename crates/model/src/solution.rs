@@ -7,7 +7,9 @@ use crate::alerts::{AlertRule, Channel};
 use crate::condition::{NamedCondition, When};
 use crate::group::{Group, GroupSettings};
 use crate::keyword::keywords;
+use crate::plain::Plain;
 use crate::routing::RoutingTest;
+use crate::topology::Destination;
 use crate::transport::{Transport, TransportSettings};
 
 /// A design as its author wrote it. It may be invalid: [`crate::validate::validate`] says how.
@@ -24,6 +26,7 @@ pub struct Solution {
     pub tests: Vec<RoutingTest>,
     pub channels: Vec<Channel>,
     pub alerts: Vec<AlertRule>,
+    pub plain: Plain,
 }
 
 impl Solution {
@@ -62,6 +65,10 @@ impl Solution {
             Element::Test { name } => self.tests.iter().any(|test| test.name == *name),
             Element::Channel { name } => self.channel(name).is_some(),
             Element::Alert { name } => self.alert(name).is_some(),
+            Element::Exchange { name } => self.plain.exchange(name).is_some(),
+            Element::Queue { name } => self.plain.queue(name).is_some(),
+            Element::Binding { name } => self.plain.binding(name).is_some(),
+            Element::Policy { name } => self.plain.policy(name).is_some(),
         }
     }
 }
@@ -153,6 +160,10 @@ pub enum Element {
     Test { name: String },
     Channel { name: String },
     Alert { name: String },
+    Exchange { name: String },
+    Queue { name: String },
+    Binding { name: String },
+    Policy { name: String },
 }
 
 impl Element {
@@ -184,6 +195,27 @@ impl Element {
         Self::Alert { name: name.into() }
     }
 
+    pub fn exchange(name: &str) -> Self {
+        Self::Exchange { name: name.into() }
+    }
+
+    pub fn queue(name: &str) -> Self {
+        Self::Queue { name: name.into() }
+    }
+
+    pub fn policy(name: &str) -> Self {
+        Self::Policy { name: name.into() }
+    }
+
+    /// One end of a binding.
+    pub fn of(kind: Destination, name: &str) -> Self {
+        if kind == Destination::Queue { Self::queue(name) } else { Self::exchange(name) }
+    }
+
+    pub fn is_plain(&self) -> bool {
+        matches!(self, Self::Exchange { .. } | Self::Queue { .. } | Self::Binding { .. } | Self::Policy { .. })
+    }
+
     pub fn name(&self) -> Option<&str> {
         match self {
             Self::Solution => None,
@@ -193,7 +225,11 @@ impl Element {
             | Self::Group { name }
             | Self::Test { name }
             | Self::Channel { name }
-            | Self::Alert { name } => Some(name),
+            | Self::Alert { name }
+            | Self::Exchange { name }
+            | Self::Queue { name }
+            | Self::Binding { name }
+            | Self::Policy { name } => Some(name),
         }
     }
 
@@ -208,6 +244,10 @@ impl Element {
             Self::Test { .. } => Self::test(name),
             Self::Channel { .. } => Self::channel(name),
             Self::Alert { .. } => Self::alert(name),
+            Self::Exchange { .. } => Self::exchange(name),
+            Self::Queue { .. } => Self::queue(name),
+            Self::Binding { .. } => Self::Binding { name: name.into() },
+            Self::Policy { .. } => Self::policy(name),
         }
     }
 }
@@ -223,6 +263,10 @@ impl std::fmt::Display for Element {
             Self::Test { name } => write!(f, "routing test {name}"),
             Self::Channel { name } => write!(f, "channel {name}"),
             Self::Alert { name } => write!(f, "alert rule {name}"),
+            Self::Exchange { name } => write!(f, "exchange {name}"),
+            Self::Queue { name } => write!(f, "queue {name}"),
+            Self::Binding { name } => write!(f, "binding {name}"),
+            Self::Policy { name } => write!(f, "policy {name}"),
         }
     }
 }

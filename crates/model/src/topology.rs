@@ -1,13 +1,16 @@
 //! RabbitMQ's objects, in the one shape that serves for what is wanted and for what is found.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::keyword::keywords;
 use crate::manifest::Design;
 use crate::names::Names;
+use crate::plain::Plain;
 use crate::transport::QueueType;
+use crate::version::BrokerVersion;
 
 /// What a solution wants in one group.
 #[derive(Debug, Clone, PartialEq)]
@@ -20,6 +23,8 @@ pub struct Topology {
     pub design: Design,
     /// The stream that keeps the design on the broker.
     pub manifest: Option<Queue>,
+    pub plain: Plain,
+    pub version: BrokerVersion,
 }
 
 /// Everything in a vhost, ours or not. It is only ever built from complete listings.
@@ -37,6 +42,17 @@ pub struct Observed {
     pub effective: BTreeMap<String, (String, Option<Arguments>)>,
     /// The newest entry of our manifest.
     pub manifest: Option<Design>,
+    /// The queues that belong to one connection.
+    pub exclusive: BTreeSet<String>,
+    pub abilities: Abilities,
+}
+
+/// What only plain objects need to know of a broker. Each is None where that has not been asked.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Abilities {
+    pub exchange_types: Option<Vec<String>>,
+    /// What a queue becomes that states no type.
+    pub default_queue_type: Option<String>,
 }
 
 /// What is in a queue, and who reads it. It may lag, so whatever depends on it is checked again when it is done.
@@ -55,6 +71,8 @@ pub struct Exchange {
     pub kind: String,
     pub durable: bool,
     pub auto_delete: bool,
+    #[serde(default)]
+    pub internal: bool,
     pub arguments: Arguments,
 }
 
@@ -97,12 +115,20 @@ pub struct Binding {
     pub arguments: Arguments,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Destination {
-    Queue,
-    Exchange,
+impl Binding {
+    /// It tells any two apart, as a binding has no name.
+    pub fn title(&self) -> String {
+        let Self { source, destination, destination_type, routing_key, arguments } = self;
+        let kind = if *destination_type == Destination::Exchange { "exchange " } else { "" };
+        let arguments = if arguments.0.is_empty() { String::new() } else { format!(" [{arguments}]") };
+        format!("{source} -> {kind}{destination} ({routing_key}){arguments}")
+    }
 }
+
+keywords!(
+    #[derive(Default)]
+    Destination { #[default] Queue = "queue", Exchange = "exchange" }
+);
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Policy {
@@ -148,6 +174,13 @@ impl Arguments {
 
     pub fn number(&self, key: &str) -> Option<u64> {
         self.0.get(key)?.as_u64()
+    }
+}
+
+/// Text has its quotes here, as `1` and `"1"` do not match the same header.
+impl std::fmt::Display for Arguments {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(", "))
     }
 }
 

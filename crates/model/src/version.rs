@@ -10,6 +10,9 @@ impl BrokerVersion {
     /// The first with at-least-once dead-lettering, without which a quorum queue can lose a failed message.
     pub const OLDEST_SUPPORTED: Self = Self::new(3, 10);
 
+    /// What a design is judged by, until its broker is known.
+    pub const CURRENT: Self = Self::new(4, 2);
+
     pub const fn new(major: u32, minor: u32) -> Self {
         Self { major, minor }
     }

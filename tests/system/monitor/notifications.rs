@@ -36,6 +36,9 @@ notify = ["Mail", "Slack", "Teams", "Own", "Sms"]"#,
         vhost.group("Test")
     ))
     .await;
+    let elsewhere = Cli::fresh().with_env("OWN_KEY", TOKEN);
+    let said = elsewhere.ok(&["check", cli.folder.join("solution.toml").to_str().unwrap()]).await;
+    assert!(said.contains(&format!("Own sends the value of OWN_KEY to {url}/own")), "{said}");
     let amqp = vhost.amqp().await;
     amqp.declare(QUEUE, &[]).await;
     fill(&amqp, QUEUE, 1).await;

@@ -7,9 +7,9 @@ export type Commands = {
   "solution.duplicate": { request: DuplicateSolution; response: DesignView };
   "solution.delete": { request: DeleteSolution; response: Done };
   "solution.undelete": { request: UndeleteSolution; response: DesignView };
-  "solution.import": { request: Import; response: DesignView };
+  "solution.import": { request: Import; response: ImportReport };
   "solution.export": { request: Export; response: SolutionFile };
-  "solution.check": { request: Check; response: Checked };
+  "solution.check": { request: Check; response: FileReport };
   "design.get": { request: GetDesign; response: DesignView };
   "design.edit": { request: EditDesign; response: DesignView };
   "design.restore": { request: Restore; response: DesignView };
@@ -21,6 +21,11 @@ export type Commands = {
   "design.objects": { request: ListObjects; response: Objects };
   "layout.get": { request: GetLayout; response: Layout };
   "layout.set": { request: SetLayout; response: Layout };
+  "estate.explore": { request: Explore; response: Explored };
+  "estate.adopt": { request: Adopt; response: Adopted };
+  "plain.draw": { request: DrawObjects; response: ObjectGraph };
+  "plain.trace": { request: Trace; response: Journey };
+  "plain.form": { request: GetObjectForm; response: ObjectForm };
   "condition.form": { request: GetConditionForm; response: ConditionForm };
   "condition.parse": { request: ParseCondition; response: Condition };
   "condition.try": { request: TryCondition; response: ConditionRows };
@@ -153,6 +158,33 @@ end_value: number | null, end_note: string | null, acknowledged_at: number | nul
 
 export type Activations = { activations: Array<Activation>, };
 
+/**
+ * Makes the solution's plain objects those of the group's vhost. The broker is not changed.
+ */
+export type Adopt = {
+/**
+ * Just these exchanges, queues and policies, with their bindings to what is listed. Nothing else is then forgotten.
+ */
+only?: Array<Element>,
+/**
+ * Shows the result without saving it.
+ */
+dry_run?: boolean,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type Adopted = { design: DesignView,
+/**
+ * How many objects are new to the solution.
+ */
+added: number,
+/**
+ * What becomes of those that it already lists.
+ */
+changes: Array<Change>, left_out: Array<LeftOut>, };
+
 export type AlertForm = { ready_made: Array<AlertRule>, placeholders: Array<Placeholder>,
 /**
  * The usual templates.
@@ -245,6 +277,14 @@ collect?: boolean,
  * A name or an id.
  */
 solution?: string, group?: string, };
+
+export type ArgumentRow = { key: string, type: ArgumentType,
+/**
+ * As typed. A list or a table is JSON.
+ */
+value: string, };
+
+export type ArgumentType = "text" | "integer" | "float" | "boolean" | "list" | "table" | "void";
 
 /**
  * One attempt at a message.
@@ -374,7 +414,18 @@ export type ChartFailed = { filter?: FailedFilter,
  */
 solution?: string, group?: string, };
 
-export type Check = { text: string, };
+/**
+ * Says what an import of the same would do.
+ */
+export type Check = { text: string, name?: string,
+/**
+ * Which to take, of definitions that have several.
+ */
+vhost?: string,
+/**
+ * It names a solution that the file does not.
+ */
+file_name?: string, };
 
 /**
  * Checks a channel that need not be saved, and shows what it would send. Nothing is sent.
@@ -664,6 +715,8 @@ export type DesignView = { revision: number,
  */
 summary: string, author: string, solution: Solution, diagnostics: Array<Diagnostic>, edges: Array<Edge>, };
 
+export type Destination = "queue" | "exchange";
+
 export type Diagnostic = { severity: Severity,
 /**
  * Stays the same between releases, unlike the message.
@@ -692,6 +745,15 @@ export type Direction = "send" | "receive";
 export type Done = Record<symbol, never>;
 
 /**
+ * The objects that the solution becomes, plain and designed. It connects to no broker.
+ */
+export type DrawObjects = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+/**
  * A copy with an id of its own.
  */
 export type DuplicateSolution = { solution?: string, name: string, };
@@ -712,7 +774,7 @@ export type EdgeRate = { party: string, topic: string, direction: Direction,
  */
 rate: number | null, };
 
-export type Edit = { "type": "batch", edits: Array<Edit>, } | { "type": "duplicate", elements: Array<Element>, } | { "type": "forget_rename", element: Element, } | { "type": "rename", element: Element, to: string, } | { "type": "describe", element: Element, description: string, } | { "type": "remove", element: Element, } | { "type": "add_topic", name: string, } | { "type": "add_subtopic", topic: string, name: string, } | { "type": "rename_subtopic", topic: string, name: string, to: string, } | { "type": "remove_subtopic", topic: string, name: string, } | { "type": "set_transport", topic: string, group: string | null, key: string, value: string | null, } | { "type": "apply_preset", topic: string, group: string | null, preset: Preset, } | { "type": "add_condition", name: string, condition: Condition, } | { "type": "set_condition", name: string, condition: Condition, } | { "type": "add_test", test: RoutingTest, } | { "type": "set_test", test: RoutingTest, } | { "type": "connect", party: string, direction: Direction, topic: string, } | { "type": "disconnect", party: string, direction: Direction, topic: string, } | { "type": "add_party", name: string, } | { "type": "set_party_groups", party: string, groups: Array<string>, } | { "type": "add_subscription", party: string, direction: Direction, subscription: Subscription, } | { "type": "set_subscription", party: string, direction: Direction, index: number, subscription: Subscription, } | { "type": "remove_subscription", party: string, direction: Direction, index: number, } | { "type": "add_group", name: string, settings: GroupSettings, } | { "type": "set_group", name: string, settings: GroupSettings, } | { "type": "add_alert", rule: AlertRule, } | { "type": "set_alert", rule: AlertRule, } | { "type": "add_channel", channel: Channel, } | { "type": "set_channel", channel: Channel, };
+export type Edit = { "type": "batch", edits: Array<Edit>, } | { "type": "duplicate", elements: Array<Element>, } | { "type": "forget_rename", element: Element, } | { "type": "rename", element: Element, to: string, } | { "type": "describe", element: Element, description: string, } | { "type": "remove", element: Element, } | { "type": "add_topic", name: string, } | { "type": "add_subtopic", topic: string, name: string, } | { "type": "rename_subtopic", topic: string, name: string, to: string, } | { "type": "remove_subtopic", topic: string, name: string, } | { "type": "set_transport", topic: string, group: string | null, key: string, value: string | null, } | { "type": "apply_preset", topic: string, group: string | null, preset: Preset, } | { "type": "add_condition", name: string, condition: Condition, } | { "type": "set_condition", name: string, condition: Condition, } | { "type": "add_test", test: RoutingTest, } | { "type": "set_test", test: RoutingTest, } | { "type": "connect", party: string, direction: Direction, topic: string, } | { "type": "disconnect", party: string, direction: Direction, topic: string, } | { "type": "add_party", name: string, } | { "type": "set_party_groups", party: string, groups: Array<string>, } | { "type": "add_subscription", party: string, direction: Direction, subscription: Subscription, } | { "type": "set_subscription", party: string, direction: Direction, index: number, subscription: Subscription, } | { "type": "remove_subscription", party: string, direction: Direction, index: number, } | { "type": "add_group", name: string, settings: GroupSettings, } | { "type": "set_group", name: string, settings: GroupSettings, } | { "type": "add_alert", rule: AlertRule, } | { "type": "set_alert", rule: AlertRule, } | { "type": "add_channel", channel: Channel, } | { "type": "set_channel", channel: Channel, } | { "type": "add_exchange", exchange: PlainExchange, } | { "type": "set_exchange", exchange: PlainExchange, } | { "type": "add_queue", queue: PlainQueue, } | { "type": "set_queue", queue: PlainQueue, } | { "type": "set_queue_type", name: string, to: QueueKind, } | { "type": "add_binding", binding: PlainBinding, } | { "type": "set_binding", name: string, binding: PlainBinding, } | { "type": "add_policy", policy: PlainPolicy, } | { "type": "set_policy", policy: PlainPolicy, } | { "type": "set_removal", element: Element, remove: boolean, } | { "type": "forget_deleted" };
 
 /**
  * Saves an edit as a new revision.
@@ -751,7 +813,7 @@ dry_run?: boolean, };
 /**
  * Points at one part of a solution.
  */
-export type Element = { "kind": "solution" } | { "kind": "topic", name: string, } | { "kind": "party", name: string, } | { "kind": "condition", name: string, } | { "kind": "group", name: string, } | { "kind": "test", name: string, } | { "kind": "channel", name: string, } | { "kind": "alert", name: string, };
+export type Element = { "kind": "solution" } | { "kind": "topic", name: string, } | { "kind": "party", name: string, } | { "kind": "condition", name: string, } | { "kind": "group", name: string, } | { "kind": "test", name: string, } | { "kind": "channel", name: string, } | { "kind": "alert", name: string, } | { "kind": "exchange", name: string, } | { "kind": "queue", name: string, } | { "kind": "binding", name: string, } | { "kind": "policy", name: string, };
 
 export type Encoding = "text" | "base64";
 
@@ -822,7 +884,34 @@ export type Exchanges = { observed_at: number, exchanges: Array<ExchangeView>, }
  */
 export type Expired = { resolved: number, discarded: number, unresolved: number, };
 
-export type Export = { solution?: string, };
+/**
+ * Everything in the group's vhost, whoever made it. It takes every listing of the broker.
+ */
+export type Explore = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+export type Explored = { vhost: string, broker_version: string,
+/**
+ * A built-in exchange is left out while nothing uses it.
+ */
+nodes: Array<ObjectNode>, links: Array<ObjectLink>, policies: Array<PolicyUse>, hazards: Array<Hazard>,
+/**
+ * Those that the solution marks for deletion themselves, and not through one of their ends.
+ */
+marked_bindings: Array<TitledBinding>, };
+
+export type Export = { solution?: string,
+/**
+ * TOML when left out. The other two are JSON.
+ */
+format?: FileFormat,
+/**
+ * Whose names and vhost those have. AsyncAPI takes the first when it is left out.
+ */
+group?: string, };
 
 /**
  * Gives one part of the file. Here `all` includes messages of unknown outcome.
@@ -1106,6 +1195,18 @@ value: string | null, };
 
 export type FieldDifference = { is_header: boolean, name: string, before: Field | null, after: Field | null, };
 
+export type FileFormat = "toml" | "definitions" | "asyncapi";
+
+export type FileReport = { diagnostics: Array<Diagnostic>, format: FileFormat,
+/**
+ * Of definitions. With several and none chosen, the diagnostics are of them all.
+ */
+vhosts: Array<VhostChoice>,
+/**
+ * What would be saved. Null while there is an error, or no vhost is chosen.
+ */
+outcome: ImportOutcome | null, left_out: Array<LeftOut>, };
+
 /**
  * The first nine are the stages of back-pressure, the worst first.
  */
@@ -1166,6 +1267,8 @@ limit?: number, };
 export type GetLayout = { solution?: string, };
 
 export type GetLocal = Record<symbol, never>;
+
+export type GetObjectForm = Record<symbol, never>;
 
 export type GetOverview = {
 /**
@@ -1278,6 +1381,18 @@ export type GroupSummary = { name: string, local: boolean, protected: boolean, }
 
 export type GroupValue = { group: string, value: string, };
 
+export type Hazard = { kind: HazardKind,
+/**
+ * Messages can be lost as things stand.
+ */
+loses_messages: boolean, element: Element,
+/**
+ * Other objects that have a part in it, up to 50.
+ */
+related: Array<Element>, text: string, advice: string, };
+
+export type HazardKind = "missing_dead_letter_exchange" | "dead_letters_go_nowhere" | "dead_letter_cycle" | "missing_alternate_exchange" | "policy_passed_over" | "drops_at_delivery_limit" | "removed_feature";
+
 export type Health = { observed_at: number,
 /**
  * Of the whole group.
@@ -1361,10 +1476,22 @@ holder: string,
  */
 is_here: boolean, };
 
+export type Hop = { from: Element, to: Element, kind: LinkKind, reason: string, };
+
 /**
- * Saves a solution file as a new revision. With a name, it goes to the solution of that name, or a new one.
+ * Saves a file as a new revision. With a name, it goes to the solution of that name, or a new one.
+ *
+ * A solution file replaces the whole design, and definitions replace its plain objects. AsyncAPI adds to it.
  */
-export type Import = { text: string, name?: string, };
+export type Import = { text: string, name?: string,
+/**
+ * Which to take, of definitions that have several.
+ */
+vhost?: string,
+/**
+ * It names a solution that the file does not.
+ */
+file_name?: string, };
 
 /**
  * Checks the whole file before it adds anything.
@@ -1374,6 +1501,18 @@ export type ImportFailed = { job?: string, format: ExportFormat, text: string,
  * A name or an id.
  */
 solution?: string, group?: string, };
+
+export type ImportOutcome = { name: string,
+/**
+ * It would be a new revision of a solution that is there.
+ */
+exists: boolean, topics: number, parties: number, exchanges: number, queues: number, bindings: number, policies: number, };
+
+export type ImportReport = { left_out: Array<LeftOut>, revision: number,
+/**
+ * What the last change did.
+ */
+summary: string, author: string, solution: Solution, diagnostics: Array<Diagnostic>, edges: Array<Edge>, };
 
 export type Imported = { imported: number,
 /**
@@ -1405,10 +1544,30 @@ id: number, outcome: ItemOutcome, error: string | null,
  */
 failed_again: number | null, };
 
+export type Journey = { summary: string,
+/**
+ * Each gets one copy.
+ */
+queues: Array<string>,
+/**
+ * A plugin's exchange chooses among these.
+ */
+possible: Array<string>, hops: Array<Hop>, };
+
 /**
  * Memory lasts until this process ends.
  */
 export type KeptIn = "keychain" | "memory";
+
+export type KnownKey = { key: string, label: string, help: string, type: ArgumentType,
+/**
+ * The usual values, if there are only a few.
+ */
+choices: Array<string>,
+/**
+ * The types of queue that have it.
+ */
+queues: Array<QueueKind>, };
 
 /**
  * Milliseconds.
@@ -1419,7 +1578,11 @@ export type Layout = { positions: { [key in string]: Point }, };
 
 export type Leaf = { operand: Operand, op: Operator, value: Literal | null, };
 
+export type LeftOut = { what: string, why: string, };
+
 export type Line = { values: Array<number | null>, source: Source, metric: Metric, unit: Unit, label: string, help: string, };
+
+export type LinkKind = "binding" | "dead_letter" | "alternate";
 
 /**
  * Those that have ended, the last to end first.
@@ -1742,7 +1905,53 @@ export type NoteFailed = { id: number,
  */
 note: string, };
 
+/**
+ * What the forms of plain objects offer. Any other key may be set too.
+ */
+export type ObjectForm = { exchange_types: Array<string>,
+/**
+ * Each with its type.
+ */
+built_in_exchanges: Array<[string, string]>, apply_to: Array<string>, exchange_keys: Array<KnownKey>, queue_keys: Array<KnownKey>, binding_keys: Array<KnownKey>, policy_keys: Array<KnownKey>, };
+
+export type ObjectGraph = {
+/**
+ * A built-in exchange is left out while nothing uses it.
+ */
+nodes: Array<ObjectNode>, links: Array<ObjectLink>, policies: Array<PolicyUse>, hazards: Array<Hazard>,
+/**
+ * Those that the solution marks for deletion themselves, and not through one of their ends.
+ */
+marked_bindings: Array<TitledBinding>, };
+
 export type ObjectKind = "exchange" | "queue" | "binding" | "policy" | "manifest";
+
+/**
+ * All that leads from one card to another in one way.
+ */
+export type ObjectLink = {
+/**
+ * Places in `nodes`.
+ */
+from: number, to: number, kind: LinkKind,
+/**
+ * The keys or the headers, in short.
+ */
+label: string, bindings: Array<TitledBinding>, };
+
+export type ObjectNode = { kind: Destination, name: string, standing: Standing,
+/**
+ * Empty for one that is missing.
+ */
+type: string, durable: boolean, auto_delete: boolean, internal: boolean, exclusive: boolean, arguments: TypedArguments,
+/**
+ * The one that applies.
+ */
+policy: string | null,
+/**
+ * Its place in a grid whose cells each hold a card and the gap after it. A row may be a half.
+ */
+column: number, row: number, };
 
 export type ObjectSetting = { key: string, value: string, };
 
@@ -1896,6 +2105,27 @@ solution?: string, group?: string, };
 
 export type Placeholder = { name: string, help: string, };
 
+export type Plain = { exchanges: Array<PlainExchange>, queues: Array<PlainQueue>, bindings: Array<PlainBinding>, policies: Array<PlainPolicy>, };
+
+/**
+ * As an element, its name is its `title`.
+ */
+export type PlainBinding = { source: string, destination: string, destination_type: Destination, routing_key: string, arguments: TypedArguments, remove: boolean, };
+
+export type PlainExchange = { name: string, description: string | null, type: string, durable: boolean, auto_delete: boolean, internal: boolean, arguments: TypedArguments, remove: boolean, };
+
+export type PlainPolicy = { name: string, pattern: string, apply_to: string, priority: number, definition: TypedArguments, remove: boolean, };
+
+export type PlainQueue = { name: string, description: string | null,
+/**
+ * The name before a rename.
+ */
+was: string | null,
+/**
+ * Null declares it with no `x-queue-type`, as clients that declare it too may require.
+ */
+type: QueueKind | null, durable: boolean, auto_delete: boolean, arguments: TypedArguments, remove: boolean, };
+
 export type PlanView = { solution: string, group: string, revision: number,
 /**
  * The group has no broker and nothing to deploy: it always runs the newest revision.
@@ -1911,6 +2141,12 @@ nodes: number | null, protected: boolean,
 fingerprint: string, steps: Array<Step>, warnings: Array<string>, };
 
 export type Point = { x: number, y: number, };
+
+export type PolicyUse = { policy: PlainPolicy, standing: Standing, is_operators: boolean,
+/**
+ * How many exchanges and queues it applies to. Null for an operator's.
+ */
+applies_to: number | null, };
 
 export type Preset = "safe" | "ordered" | "fast";
 
@@ -1932,6 +2168,12 @@ export type Problem = { id: number, error: string,
  * Its outcome is unknown, or only some of its queues have it.
  */
 may_have_arrived: boolean, };
+
+export type Publication = {
+/**
+ * Empty for the default exchange.
+ */
+exchange: string, routing_key: string, headers: TypedArguments, };
 
 /**
  * Drops a queue's ready messages for good.
@@ -1975,6 +2217,8 @@ dead_letter_queues: Array<string>, retry_queue: string | null,
  * Seconds for which it has grown, or has had messages in hand and acknowledged none.
  */
 growing_for: number, stalled_for: number, };
+
+export type QueueKind = "classic" | "quorum" | "stream";
 
 /**
  * The place of a queue in a design.
@@ -2560,7 +2804,7 @@ export type Solution = {
 /**
  * Marks the solution's objects on a broker, so it stays when the solution is renamed.
  */
-id: string, name: string, description: string | null, topics: Array<Topic>, conditions: Array<NamedCondition>, parties: Array<Party>, groups: Array<Group>, tests: Array<RoutingTest>, channels: Array<Channel>, alerts: Array<AlertRule>, };
+id: string, name: string, description: string | null, topics: Array<Topic>, conditions: Array<NamedCondition>, parties: Array<Party>, groups: Array<Group>, tests: Array<RoutingTest>, channels: Array<Channel>, alerts: Array<AlertRule>, plain: Plain, };
 
 export type SolutionFile = { name: string, text: string, };
 
@@ -2600,6 +2844,12 @@ error: ApiError | null, };
 export type Sources = { sources: Array<SourceRow>, };
 
 /**
+ * `listed` is a plain object of the solution, `designed` follows from the topics of this or another, and `missing` is
+ * named as a dead-letter or alternate exchange but does not exist.
+ */
+export type Standing = "listed" | "unlisted" | "designed" | "built_in" | "missing";
+
+/**
  * Saves the demo shop unless it is there, deploys it to the private node, and starts its traffic.
  */
 export type StartDemo = { job?: string, };
@@ -2632,7 +2882,11 @@ drift: boolean,
 /**
  * It is blocked only by messages, which a plan with `collect` would move to the failed messages.
  */
-can_collect: boolean, };
+can_collect: boolean,
+/**
+ * It is about a plain object.
+ */
+plain: boolean, };
 
 export type StepOutcome = "applied" | "blocked" | "failed" | "skipped";
 
@@ -2656,7 +2910,11 @@ drift: boolean,
 /**
  * It is blocked only by messages, which a plan with `collect` would move to the failed messages.
  */
-can_collect: boolean, };
+can_collect: boolean,
+/**
+ * It is about a plain object.
+ */
+plain: boolean, };
 
 /**
  * Ends the hold. The node runs on while anyone uses it.
@@ -2763,6 +3021,12 @@ solution?: string, group?: string, };
  */
 export type Timeline = { start: number, step: number, counts: Array<number>, };
 
+export type TitledBinding = {
+/**
+ * Its name as an element.
+ */
+title: string, binding: PlainBinding, };
+
 /**
  * Paths of certificate files, for AMQP and the management API alike.
  */
@@ -2788,6 +3052,19 @@ export type Totals = {
  * Without streams, like the next.
  */
 ready: number | null, unacked: number | null, incoming_rate: number | null, delivery_rate: number | null, publish_rate: number | null, queues: number, consumers: number | null, connections: number | null, channels: number | null, blocked: number | null, };
+
+/**
+ * Says which queues would get a message. Nothing is sent.
+ */
+export type Trace = { message: Publication,
+/**
+ * Goes by the broker's objects, in place of the solution's.
+ */
+live?: boolean,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
 
 /**
  * Starts or pauses the demo's traffic in this process. Without `on`, it only asks.
@@ -2837,6 +3114,8 @@ threshold?: string,
  */
 solution?: string, group?: string, };
 
+export type TypedArguments = Array<ArgumentRow>;
+
 export type UndeleteSolution = { solution: string, };
 
 /**
@@ -2850,6 +3129,8 @@ export type UndoMark = { action: number, job?: string, };
 export type Unit = "count" | "rate" | "bytes" | "percent" | "flag";
 
 export type Verdict = "holds" | "fails" | "unreadable" | "invalid";
+
+export type VhostChoice = { name: string, objects: number, };
 
 export type VhostOffer = { vhost: string,
 /**

@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use harebell_model::group::Server;
-use harebell_model::topology::{Binding, Destination, Load, Observed, Policy, Queue};
+use harebell_model::topology::{Abilities, Binding, Destination, Load, Observed, Policy, Queue};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use reqwest::Method;
 use serde::Deserialize;
@@ -73,13 +73,31 @@ impl Management {
             self.client.get("list the operator policies", &operator_policies, SLOW),
         )?;
         let mut observed = Observed { exchanges, bindings, policies, operator_policies, ..Observed::default() };
-        for QueueMetrics { queue, messages, policy, operator_policy, effective_policy_definition, .. } in listed {
+        for QueueMetrics { queue, exclusive, messages, policy, operator_policy, effective_policy_definition, .. } in
+            listed
+        {
             let definition = effective_policy_definition.filter(|_| operator_policy.is_none());
             observed.effective.extend(policy.map(|policy| (queue.name.clone(), (policy, definition))));
             observed.loads.insert(queue.name.clone(), Load { messages, ..Load::default() });
+            observed.exclusive.extend((exclusive == Some(true)).then(|| queue.name.clone()));
             observed.queues.push(queue);
         }
         Ok(observed)
+    }
+
+    pub async fn abilities(&self) -> Result<Abilities, BrokerError> {
+        let (overview, vhosts): (serde_json::Value, Vec<serde_json::Value>) = tokio::try_join!(
+            self.client.get("use the management API", "overview?disable_stats=true", QUICK),
+            self.client.get("list the vhosts", "vhosts?disable_stats=true", SLOW),
+        )?;
+        let types = overview["exchange_types"].as_array();
+        let own = vhosts.iter().find(|it| it["name"] == self.client.login.vhost);
+        let default = own.and_then(|it| it["default_queue_type"].as_str()).filter(|it| *it != "undefined");
+        Ok(Abilities {
+            exchange_types: types
+                .map(|types| types.iter().filter_map(|it| Some(it["name"].as_str()?.into())).collect()),
+            default_queue_type: default.map(String::from),
+        })
     }
 
     pub async fn bindings(&self) -> Result<Vec<Binding>, BrokerError> {

@@ -41,6 +41,7 @@ pub struct QueueMetrics {
     pub queue: Queue,
     #[serde(rename = "type")]
     pub queue_type: Option<String>,
+    pub exclusive: Option<bool>,
     pub state: Option<String>,
     pub node: Option<String>,
     pub memory: Option<u64>,

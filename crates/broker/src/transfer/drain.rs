@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use futures::{FutureExt, StreamExt};
 use harebell_model::message::Message;
-use harebell_model::names::{DEPLOYMENT_TAG, RESTORING_KEY};
+use harebell_model::names::{DEPLOYMENT_TAG, OWNER_ARGUMENT, RESTORING_KEY};
 use harebell_model::plan::Goal;
 use harebell_model::republish::{self, Handling};
 use harebell_model::topology::{Binding, Queue};
@@ -30,6 +30,8 @@ const QUIET: Duration = Duration::from_millis(100);
 const SETTLING: Duration = Duration::from_millis(500);
 /// Dead letters in transit show only in the statistics, which lag by up to this much.
 const STATISTICS_LAG: Duration = Duration::from_secs(11);
+/// Someone else's queue may well have senders that use its name, and whose messages would be lost while it is missing.
+const SENDERS_PAUSE: Duration = Duration::from_secs(11);
 const STATISTICS_POLL: Duration = Duration::from_secs(1);
 /// How long a queue may stay in doubt, past the time that it must be calm for.
 const PATIENCE: Duration = Duration::from_secs(20);
@@ -124,6 +126,7 @@ impl Drain<'_> {
         let needed = match goal {
             Goal::CaughtUp | Goal::NoneReady => Duration::ZERO,
             _ if self.from.keeps_dead_letters() => STATISTICS_LAG,
+            _ if self.to.is_some() && self.from.arguments.text(OWNER_ARGUMENT).is_none() => SENDERS_PAUSE,
             _ => SETTLING,
         };
         let (mut calm_since, mut doubt, mut fewest) = (None, String::new(), u32::MAX);

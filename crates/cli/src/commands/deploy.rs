@@ -136,11 +136,12 @@ fn describe_plan(plan: &PlanView) -> Vec<String> {
         return vec![format!("Nothing to change: {target} matches revision {}.", plan.revision)];
     }
     let mut steps: Vec<_> = plan.steps.iter().collect();
-    steps.sort_by_key(|step| (step.topic.is_none(), &step.topic, &step.party));
+    steps.sort_by_key(|step| (step.topic.is_none(), !step.plain, &step.topic, &step.party));
     let mut lines = Vec::new();
-    for steps in steps.chunk_by(|a, b| (&a.topic, &a.party) == (&b.topic, &b.party)) {
+    for steps in steps.chunk_by(|a, b| (&a.topic, &a.party, a.plain) == (&b.topic, &b.party, b.plain)) {
         lines.push(match (&steps[0].topic, &steps[0].party) {
             (Some(topic), Some(party)) => format!("{topic}, {party}"),
+            _ if steps[0].plain => "Plain objects".into(),
             (topic, _) => topic.clone().unwrap_or_else(|| "The whole solution".into()),
         });
         lines.extend(steps.iter().flat_map(|step| describe_step(step)));

@@ -5,12 +5,14 @@ pub mod conditions;
 pub mod deploy;
 pub mod deployments;
 pub mod design;
+pub mod estate;
 pub mod failed;
 pub mod group;
 pub mod history;
 pub mod local;
 pub mod monitor;
 pub mod parties;
+pub mod plain;
 pub mod problems;
 pub mod route;
 pub mod solution;
@@ -31,6 +33,7 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit, ApiError> 
         Command::Failed(command) => return failed::run(session, command).await,
         Command::Monitor(command) => return monitor::run(session, command).await,
         Command::Problems(command) => return problems::run(session, command).await,
+        Command::Estate(command) => return estate::run(session, command).await,
         Command::Test(command) => return route::test(session, command).await,
         Command::Group(command) => return group::run(session, command).await,
         Command::Send(arguments) => return parties::send(session, arguments).await,
@@ -40,6 +43,7 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit, ApiError> 
         Command::Demo => local::demo(session).await?,
         Command::Connect(arguments) => group::connect(session, arguments).await?,
         Command::Design(command) => design::run(session, command).await?,
+        Command::Plain(command) => plain::run(session, command).await?,
         Command::History(command) => history::run(session, command).await?,
         Command::Condition(command) => conditions::run(session, command).await?,
         Command::Route(arguments) => route::route(session, arguments).await?,

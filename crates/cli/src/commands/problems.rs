@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Subcommand;
-use harebell_engine::api::{ApiError, Check, Checked, ErrorCode, GetDesign, Severity};
+use harebell_engine::api::{ApiError, Check, Checked, ErrorCode, GetDesign, Import, Severity};
 
 use super::design::save;
 use super::read_text;
@@ -14,7 +14,7 @@ use crate::session::Session;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Validate a solution file without saving it, or else the saved solution, and run its routing tests
+    /// Validate a file without importing it, or else the saved solution, and run its routing tests
     Check { file: Option<PathBuf> },
     /// Apply the fix that `check` gave this number
     Fix { number: usize },
@@ -24,7 +24,13 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit, ApiError> 
     let saved = async || session.run(GetDesign { solution: session.solution() }).await;
     let (subject, diagnostics, lines) = match command {
         Command::Check { file: Some(file) } => {
-            let diagnostics = session.run(Check { text: read_text(&file)? }).await?.diagnostics;
+            let import = Import {
+                text: read_text(&file)?,
+                name: None,
+                vhost: None,
+                file_name: Some(file.display().to_string()),
+            };
+            let diagnostics = session.run(Check { import }).await?.diagnostics;
             let lines = describe_all(&diagnostics, Some(&file));
             (file.display().to_string(), diagnostics, lines)
         }

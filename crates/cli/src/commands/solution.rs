@@ -3,13 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Subcommand, ValueEnum};
-use harebell_engine::api::{
-    ApiError, CreateSolution, DeleteSolution, DesignView, Diagnostic, DuplicateSolution, Export, ExportManifest,
-    GetDesign, Import, ListSolutions, Subscription, UndeleteSolution,
-};
+use harebell_engine::api::*;
 
 use super::read_text;
 use crate::output::{count, describe_diagnostic, note, print_raw, table, time};
+use crate::prompt;
 use crate::session::Session;
 
 #[derive(Subcommand)]
@@ -20,12 +18,15 @@ pub enum Command {
     New { name: String },
     /// Show the solution's topics, parties, groups and problems
     Show,
-    /// Save a solution file as a new revision
+    /// Save a solution file, RabbitMQ definitions or AsyncAPI as a new revision
     Import {
         file: PathBuf,
         /// Save it under this name in place of the file's
         #[arg(long)]
         name: Option<String>,
+        /// Which to take, of definitions that have several
+        #[arg(long)]
+        vhost: Option<String>,
     },
     /// Print the solution as a file
     Export {
@@ -43,6 +44,10 @@ pub enum Command {
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Format {
     Toml,
+    /// One group's topology, for RabbitMQ's own import
+    Definitions,
+    /// AsyncAPI 3 as JSON, with the names of one group
+    Asyncapi,
     /// One group's design as JSON, for its parties to read where it has `manifest = false`
     Manifest,
 }
@@ -53,10 +58,14 @@ pub async fn run(session: &Session, command: Command) -> Result<(), ApiError> {
         Command::Solutions => list(session).await?,
         Command::New { name } => report_saved(session, &session.run(CreateSolution { name }).await?)?,
         Command::Show => session.output.result(&session.run(GetDesign { solution }).await?, describe)?,
-        Command::Import { file, name } => import(session, &file, name).await?,
+        Command::Import { file, name, vhost } => import(session, &file, name, vhost).await?,
         Command::Export { format } => {
+            let export =
+                |format| session.run(Export { solution, format: Some(format), group: session.options.group.clone() });
             let exported = match format {
-                Format::Toml => session.run(Export { solution }).await?,
+                Format::Toml => export(FileFormat::Toml).await?,
+                Format::Definitions => export(FileFormat::Definitions).await?,
+                Format::Asyncapi => export(FileFormat::AsyncApi).await?,
                 Format::Manifest => session.run(ExportManifest { scope: session.scope() }).await?,
             };
             if session.output.json {
@@ -103,12 +112,44 @@ async fn list(session: &Session) -> Result<(), ApiError> {
     })
 }
 
-async fn import(session: &Session, file: &Path, name: Option<String>) -> Result<(), ApiError> {
-    let design = session
-        .run(Import { text: read_text(file)?, name })
-        .await
-        .map_err(|error| ApiError { message: format!("{}: {}", file.display(), error.message), ..error })?;
-    report_saved(session, &design)
+async fn import(
+    session: &Session,
+    file: &Path,
+    name: Option<String>,
+    mut vhost: Option<String>,
+) -> Result<(), ApiError> {
+    let (text, file_name) = (read_text(file)?, Some(file.display().to_string()));
+    let request = |name, vhost| Import { text: text.clone(), name, vhost, file_name: file_name.clone() };
+    // A solution file names its own solution. Any other goes to the one that is chosen.
+    let is_foreign = async || {
+        Ok::<_, ApiError>(session.run(Check { import: request(None, None) }).await?.format != FileFormat::Toml)
+    };
+    let name =
+        if name.is_none() && session.solution().is_some() && is_foreign().await? { session.solution() } else { name };
+    let report = loop {
+        match session.run(request(name.clone(), vhost.clone())).await {
+            Err(error) if error.code == ErrorCode::Ambiguous && vhost.is_none() && prompt::is_possible() => {
+                let vhosts = session.run(Check { import: request(None, None) }).await?.vhosts;
+                table(["VHOST", "OBJECTS"], &[1], vhosts.into_iter().map(|it| [it.name, it.objects.to_string()]))
+                    .into_iter()
+                    .for_each(note);
+                vhost = Some(session.unless_stopped(prompt::line("Which vhost?")).await?);
+            }
+            outcome => {
+                break outcome.map_err(|error| ApiError {
+                    message: format!("{}: {}", file.display(), error.message),
+                    ..error
+                })?;
+            }
+        }
+    };
+    describe_all(&report.design.diagnostics, None).into_iter().for_each(note);
+    report_left_out(session, &report.left_out)?;
+    session.output.result(&report, |report| vec![heading(&report.design)])
+}
+
+pub fn report_left_out(session: &Session, left_out: &[LeftOut]) -> Result<(), ApiError> {
+    session.output.lines(left_out.iter().map(|it| format!("Left out: {}. {}.", it.what, it.why)))
 }
 
 fn describe(design: &DesignView) -> Vec<String> {
@@ -127,6 +168,10 @@ fn describe(design: &DesignView) -> Vec<String> {
         table(["TOPIC", "SUBTOPICS"], &[], topics),
         table(["PARTY", "SENDS", "RECEIVES"], &[], parties),
         table(["GROUP", "SERVERS", "VHOST", "PROTECTED"], &[], groups),
+        Vec::from_iter(
+            (!solution.plain.is_empty())
+                .then(|| format!("{}, which `harebell plain list` shows", count(solution.plain.len(), "plain object"))),
+        ),
         if solution.alerts.is_empty() { Vec::new() } else { super::alerts::rules::list(&solution.alerts) },
         describe_all(&design.diagnostics, None),
     ];

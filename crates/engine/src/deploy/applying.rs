@@ -234,9 +234,11 @@ impl<'a> Run<'a> {
             plan.steps.retain(|step| step.kind != ObjectKind::Manifest);
         }
         self.left = plan.steps.iter().map(|step| (step.clone(), None)).collect();
-        // Steps of no topic only keep the manifest, and clear away a temporary exchange.
+        // The other steps only keep the manifest, and clear away what was temporary.
         let is_new = |step: &&Step| {
-            step.blocked.is_none() && step.topic.is_some() && !self.approved.contains(&(step.kind, step.name.clone()))
+            step.blocked.is_none()
+                && (step.topic.is_some() || step.plain)
+                && !self.approved.contains(&(step.kind, step.name.clone()))
         };
         if let Some(step) = plan.steps.iter().find(is_new) {
             let what = format!("the {} {} now needs a step that was not in it", step.kind, step.name);

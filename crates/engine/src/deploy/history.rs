@@ -1,6 +1,10 @@
 //! The deployments made from this database, and the designs that they deployed.
 
+use std::collections::HashSet;
+
 use harebell_model::manifest::Design;
+use harebell_model::plain::Plain;
+use harebell_model::plan::{ObjectKind, Step};
 use harebell_store::deployments::{DeploymentOutcome, DeploymentSummary};
 
 use super::api::*;
@@ -40,6 +44,33 @@ pub(super) async fn last_complete(engine: &Shared, target: &Target) -> Result<Op
 pub(crate) async fn last_complete_summary(engine: &Shared, target: &Target) -> Result<Option<DeploymentSummary>> {
     let past = engine.store.deployments(&target.key.solution, Some(&target.key.group), i64::MAX, MEMORY).await?;
     Ok(past.into_iter().find(|it| it.outcome.reached_the_end()))
+}
+
+/// The plain objects of the last deployment to the group. No manifest holds them, so only this database can tell.
+#[derive(Default)]
+pub(super) struct LastPlain {
+    pub plain: Plain,
+    /// The steps that it had to leave. None if it did not run to its end, and so may have left any.
+    pub blocked: Option<HashSet<(ObjectKind, String)>>,
+}
+
+impl LastPlain {
+    pub fn has_left(&self, step: &Step) -> bool {
+        step.plain && self.blocked.as_ref().is_none_or(|blocked| blocked.contains(&(step.kind, step.name.clone())))
+    }
+}
+
+pub(super) async fn last_plain(engine: &Shared, target: &Target) -> Result<LastPlain> {
+    let past = engine.store.deployments(&target.key.solution, Some(&target.key.group), i64::MAX, 1).await?;
+    let Some(last) = past.first() else { return Ok(LastPlain::default()) };
+    let plain = engine.revision(&target.key.solution, last.revision).await?.solution.plain.clone();
+    let mut steps: Vec<StepResult> = Vec::new();
+    if last.outcome == DeploymentOutcome::Partial && !plain.is_empty() {
+        steps = serde_json::from_str(&engine.store.deployment_steps(last.id).await?).map_err(ApiError::internal)?;
+    }
+    let blocked =
+        steps.into_iter().filter(|it| it.outcome == StepOutcome::Blocked).map(|it| (it.step.kind, it.step.name));
+    Ok(LastPlain { plain, blocked: last.outcome.reached_the_end().then(|| blocked.collect()) })
 }
 
 /// For the planner's `tried` and `earlier`.

@@ -49,8 +49,7 @@ async fn look(session: &Session, names: &Names, first: &Plan, observed: &mut Obs
     }
     let steps = first.steps.iter().filter(|step| step.kind == ObjectKind::Queue && step.action != Action::Create);
     let at_stake: HashSet<_> = steps.map(|step| step.from.as_ref().unwrap_or(&step.name)).collect();
-    let queues =
-        observed.queues.iter().filter(|queue| at_stake.contains(&queue.name) || names.held_by(queue).is_some());
+    let queues = observed.queues.iter().filter(|queue| at_stake.contains(&queue.name) || names.holds(queue).is_some());
     let looks = queues.map(|queue| {
         // On a queue of failures, one that is not listed yet is most likely a collector.
         let is_collected =
@@ -70,7 +69,9 @@ const STRANGER: &str = "one that is new";
 async fn live_load(session: &Session, queue: &Queue, mut load: Load, leaving: u32) -> Result<(String, Load)> {
     let counts = match session.amqp.counts(&queue.name).await {
         // A user who may only look still gets a plan. So does one whose queue is down, and learns that from the step.
-        Err(BrokerError::AccessRefused { .. } | BrokerError::NotFound { .. }) => return Ok((queue.name.clone(), load)),
+        Err(BrokerError::AccessRefused { .. } | BrokerError::NotFound { .. } | BrokerError::Locked { .. }) => {
+            return Ok((queue.name.clone(), load));
+        }
         counts => counts?,
     };
     let unlisted = (counts.consumers.saturating_sub(leaving) as usize).saturating_sub(load.consumers.len());

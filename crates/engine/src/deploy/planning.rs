@@ -1,6 +1,6 @@
 //! Reads the broker and plans.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use harebell_broker::BrokerError;
@@ -9,12 +9,15 @@ use harebell_model::diagnostic::Diagnostic;
 use harebell_model::manifest::Manifest;
 use harebell_model::monitor::Drifted;
 use harebell_model::names::QueueRole;
-use harebell_model::plan::{self, Action, Effect, ObjectKind, Options, Plan};
+use harebell_model::plan::{self, Action, Effect, ObjectKind, Options, Plan, Step};
+use harebell_model::solution::Solution;
 use harebell_model::topology::{Observed, Topology};
 use harebell_model::validate::{BrokerFacts, against_broker, validate};
 use harebell_model::version::BrokerVersion;
+use harebell_store::deployments::{DeploymentOutcome, Record};
 
 use super::api::{GetProblems, MakePlan, PlanView};
+use super::history::LastPlain;
 use super::{history, observing};
 use crate::connections::Session;
 use crate::design::api::Checked;
@@ -45,6 +48,18 @@ pub(crate) async fn plan(context: &Context, request: MakePlan) -> Result<PlanVie
     Ok(view)
 }
 
+/// Puts on record that the group runs this revision, if nothing is left to do. Drift is measured from there.
+pub(crate) async fn record_if_deployed(context: &Context, target: &Target) -> Result<()> {
+    if require_valid(target).is_ok() && make(context, &Intent::new(target, false)).await?.plan.steps.is_empty() {
+        let id = context.store.begin_deployment(&target.key, target.revision.number, &context.caller.name, 0).await?;
+        let record =
+            Record { outcome: DeploymentOutcome::Done, applied: 0, planned: None, error: None, steps: "[]".into() };
+        context.store.record_deployment(id, record).await?;
+        context.monitors.outdate_topology(&target.key);
+    }
+    Ok(())
+}
+
 pub(crate) async fn problems(context: &Context, request: GetProblems) -> Result<Checked> {
     let target = context.target(&request.scope).await?;
     if target.is_serverless() {
@@ -61,11 +76,13 @@ pub(crate) struct Intent<'a> {
     collect: bool,
     /// Why each of some queues could not be emptied.
     pub obstacles: BTreeMap<String, String>,
+    /// As it was before this deployment, which is on record from its start.
+    last_plain: tokio::sync::OnceCell<LastPlain>,
 }
 
 impl<'a> Intent<'a> {
     pub fn new(target: &'a Target, collect: bool) -> Self {
-        Self { target, collect, obstacles: BTreeMap::new() }
+        Self { target, collect, obstacles: BTreeMap::new(), last_plain: Default::default() }
     }
 }
 
@@ -98,6 +115,9 @@ pub(super) async fn make(engine: &Shared, intent: &Intent<'_>) -> Result<Planned
     let reading = engine.inspect(group, async |session| {
         let (mut observed, facts) =
             tokio::try_join!(async { Ok(session.management.observe().await?) }, facts(&session))?;
+        if !solution.plain.is_empty() {
+            observed.abilities = session.management.abilities().await?;
+        }
         let entry = observing::manifest(&session, names, &observed.queues).await?;
         observed.manifest = entry.as_ref().map(|entry| entry.design.clone());
         Ok((session, observed, facts, entry))
@@ -108,11 +128,14 @@ pub(super) async fn make(engine: &Shared, intent: &Intent<'_>) -> Result<Planned
         return Err(refusal(intent.target, problems));
     }
     let desired = compile(solution, group, facts.version);
-    let mut options = Options { collect: intent.collect, ..Options::default() };
+    let last = intent.last_plain.get_or_try_init(|| history::last_plain(engine, intent.target)).await?;
+    let mut options = Options { collect: intent.collect, deployed_plain: last.plain.clone(), ..Options::default() };
     let mut plan = plan::plan(&desired, &observed, &options);
     // Most plans are empty or only add, and need no more than the listings.
     if plan.steps.iter().any(|step| step.action != Action::Create && step.kind != ObjectKind::Manifest) {
-        (options.tried, options.earlier) = history::designs(engine, intent.target).await?;
+        if !solution.topics.is_empty() {
+            (options.tried, options.earlier) = history::designs(engine, intent.target).await?;
+        }
         observing::look_closer(&session, names, &plan, &mut observed).await?;
         for (queue, obstacle) in &intent.obstacles {
             observed.loads.entry(queue.clone()).or_default().obstacle = Some(obstacle.clone());
@@ -120,9 +143,10 @@ pub(super) async fn make(engine: &Shared, intent: &Intent<'_>) -> Result<Planned
         plan = plan::plan(&desired, &observed, &options);
     }
     if !plan.steps.is_empty()
-        && let Some(deployed) = deployed(engine, intent.target, &observed, facts.version).await?
+        && let Some(deployed) = deployed(engine, intent.target, &observed, last, facts.version).await?
     {
         plan.mark_drift(&deployed, &observed);
+        plan.steps.iter_mut().for_each(|step| step.drift &= !last.has_left(step));
     }
     plan.warnings.extend(problems.into_iter().map(|warning| warning.message));
     Ok(Planned { plan, desired, observed, deployed: manifest, session, facts })
@@ -131,22 +155,37 @@ pub(super) async fn make(engine: &Shared, intent: &Intent<'_>) -> Result<Planned
 /// What has been changed by hand since the last deployment. None while one is under way.
 pub(crate) async fn drift(engine: &Shared, target: &Target) -> Result<Option<Vec<Drifted>>> {
     let Target { revision, group, names, .. } = target;
-    if revision.solution.topics.is_empty() || target.is_serverless() {
+    let solution = &*revision.solution;
+    if (solution.topics.is_empty() && solution.plain.is_empty()) || target.is_serverless() {
         return Ok(Some(Vec::new()));
     }
     let reading = engine.inspect(group, async |session| {
         let mut observed = session.management.observe().await?;
         observed.manifest = observing::manifest(&session, names, &observed.queues).await?.map(|entry| entry.design);
+        if !solution.plain.is_empty() {
+            observed.abilities = session.management.abilities().await?;
+        }
         Ok((observed, supported(session.version().await?)?))
     });
     let (observed, version) = reading.await?;
     if observed.queues.iter().any(|queue| queue.name == names.deployment_lock()) {
         return Ok(None);
     }
-    let Some(deployed) = deployed(engine, target, &observed, version).await? else { return Ok(Some(Vec::new())) };
+    let last = history::last_plain(engine, target).await?;
+    let Some(deployed) = deployed(engine, target, &observed, &last, version).await? else {
+        return Ok(Some(Vec::new()));
+    };
     let mut mending = plan::plan(&deployed, &observed, &Options::default());
     mending.mark_drift(&deployed, &observed);
-    let drifted = mending.steps.into_iter().filter(|step| step.drift).map(|step| {
+    // Another machine may have deployed the newest revision.
+    let pending = std::cell::LazyCell::new(|| {
+        let steps = plan::plan(&compile(solution, group, version), &observed, &Options::default()).steps;
+        HashSet::<_>::from_iter(steps.into_iter().map(|step| (step.kind, step.name)))
+    });
+    let is_drift = |step: &Step| {
+        step.drift && !last.has_left(step) && (!step.plain || pending.contains(&(step.kind, step.name.clone())))
+    };
+    let drifted = mending.steps.into_iter().filter(is_drift).map(|step| {
         let lost = deployed.queues.iter().find(|it| step.kind == ObjectKind::Queue && it.name == step.name);
         let lost = lost.and_then(|queue| names.owner_of(queue)).filter(|owner| owner.role == QueueRole::Party);
         Drifted { name: step.name, lost }
@@ -162,13 +201,15 @@ async fn deployed(
     engine: &Shared,
     target: &Target,
     observed: &Observed,
+    last: &LastPlain,
     version: BrokerVersion,
 ) -> Result<Option<Topology>> {
     let design = match observed.manifest.clone() {
         None => history::last_complete(engine, target).await?.map(|(_, design)| design),
         design => design,
     };
-    Ok(design.map(|design| design.in_group(&target.group)).map(|it| compile(&it, &it.groups[0], version)))
+    let solution = design.map(|design| Solution { plain: last.plain.clone(), ..design.in_group(&target.group) });
+    Ok(solution.map(|it| compile(&it, &it.groups[0], version)))
 }
 
 pub(crate) fn require_valid(target: &Target) -> Result<()> {

@@ -92,6 +92,7 @@ impl Worker<'_> {
             Effect::DeclareExchange(exchange) => deployer.declare_exchange(exchange).await?,
             Effect::DeleteExchange { name, bindings } => deployer.delete_exchange(name, bindings).await?,
             Effect::DeclareQueue(queue) => deployer.declare_queue(queue).await?,
+            Effect::TryQueue(trial, name) => deployer.try_queue(trial, name).await?,
             Effect::Bind(binding) => deployer.set_binding(binding, true).await?,
             Effect::Unbind(binding) => deployer.set_binding(binding, false).await?,
             Effect::PutPolicy(policy) => deployer.put_policy(policy).await?,

@@ -8,8 +8,11 @@ use harebell_model::diagnostic::Diagnostic;
 use harebell_model::diagram::Edge;
 use harebell_model::edit::Edit;
 use harebell_model::group::GroupSettings;
+use harebell_model::interchange::FileFormat;
+use harebell_model::interchange::definitions::VhostChoice;
 use harebell_model::objects::BrokerObject;
 use harebell_model::pattern::PatternChoice;
+use harebell_model::plain::LeftOut;
 use harebell_model::solution::{Element, Solution};
 use harebell_model::transport::{PresetRow, TransportRow};
 use harebell_store::positions::Point;
@@ -81,18 +84,35 @@ pub struct Connect {
     pub password: Option<Password>,
 }
 
-/// Saves a solution file as a new revision. With a name, it goes to the solution of that name, or a new one.
+/// Saves a file as a new revision. With a name, it goes to the solution of that name, or a new one.
+///
+/// A solution file replaces the whole design, and definitions replace its plain objects. AsyncAPI adds to it.
 #[derive(Debug, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct Import {
     pub text: String,
     pub name: Option<String>,
+    /// Which to take, of definitions that have several.
+    pub vhost: Option<String>,
+    /// It names a solution that the file does not.
+    pub file_name: Option<String>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct ImportReport {
+    #[serde(flatten)]
+    pub design: DesignView,
+    pub left_out: Vec<LeftOut>,
 }
 
 #[derive(Debug, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct Export {
     pub solution: Option<String>,
+    /// TOML when left out. The other two are JSON.
+    pub format: Option<FileFormat>,
+    /// Whose names and vhost those have. AsyncAPI takes the first when it is left out.
+    pub group: Option<String>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -101,9 +121,35 @@ pub struct SolutionFile {
     pub text: String,
 }
 
+/// Says what an import of the same would do.
 #[derive(Debug, Deserialize, TS)]
 pub struct Check {
-    pub text: String,
+    #[serde(flatten)]
+    pub import: Import,
+}
+
+#[derive(Debug, Default, Serialize, TS)]
+pub struct FileReport {
+    pub diagnostics: Vec<Diagnostic>,
+    pub format: FileFormat,
+    /// Of definitions. With several and none chosen, the diagnostics are of them all.
+    pub vhosts: Vec<VhostChoice>,
+    /// What would be saved. Null while there is an error, or no vhost is chosen.
+    pub outcome: Option<ImportOutcome>,
+    pub left_out: Vec<LeftOut>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct ImportOutcome {
+    pub name: String,
+    /// It would be a new revision of a solution that is there.
+    pub exists: bool,
+    pub topics: usize,
+    pub parties: usize,
+    pub exchanges: usize,
+    pub queues: usize,
+    pub bindings: usize,
+    pub policies: usize,
 }
 
 #[derive(Debug, Serialize, TS)]

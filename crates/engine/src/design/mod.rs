@@ -81,7 +81,7 @@ async fn base(context: &Context, solution: Option<&str>, seen: Option<i64>) -> R
     Ok(newest)
 }
 
-async fn view(context: &Context, revision: Revision) -> Result<DesignView> {
+pub(crate) async fn view(context: &Context, revision: Revision) -> Result<DesignView> {
     let Revision { number, author, summary, solution, .. } = revision;
     let mut diagnostics = validate::validate(&solution);
     for (group, count) in context.store.unresolved_by_group(&solution.id).await? {

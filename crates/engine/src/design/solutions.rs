@@ -86,7 +86,7 @@ pub(crate) async fn connect(context: &Context, request: Connect) -> Result<Desig
 }
 
 /// Built by edits, so that the names and settings meet the same checks as ever after.
-fn empty(name: String, group: String, settings: GroupSettings) -> Result<Solution> {
+pub(super) fn empty(name: String, group: String, settings: GroupSettings) -> Result<Solution> {
     let (named, _) = edit::apply(&Solution::default(), Edit::Rename { element: Element::Solution, to: name }, None)?;
     let (solution, _) = edit::apply(&named, Edit::AddGroup { name: group, settings }, None)?;
     Ok(Solution { id: solution.name.clone(), ..solution })

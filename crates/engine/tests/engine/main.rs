@@ -5,6 +5,7 @@ mod database;
 mod designs;
 mod finding;
 mod history;
+mod imports;
 mod messages;
 mod migration;
 mod solutions;

@@ -53,7 +53,7 @@ async fn importing_a_deleted_solution_carries_on_its_history() {
 #[tokio::test]
 async fn a_design_that_could_not_be_imported_again_is_not_saved() {
     let app = App::with_shop().await;
-    let edit = json!({ "type": "describe", "element": { "kind": "solution" }, "description": "x".repeat(4 << 20) });
+    let edit = json!({ "type": "describe", "element": { "kind": "solution" }, "description": "x".repeat(16 << 20) });
     assert_eq!(app.refused("design.edit", json!({ "edit": edit })).await, ErrorCode::InvalidEdit);
     assert_eq!(app.export().await, SHOP);
 }

@@ -15,9 +15,14 @@ pub(super) fn duplicate(solution: &mut Solution, elements: &[Element]) -> Outcom
         solution.require(element)?;
         let mut names = (1..).map(|n| if n == 1 { format!("{original} copy") } else { format!("{original} copy {n}") });
         let name = names.find(|name| !solution.contains(&element.renamed(name))).unwrap_or_default();
-        claim(solution, &element.renamed(&name), &name)?;
+        if !element.is_plain() {
+            claim(solution, &element.renamed(&name), &name)?;
+        }
         match element {
             Element::Solution => {}
+            Element::Exchange { .. } | Element::Queue { .. } | Element::Binding { .. } | Element::Policy { .. } => {
+                super::plain::copy(&mut solution.plain, element, &name)?;
+            }
             Element::Topic { .. } => {
                 topics.push((original, name.clone()));
                 copy_topic(solution, original, name)?;
@@ -75,6 +80,7 @@ impl Solution {
         copy.id = copy.name.clone();
         copy.topics.iter_mut().for_each(|topic| topic.was = None);
         copy.parties.iter_mut().for_each(|party| party.was = None);
+        copy.plain.queues.iter_mut().for_each(|queue| queue.was = None);
         for instance in copy.groups.iter_mut().filter_map(|group| group.settings.instance.as_mut()) {
             *instance = format!("{}-{instance}", copy.id);
         }

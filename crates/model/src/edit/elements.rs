@@ -1,7 +1,7 @@
 //! Adds, renames and removes the elements of a solution.
 
 use super::references::replace;
-use super::{Outcome, Refusal, invalid};
+use super::{Outcome, Refusal, invalid, plain};
 use crate::alerts::DESKTOP;
 use crate::condition::{Condition, NamedCondition, When, check_depth};
 use crate::group::{Group, GroupSettings};
@@ -73,7 +73,8 @@ pub(super) fn forget_rename(solution: &mut Solution, element: &Element) -> Outco
     match element {
         Element::Topic { name } => solution.topic_mut(name)?.was = None,
         Element::Party { name } => solution.party_mut(name)?.was = None,
-        _ => return Err(Refusal("Only a topic or a party remembers a former name".into())),
+        Element::Queue { name } => *plain::former_name(&mut solution.plain, name)? = None,
+        _ => return Err(Refusal("Only a topic, a party or a queue remembers a former name".into())),
     }
     Ok(format!("Forget the former name of {element}"))
 }
@@ -91,7 +92,8 @@ pub(super) fn describe(solution: &mut Solution, element: &Element, text: &str) -
         Element::Solution => &mut solution.description,
         Element::Topic { name } => &mut solution.topic_mut(name)?.description,
         Element::Party { name } => &mut solution.party_mut(name)?.description,
-        _ => return Err(Refusal("Only a solution, a topic or a party has a description".into())),
+        Element::Exchange { .. } | Element::Queue { .. } => plain::description(&mut solution.plain, element)?,
+        _ => return Err(Refusal(format!("The {element} has no description"))),
     };
     *description = (!text.is_empty()).then(|| text.into());
     Ok(format!("Describe {element}"))
@@ -161,6 +163,13 @@ pub(super) fn rename(solution: &mut Solution, element: &Element, to: &str, deplo
             claim(solution, &element.renamed(to), to)?;
             replace(solution.alerts.iter_mut().map(|rule| &mut rule.name), name, to);
         }
+        Element::Queue { name } => {
+            let was = former(name, plain::former_name(&mut solution.plain, name)?);
+            plain::rename(solution, element, to, was)?;
+        }
+        Element::Exchange { .. } | Element::Binding { .. } | Element::Policy { .. } => {
+            plain::rename(solution, element, to, None)?
+        }
     }
     Ok(summary)
 }
@@ -182,6 +191,9 @@ pub(super) fn remove(solution: &mut Solution, element: &Element) -> Outcome {
                 test.receivers.retain(|party| party != name);
                 test.sample.sender.take_if(|party| party == name);
             }
+        }
+        Element::Exchange { .. } | Element::Queue { .. } | Element::Binding { .. } | Element::Policy { .. } => {
+            return plain::forget(&mut solution.plain, element);
         }
         Element::Test { name } => solution.tests.retain(|test| test.name != *name),
         Element::Alert { name } => solution.alerts.retain(|rule| rule.name != *name),

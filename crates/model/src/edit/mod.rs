@@ -6,6 +6,7 @@
 mod alerts;
 mod copies;
 mod elements;
+mod plain;
 mod references;
 mod subscriptions;
 mod topics;
@@ -17,6 +18,7 @@ use crate::alerts::{AlertRule, Channel};
 use crate::condition::{Condition, NamedCondition};
 use crate::group::GroupSettings;
 use crate::limits;
+use crate::plain::{PlainBinding, PlainExchange, PlainPolicy, PlainQueue, QueueKind};
 use crate::routing::RoutingTest;
 use crate::solution::{Direction, Element, Solution, Subscription};
 use crate::transport::{Preset, Transport};
@@ -44,6 +46,7 @@ pub enum Edit {
         element: Element,
         description: String,
     },
+    /// A plain object is only forgotten, with its bindings, and stays on the brokers.
     Remove {
         element: Element,
     },
@@ -144,6 +147,44 @@ pub enum Edit {
     SetChannel {
         channel: Channel,
     },
+    AddExchange {
+        exchange: PlainExchange,
+    },
+    SetExchange {
+        exchange: PlainExchange,
+    },
+    AddQueue {
+        queue: PlainQueue,
+    },
+    SetQueue {
+        queue: PlainQueue,
+    },
+    /// Also takes out the arguments that the new type does not have.
+    SetQueueType {
+        name: String,
+        to: QueueKind,
+    },
+    AddBinding {
+        binding: PlainBinding,
+    },
+    /// `name` is the title of the binding that it replaces.
+    SetBinding {
+        name: String,
+        binding: PlainBinding,
+    },
+    AddPolicy {
+        policy: PlainPolicy,
+    },
+    SetPolicy {
+        policy: PlainPolicy,
+    },
+    /// Marks a plain object to be deleted from the brokers, with its bindings, or takes that back.
+    SetRemoval {
+        element: Element,
+        remove: bool,
+    },
+    /// Takes all that is so marked off the list.
+    ForgetDeleted,
 }
 
 impl Edit {
@@ -223,6 +264,17 @@ pub(crate) fn apply_in_place(it: &mut Solution, edit: Edit, deployed: Option<&So
         Edit::SetAlert { rule } => alerts::put_rule(it, rule, false),
         Edit::AddChannel { channel } => alerts::put_channel(it, channel, true),
         Edit::SetChannel { channel } => alerts::put_channel(it, channel, false),
+        Edit::AddExchange { exchange } => plain::add(&mut it.plain, exchange),
+        Edit::SetExchange { exchange } => plain::set(&mut it.plain, exchange),
+        Edit::AddQueue { queue } => plain::add(&mut it.plain, plain::with_type_lifted(queue)?),
+        Edit::SetQueue { queue } => plain::set(&mut it.plain, plain::with_type_lifted(queue)?),
+        Edit::SetQueueType { name, to } => plain::set_queue_type(&mut it.plain, &name, to),
+        Edit::AddBinding { binding } => plain::add(&mut it.plain, binding),
+        Edit::SetBinding { name, binding } => plain::rebind(&mut it.plain, name, binding),
+        Edit::AddPolicy { policy } => plain::add(&mut it.plain, policy),
+        Edit::SetPolicy { policy } => plain::set(&mut it.plain, policy),
+        Edit::SetRemoval { element, remove } => plain::set_removal(&mut it.plain, &element, remove),
+        Edit::ForgetDeleted => plain::forget_deleted(&mut it.plain),
     }
 }
 

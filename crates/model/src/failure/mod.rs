@@ -218,6 +218,15 @@ pub fn of_removal(message: &Message, names: &Names, owner: &QueueOwner) -> Failu
     }
 }
 
+/// The same for a plain queue, which may as well have held failed messages.
+pub fn of_plain_removal(message: &Message, queue: &str, names: &Names) -> Failure {
+    let failure = decode(message, queue, names, None);
+    if failure.report.reason != UNKNOWN || failure.framework.is_some() {
+        return failure;
+    }
+    Failure { origin_queue: Some(queue.into()), report: Report::new(REMOVED), ..failure }
+}
+
 fn kept_topic(message: &Message) -> Option<&str> {
     let topic = message.properties.headers.get(TOPIC_HEADER)?.as_text()?;
     check_short("it", topic).ok().map(|()| topic)

@@ -4,6 +4,7 @@ mod alerts;
 mod conditions;
 mod groups;
 mod node;
+mod plain;
 mod read;
 mod routing_tests;
 mod write;
@@ -22,12 +23,8 @@ pub const FORMAT: i64 = 1;
 
 /// Reads a file that someone wrote, and reports every problem in it at once, in the order of their lines.
 pub fn check(text: &str) -> Checked {
-    if text.len() > limits::FILE_BYTES {
-        let message = format!("The file has {} bytes, and the limit is {} MiB", text.len(), limits::FILE_BYTES >> 20);
-        return Checked {
-            solution: None,
-            diagnostics: vec![Diagnostic::error("too_large", &Element::Solution, message)],
-        };
+    if let Some(refusal) = too_large(text) {
+        return Checked { solution: None, diagnostics: vec![refusal] };
     }
     let mut reader = Reader::new(text);
     let document = parse_toml(text, &mut reader);
@@ -40,7 +37,8 @@ pub fn check(text: &str) -> Checked {
             if damaged.is_empty()
                 || (diagnostic.is_error() && diagnostic.code != TEST_FAILED && !damaged.contains(&diagnostic.element))
             {
-                diagnostic.line = Some(reader.line(locate(root, &diagnostic)));
+                let offset = reader.places.get(&diagnostic.element).copied();
+                diagnostic.line = Some(reader.line(offset.unwrap_or_else(|| locate(root, &diagnostic))));
                 reader.diagnostics.push(diagnostic);
             }
         }
@@ -50,6 +48,11 @@ pub fn check(text: &str) -> Checked {
     diagnostics.sort_by_key(|diagnostic| diagnostic.line);
     let is_fatal = |diagnostic: &Diagnostic| diagnostic.is_error() && diagnostic.code != TEST_FAILED;
     Checked { solution: solution.filter(|_| !diagnostics.iter().any(is_fatal)), diagnostics }
+}
+
+pub(crate) fn too_large(text: &str) -> Option<Diagnostic> {
+    let message = format!("The file has {} bytes, and the limit is {} MiB", text.len(), limits::FILE_BYTES >> 20);
+    (text.len() > limits::FILE_BYTES).then(|| Diagnostic::error("too_large", &Element::Solution, message))
 }
 
 #[derive(Debug)]
@@ -93,7 +96,10 @@ fn parse_toml<'a>(text: &'a str, reader: &mut Reader) -> Option<Document<&'a str
 fn locate(root: Node, diagnostic: &Diagnostic) -> usize {
     let key: Vec<_> = diagnostic.key.iter().flat_map(|key| key.split('.')).collect();
     let parents = match &diagnostic.element {
-        Element::Solution => vec![vec![]],
+        Element::Solution | Element::Binding { .. } => vec![vec![]],
+        Element::Exchange { name } => vec![vec!["exchanges", name]],
+        Element::Queue { name } => vec![vec!["queues", name]],
+        Element::Policy { name } => vec![vec!["policies", name]],
         Element::Party { name } => vec![vec!["parties", name]],
         Element::Condition { name } => vec![vec!["conditions", name]],
         Element::Group { name } => vec![vec!["groups", name]],

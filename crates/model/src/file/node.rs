@@ -84,12 +84,14 @@ pub(super) struct Reader {
     /// The element being read, which new problems point at.
     pub element: Element,
     pub diagnostics: Vec<Diagnostic>,
+    /// The offsets of elements that have no key to find them by.
+    pub places: std::collections::HashMap<Element, usize>,
 }
 
 impl Reader {
     pub fn new(text: &str) -> Self {
         let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
-        Self { line_ends, element: Element::Solution, diagnostics: Vec::new() }
+        Self { line_ends, element: Element::Solution, diagnostics: Vec::new(), places: Default::default() }
     }
 
     pub fn line(&self, offset: usize) -> usize {
@@ -127,8 +129,17 @@ impl Reader {
                     "A solution holds no secrets. Name an environment variable with {}_env.",
                     entry.key.to_lowercase()
                 ),
+                "routing_key" if known.contains(&"key") => "Here it is called key.".into(),
                 _ if crate::transport::Transport::KEYS.contains(&entry.key) && known.contains(&"transport") => {
                     format!("It is a transport property: put it under [topics.{}.transport].", node.key)
+                }
+                _ if entry.is_table()
+                    && matches!(
+                        self.element,
+                        Element::Exchange { .. } | Element::Queue { .. } | Element::Policy { .. }
+                    ) =>
+                {
+                    format!("A name with a dot needs quotes: \"{}.{}\".", node.key, entry.key)
                 }
                 _ => format!("Did you mean \"{}\"?", nearest(entry.key, known.iter().copied()).unwrap_or_default()),
             };

@@ -1,7 +1,7 @@
 //! Reads the top of a solution file, its topics and its parties.
 
 use super::node::{Node, Reader};
-use super::{FORMAT, alerts, conditions, groups, routing_tests};
+use super::{FORMAT, alerts, conditions, groups, plain, routing_tests};
 use crate::condition::{NamedCondition, When};
 use crate::diagnostic::Diagnostic;
 use crate::solution::{Element, Party, Solution, Subscription, Topic};
@@ -32,6 +32,10 @@ pub(super) fn solution(reader: &mut Reader, root: Node) -> Option<Solution> {
             "tests",
             "channels",
             "alerts",
+            "exchanges",
+            "queues",
+            "bindings",
+            "policies",
         ],
     );
     if root.child("name").is_none() {
@@ -53,10 +57,11 @@ pub(super) fn solution(reader: &mut Reader, root: Node) -> Option<Solution> {
         tests: each(reader, root.child("tests"), Element::test, routing_tests::read),
         channels: each(reader, root.child("channels"), Element::channel, alerts::channel),
         alerts: each(reader, root.child("alerts"), Element::alert, alerts::rule),
+        plain: plain::read(reader, root),
     })
 }
 
-fn each<T>(
+pub(super) fn each<T>(
     reader: &mut Reader,
     table: Option<Node>,
     element: fn(&str) -> Element,

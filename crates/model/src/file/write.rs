@@ -26,7 +26,7 @@ pub fn write(solution: &Solution) -> String {
         .section("tests", solution.tests.iter().map(|it| (&it.name, test(it))))
         .section("channels", solution.channels.iter().map(|it| (&it.name, channel(it))))
         .section("alerts", solution.alerts.iter().map(|it| (&it.name, alert(it))));
-    DocumentMut::from(root.0).to_string()
+    DocumentMut::from(super::plain::write(root, &solution.plain).0).to_string()
 }
 
 fn topic(topic: &Topic) -> Entries {
@@ -212,19 +212,19 @@ fn one_per_line(mut items: Array) -> Array {
 }
 
 #[derive(Default)]
-struct Entries(Table);
+pub(super) struct Entries(Table);
 
 impl Entries {
-    fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
+    pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
         self.0.insert(key, Item::Value(value.into()));
         self
     }
 
-    fn with_some(self, key: &str, value: Option<impl Into<Value>>) -> Self {
+    pub fn with_some(self, key: &str, value: Option<impl Into<Value>>) -> Self {
         value.into_iter().fold(self, |entries, value| entries.with(key, value))
     }
 
-    fn unless<V: Into<Value> + PartialEq>(self, key: &str, value: V, default: V) -> Self {
+    pub fn unless<V: Into<Value> + PartialEq>(self, key: &str, value: V, default: V) -> Self {
         self.with_some(key, (value != default).then_some(value))
     }
 
@@ -236,10 +236,15 @@ impl Entries {
     }
 
     /// Tables by name under a parent that has no header of its own.
-    fn section<'a>(self, key: &str, tables: impl Iterator<Item = (&'a String, Entries)>) -> Self {
+    pub fn section<'a>(self, key: &str, tables: impl Iterator<Item = (&'a String, Entries)>) -> Self {
         let mut section = tables.fold(Self::default(), |section, (name, table)| section.table(name, Some(table)));
         section.0.set_implicit(true);
         self.table(key, Some(section))
+    }
+
+    pub fn tables(mut self, key: &str, tables: impl Iterator<Item = Entries>) -> Self {
+        self.0.insert(key, Item::ArrayOfTables(tables.map(|entries| entries.0).collect()));
+        self
     }
 
     fn inline(self) -> Value {

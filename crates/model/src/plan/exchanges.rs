@@ -37,16 +37,17 @@ fn additions(planner: &Planner, is_due: fn(&Exchange) -> bool) -> Vec<Step> {
             };
             return Some(step(Action::Create, reason).doing([Effect::DeclareExchange(wanted.clone())]));
         };
-        (**found != *wanted).then(|| {
-            step(Action::Replace, "It differs from the design in what an exchange cannot change".into())
-                .differences(differences(&fixed(found), &fixed(wanted)))
-                .risk(Risk::Disruptive)
-                .blocked(
-                    "Messages sent while it was replaced would be lost. Stop the senders, delete it and deploy again.",
-                )
-        })
+        (**found != *wanted).then(|| unchangeable(found, wanted).topic(topic))
     });
     steps.collect()
+}
+
+pub(super) fn unchangeable(found: &Exchange, wanted: &Exchange) -> Step {
+    let reason = "It differs from the design in what an exchange cannot change";
+    Step::new(Action::Replace, ObjectKind::Exchange, &wanted.name, reason)
+        .differences(differences(&fixed(found), &fixed(wanted)))
+        .risk(Risk::Disruptive)
+        .blocked("Messages sent while it was replaced would be lost. Stop the senders, delete it and deploy again.")
 }
 
 pub(super) fn topic_removals(planner: &Planner) -> Vec<Step> {
@@ -120,6 +121,6 @@ fn uses<'a>(planner: &'a Planner) -> (Users<'a>, HashMap<&'a str, Vec<Binding>>)
 }
 
 fn fixed(exchange: &Exchange) -> Arguments {
-    let arguments = exchange.arguments.clone();
+    let arguments = exchange.arguments.clone().with("internal", exchange.internal);
     arguments.with("type", &*exchange.kind).with("durable", exchange.durable).with("auto-delete", exchange.auto_delete)
 }

@@ -9,6 +9,7 @@ mod effective;
 mod exchanges;
 mod manifest;
 mod moves;
+mod plain;
 mod planner;
 mod policies;
 mod queues;
@@ -28,6 +29,7 @@ pub use self::step::{Action, Difference, Effect, Goal, ObjectKind, Risk, Step};
 use crate::manifest::Design;
 use crate::names::QueueRole::{DeadLetters, Party, Retry, Undelivered};
 use crate::names::{Names, QueueOwner};
+use crate::plain::Plain;
 use crate::topology::{Observed, Topology};
 
 /// The order is such that no message is lost wherever the work stops: a queue's way out exists before its way in,
@@ -37,6 +39,7 @@ pub fn plan(desired: &Topology, observed: &Observed, options: &Options) -> Plan 
     let mut planner = Planner::new(desired, observed, options);
     let phases: &[fn(&Planner) -> Vec<Step>] = &[
         exchanges::leftovers,
+        plain::leftovers,
         exchanges::dead_letter_additions,
         policies::for_the_work,
         queues::additions,
@@ -51,6 +54,19 @@ pub fn plan(desired: &Topology, observed: &Observed, options: &Options) -> Plan 
         bindings::ways_out,
         bindings::ways_in,
         manifest::entry,
+        plain::additions::exchanges,
+        plain::policies::writes,
+        plain::additions::queues,
+        plain::additions::ways_out,
+        plain::queues::resumptions,
+        plain::queues::replacements,
+        plain::queues::moves,
+        plain::additions::ways_out,
+        plain::additions::ways_in,
+        plain::removals::bindings,
+        plain::removals::queues,
+        plain::policies::removals,
+        plain::removals::exchanges,
         bindings::removals,
         exchanges::topic_removals,
         |planner| queues::removals(planner, &[Retry]),
@@ -67,7 +83,10 @@ pub fn plan(desired: &Topology, observed: &Observed, options: &Options) -> Plan 
     }
     let (outranked, warnings) = rivals::report(&planner);
     planner.add_phase(outranked);
-    Plan { warnings: [warnings, planner.renames.warnings(&planner)].concat(), steps: planner.steps }
+    Plan {
+        warnings: [warnings, planner.renames.warnings(&planner), plain::warnings(&planner)].concat(),
+        steps: planner.steps,
+    }
 }
 
 /// What a plan takes from the user and from their database. Without it a plan is just as safe.
@@ -79,6 +98,8 @@ pub struct Options {
     pub tried: Vec<Design>,
     /// Designs deployed to any group, newest first. They link a name with those before the one in `was`.
     pub earlier: Vec<Design>,
+    /// The plain objects that were last deployed to this group.
+    pub deployed_plain: Plain,
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -43,7 +43,7 @@ impl<'a> Planner<'a> {
             wanted_queues,
             wanted_exchanges: desired.exchanges.iter().map(|exchange| &*exchange.name).collect(),
             renames: Renames::new(desired, observed, options, &state),
-            rivals: Rivals::new(observed, |name| conflicts.owns_policy(names, name)),
+            rivals: Rivals::new(observed, desired.version, |name| conflicts.owns_policy(names, name)),
             state,
             conflicts,
             steps,

@@ -165,7 +165,7 @@ fn tightened(planner: &Planner, topic: &str, found: Option<&Policy>, after: &Pol
     before.filter_map(|policy| policy.definition.number(key)).max().is_none_or(|old| new < old).then_some(new)
 }
 
-fn settings(policy: &Policy) -> Arguments {
+pub(super) fn settings(policy: &Policy) -> Arguments {
     let lifetime = policy.definition.number("message-ttl").filter(|millis| *millis > 0).map(Span::from_millis);
     (policy
         .definition

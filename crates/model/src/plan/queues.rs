@@ -33,18 +33,22 @@ pub(super) fn removals(planner: &Planner, roles: &[QueueRole]) -> Vec<Step> {
     let staying = planner.staying_queues();
     let unwanted =
         planner.unwanted_queues().filter(|(it, owner)| roles.contains(&owner.role) && !staying.contains(&*it.name));
-    unwanted.map(|(queue, owner)| removal(planner, queue, owner)).collect()
+    let steps = unwanted.map(|(queue, owner)| {
+        let step = Step::new(Action::Remove, ObjectKind::Queue, &queue.name, "The design no longer needs it");
+        let fed = || {
+            feeder(planner, owner).map(|it| format!("It stays for as long as {it}, which can still send it messages."))
+        };
+        removal(planner, step.owner(owner), queue, planner.obstacle(&queue.name).or_else(fed))
+    });
+    steps.collect()
 }
 
-fn removal(planner: &Planner, queue: &Queue, owner: &QueueOwner) -> Step {
+pub(super) fn removal(planner: &Planner, step: Step, queue: &Queue, obstacle: Option<String>) -> Step {
     let (name, state) = (&*queue.name, &planner.state);
-    let step = Step::new(Action::Remove, ObjectKind::Queue, name, "The design no longer needs it");
-    let step = step.owner(owner).affecting(state.load(name)).risk(Risk::Disruptive);
+    let step = step.affecting(state.load(name)).risk(Risk::Disruptive);
     let deletion = Effect::Drain { from: queue.clone(), to: None, goal: Goal::Deleted };
-    if let Some(why) = planner.obstacle(name) {
+    if let Some(why) = obstacle {
         step.blocked(why)
-    } else if let Some(feeder) = feeder(planner, owner) {
-        step.blocked(format!("It stays for as long as {feeder}, which can still send it messages."))
     } else if let Some(binding) = state.bindings_to(name).next() {
         step.blocked(format!("It stays, because someone has bound it to {}.", binding.source))
     } else if planner.options.collect {

@@ -44,7 +44,7 @@ pub(super) fn replacements(planner: &Planner) -> Vec<Step> {
         match it.obstacle {
             Some(why) => step.blocked(why),
             None => {
-                let effects = Replacement::new(planner, it.found, it.owner, Some(it.wanted)).effects();
+                let effects = Replacement::designed(planner, it.found, it.owner, Some(it.wanted)).effects();
                 step.doing([Effect::RequireIdle(it.found.name.clone())].into_iter().chain(effects))
             }
         }
@@ -80,7 +80,7 @@ pub(super) fn resumptions(planner: &Planner) -> Vec<Step> {
         }
         let wanted = planner.wanted_queues.get(name).map(|(wanted, _)| *wanted);
         let wanted = wanted.filter(|it| differs(&queue, it) && obstacle(planner, &queue, it, &owner).is_none());
-        step.doing(Replacement::new(planner, &queue, &owner, wanted).effects())
+        step.doing(Replacement::designed(planner, &queue, &owner, wanted).effects())
     });
     steps.collect()
 }
@@ -98,31 +98,53 @@ fn obstacle(planner: &Planner, found: &Queue, wanted: &Queue, owner: &QueueOwner
         .or_else(|| planner.objection_to_filling(&found.name, wanted, owner))
 }
 
-struct Replacement<'a> {
+pub(super) struct Replacement<'a> {
     planner: &'a Planner<'a>,
     queue: &'a Queue,
-    owner: &'a QueueOwner,
     /// None leaves the queue as it is.
     successor: Option<&'a Queue>,
     backlog: Queue,
     hold: Queue,
+    /// Says that messages have started to come back. None where there is no exchange to bind it to.
+    marker: Option<Binding>,
+    retries: Option<&'a Queue>,
 }
 
 impl<'a> Replacement<'a> {
-    fn new(planner: &'a Planner, queue: &'a Queue, owner: &'a QueueOwner, successor: Option<&'a Queue>) -> Self {
-        let fresh = holding_queues(planner.names, queue, successor.unwrap_or(queue));
-        let [backlog, hold] = fresh.map(|fresh| planner.state.holding(&fresh.name).cloned().unwrap_or(fresh));
-        Self { planner, queue, owner, successor, backlog, hold }
+    fn designed(planner: &'a Planner, queue: &'a Queue, owner: &QueueOwner, successor: Option<&'a Queue>) -> Self {
+        let holding = holding_queues(planner.names, queue, successor.unwrap_or(queue));
+        let exchange = Some(planner.names.dead_letter_exchange(&owner.topic))
+            .filter(|it| planner.state.exchanges.contains_key(it));
+        Self::new(planner, queue, successor, holding, exchange, planner.retry_queue_of(owner))
+    }
+
+    pub fn new(
+        planner: &'a Planner,
+        queue: &'a Queue,
+        successor: Option<&'a Queue>,
+        holding: [Queue; 2],
+        marker_exchange: Option<String>,
+        retries: Option<&'a Queue>,
+    ) -> Self {
+        let [backlog, hold] = holding.map(|fresh| planner.state.holding(&fresh.name).cloned().unwrap_or(fresh));
+        let marker = marker_exchange.map(|source| Binding {
+            source,
+            destination: backlog.name.clone(),
+            destination_type: Destination::Queue,
+            routing_key: RESTORING_KEY.into(),
+            arguments: Arguments::default(),
+        });
+        Self { planner, queue, successor, backlog, hold, marker, retries }
     }
 
     /// `Q_Backlog` is declared first and deleted first, so `Q_Hold` alone means that the backlog is back.
-    fn effects(&self) -> Vec<Effect> {
+    pub fn effects(&self) -> Vec<Effect> {
         let (state, name) = (&self.planner.state, &*self.queue.name);
         let [has_backlog, has_hold] = [&self.backlog, &self.hold].map(|queue| state.holding(&queue.name).is_some());
         let mut held: Vec<_> = state.bindings_to(&self.hold.name).cloned().collect();
         let mut effects = Vec::new();
         let is_needless = self.successor.is_none() && state.messages(&self.backlog.name) == 0;
-        let is_restoring = state.has(&self.marker()) || (has_hold && !has_backlog) || is_needless;
+        let is_restoring = self.marker.iter().any(|it| state.has(it)) || (has_hold && !has_backlog) || is_needless;
         if !is_restoring {
             effects.extend((!has_backlog).then(|| Effect::DeclareQueue(self.backlog.clone())));
             effects.extend((!has_hold).then(|| Effect::DeclareQueue(self.hold.clone())));
@@ -131,7 +153,7 @@ impl<'a> Replacement<'a> {
             let moved = own.into_iter().map(|binding| Binding { destination: self.hold.name.clone(), ..binding });
             held.extend(moved.filter(|binding| !state.has(binding)));
             effects.extend(self.emptying());
-            effects.extend(Some(self.marker()).filter(|it| state.exchanges.contains_key(&it.source)).map(Effect::Bind));
+            effects.extend(self.marker.clone().map(Effect::Bind));
         }
         if has_backlog || !is_restoring {
             effects.push(drain(&self.backlog, name, Handling::Moved, Goal::Deleted));
@@ -152,33 +174,23 @@ impl<'a> Replacement<'a> {
             return if has_refused { Vec::new() } else { vec![park(Goal::NoneReady)] };
         };
         // A retry that came due as the queue was deleted would be lost with it. So all come due now.
-        let retries = self.planner.retry_queue_of(self.owner).into_iter().flat_map(|retries| {
+        let retries = self.retries.into_iter().flat_map(|retries| {
             [park(Goal::NoneReady), drain(retries, &self.backlog.name, Handling::Due, Goal::Empty)]
         });
         retries.chain([park(Goal::Deleted), Effect::DeclareQueue(successor.clone())]).collect()
     }
-
-    fn marker(&self) -> Binding {
-        Binding {
-            source: self.planner.names.dead_letter_exchange(&self.owner.topic),
-            destination: self.backlog.name.clone(),
-            destination_type: Destination::Queue,
-            routing_key: RESTORING_KEY.into(),
-            arguments: Arguments::default(),
-        }
-    }
 }
 
 /// `Q_Backlog` and `Q_Hold`. They are replicated if either form of the queue is.
-fn holding_queues(names: &Names, found: &Queue, wanted: &Queue) -> [Queue; 2] {
+pub(super) fn holding_queues(names: &Names, found: &Queue, wanted: &Queue) -> [Queue; 2] {
     let quorum = [wanted, found].into_iter().find(|queue| queue.is_quorum());
     let size = quorum.map(|queue| queue.arguments.number(argument::QUORUM_SIZE).map_or(3, |size| size as u32));
     let (queue_type, size) = size.map_or((QueueType::Classic, 0), |size| (QueueType::Quorum, size));
-    let route =
-        wanted.arguments.text(argument::DEAD_LETTER_EXCHANGE).zip(wanted.arguments.text(argument::DEAD_LETTER_KEY));
+    let (exchange, key) =
+        (wanted.arguments.text(argument::DEAD_LETTER_EXCHANGE), wanted.arguments.text(argument::DEAD_LETTER_KEY));
     // An arrival may bring an expiration of its own, and must then fail as it would have in the queue.
     let hold =
-        route.map_or(compile::typed(queue_type, size), |(to, key)| compile::dead_lettering(queue_type, size, to, key));
+        exchange.map_or(compile::typed(queue_type, size), |to| compile::dead_lettering(queue_type, size, to, key));
     [(Names::backlog(&found.name), compile::typed(queue_type, size)), (Names::hold(&found.name), hold)].map(
         |(name, arguments)| {
             let arguments = (arguments.with(OWNER_ARGUMENT, names.owner()).with(HOLDS_ARGUMENT, &*found.name))
@@ -193,7 +205,7 @@ pub(super) fn differs(found: &Queue, wanted: &Queue) -> bool {
 }
 
 /// What is fixed when a queue is declared. The number of replicas is only where a quorum queue starts.
-fn fixed(queue: &Queue) -> Arguments {
+pub(super) fn fixed(queue: &Queue) -> Arguments {
     let mut arguments = queue.arguments.clone();
     arguments.0.remove(argument::QUORUM_SIZE);
     (arguments.with(argument::QUEUE_TYPE, queue.queue_type()))

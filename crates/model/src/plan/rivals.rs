@@ -1,48 +1,33 @@
 //! Other people's policies, and the operator's, where they reach our queues.
-//!
-//! Of the policies that match a queue, the one of the highest priority applies whole and the others not at all. The
-//! operator's is then laid over it.
 
 use std::collections::BTreeMap;
 
-use fancy_regex::Regex;
-
 use super::planner::Planner;
 use super::{Action, ObjectKind, Step};
+use crate::explore::Policies;
 use crate::names::QueueRole;
 use crate::topology::{Arguments, Observed, Policy, Queue, argument, text};
+use crate::version::BrokerVersion;
 
 pub(super) struct Rivals<'a> {
-    /// Highest priority first.
-    policies: Vec<(&'a Policy, Regex)>,
-    operator_policies: Vec<(&'a Policy, Regex)>,
+    policies: Policies<'a>,
+    operator_policies: Policies<'a>,
 }
 
 impl<'a> Rivals<'a> {
-    pub fn new(observed: &'a Observed, is_ours: impl Fn(&str) -> bool) -> Self {
-        let compiled = |policies: Vec<&'a Policy>| {
-            let mut policies: Vec<_> =
-                policies.into_iter().filter_map(|it| Some((it, Regex::new(&it.pattern).ok()?))).collect();
-            policies.sort_by_key(|(policy, _)| (std::cmp::Reverse(policy.priority), &policy.name));
-            policies
-        };
+    pub fn new(observed: &'a Observed, version: BrokerVersion, is_ours: impl Fn(&str) -> bool) -> Self {
         Self {
-            policies: compiled(observed.policies.iter().filter(|policy| !is_ours(&policy.name)).collect()),
-            operator_policies: compiled(observed.operator_policies.iter().collect()),
+            policies: Policies::new(observed.policies.iter().filter(|policy| !is_ours(&policy.name)), version),
+            operator_policies: Policies::new(&observed.operator_policies, version),
         }
     }
 
     /// A policy, and the key of it, that could drop messages from a queue for which we have no policy. Any that
     /// matches counts: the broker passes over the highest for reasons that vary with its version.
     pub fn endangering(&self, queue: &Queue) -> Option<(String, &'static str)> {
-        const DROPPING: [&str; 5] =
-            ["message-ttl", "expires", argument::POLICY_MAX_LENGTH, argument::POLICY_MAX_BYTES, "delivery-limit"];
         let kinds = [("the policy", &self.policies), ("the operator policy", &self.operator_policies)];
         kinds.into_iter().find_map(|(kind, policies)| {
-            matching(policies, queue).find_map(|policy| {
-                let key = DROPPING.into_iter().find(|key| policy.definition.number(key).is_some())?;
-                Some((format!("{kind} {}", policy.name), key))
-            })
+            policies.of_queue(queue).find_map(|policy| Some((format!("{kind} {}", policy.name), dropping_key(policy)?)))
         })
     }
 
@@ -56,19 +41,9 @@ impl<'a> Rivals<'a> {
     }
 }
 
-fn matching<'a>(policies: &[(&'a Policy, Regex)], queue: &Queue) -> impl Iterator<Item = &'a Policy> {
-    // One key that the queue's type does not have makes the broker pass over the whole policy.
-    let unsupported: &[&str] = match queue.queue_type() {
-        "quorum" => &["queue-mode", "ha-mode", "max-age"],
-        _ => &["delivery-limit", "dead-letter-strategy", "max-age"],
-    };
-    let applies = move |(policy, pattern): &&(&Policy, Regex)| {
-        (matches!(&*policy.apply_to, "all" | "queues")
-            || policy.apply_to.strip_suffix("_queues") == Some(queue.queue_type()))
-            && !unsupported.iter().any(|key| policy.definition.0.contains_key(*key))
-            && pattern.is_match(&queue.name).unwrap_or(true)
-    };
-    policies.iter().filter(applies).map(|(policy, _)| *policy)
+pub(super) fn dropping_key(policy: &Policy) -> Option<&'static str> {
+    let keys = ["message-ttl", "expires", argument::POLICY_MAX_LENGTH, argument::POLICY_MAX_BYTES, "delivery-limit"];
+    keys.into_iter().find(|key| policy.definition.number(key).is_some())
 }
 
 /// A blocked step for each policy that keeps ours from applying, and a warning for each lesser clash.
@@ -86,7 +61,7 @@ pub(super) fn report(planner: &Planner) -> (Vec<Step>, Vec<String>) {
             }
             continue;
         };
-        match matching(&rivals.policies, queue).next() {
+        match rivals.policies.of_queue(queue).next() {
             Some(theirs) if theirs.priority >= own.priority => {
                 let policy = planner.names.policy(&own.topic, own.queue_type);
                 outranked.entry((policy, &*own.topic, &theirs.name, theirs.priority)).or_default().push(name);
@@ -96,7 +71,7 @@ pub(super) fn report(planner: &Planner) -> (Vec<Step>, Vec<String>) {
             }
             None => {}
         }
-        if let Some(operator) = matching(&rivals.operator_policies, queue).next() {
+        if let Some(operator) = rivals.operator_policies.of_queue(queue).next() {
             let keys = overridden(&own.definition, &operator.definition);
             if !keys.is_empty() {
                 clash(format!("The operator policy {} overrides ours with {} on", operator.name, keys.join(", ")), "");

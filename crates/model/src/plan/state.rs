@@ -17,7 +17,7 @@ pub(super) struct State<'a> {
     /// The bindings to each queue, without that of the default exchange.
     inbound: HashMap<Cow<'a, str>, Vec<Cow<'a, Binding>>>,
     /// From exchange to exchange.
-    pub links: Vec<&'a Binding>,
+    pub links: Vec<Cow<'a, Binding>>,
     pub policies: BTreeMap<String, Cow<'a, Policy>>,
     loads: Cow<'a, BTreeMap<String, Load>>,
 }
@@ -36,10 +36,7 @@ impl<'a> State<'a> {
         };
         observed.queues.iter().for_each(|queue| state.add_queue(Cow::Borrowed(queue)));
         for binding in observed.bindings.iter().filter(|binding| !binding.source.is_empty()) {
-            match binding.destination_type {
-                Destination::Queue => state.add_binding(Cow::Borrowed(binding)),
-                Destination::Exchange => state.links.push(binding),
-            }
+            state.add_binding(Cow::Borrowed(binding));
         }
         state
     }
@@ -55,7 +52,7 @@ impl<'a> State<'a> {
 
     /// The queue of this name, if it is one of our holding queues.
     pub fn holding(&self, name: &str) -> Option<&Queue> {
-        self.other_queues.get(name).map(|queue| &**queue).filter(|queue| self.names.held_by(queue).is_some())
+        self.other_queues.get(name).map(|queue| &**queue).filter(|queue| self.names.holds(queue).is_some())
     }
 
     pub fn bindings_to(&self, queue: &str) -> impl Iterator<Item = &Binding> + use<'_, 'a> {
@@ -101,7 +98,11 @@ impl<'a> State<'a> {
                     self.inbound.remove(&*from.name);
                 }
             }
-            Effect::RequireIdle(_) | Effect::Collect(_) | Effect::AppendManifest(_) | Effect::DeleteManifest => {}
+            Effect::TryQueue(..)
+            | Effect::RequireIdle(_)
+            | Effect::Collect(_)
+            | Effect::AppendManifest(_)
+            | Effect::DeleteManifest => {}
         }
     }
 
@@ -114,6 +115,9 @@ impl<'a> State<'a> {
 
     /// Kept in order, so that a plan does not depend on how the broker lists them.
     fn add_binding(&mut self, binding: Cow<'a, Binding>) {
+        if binding.destination_type == Destination::Exchange {
+            return self.links.push(binding);
+        }
         let key = |it: &Binding| (it.source.clone(), it.routing_key.clone(), format!("{:?}", it.arguments.0));
         let inbound = self.inbound.entry(part(&binding, |it| &it.destination)).or_insert_with(|| Vec::with_capacity(1));
         if let Err(index) = inbound.binary_search_by(|found| key(found).cmp(&key(&binding))) {
@@ -122,7 +126,9 @@ impl<'a> State<'a> {
     }
 
     fn remove_binding(&mut self, binding: &Binding) {
-        self.links.retain(|link| *link != binding);
+        if binding.destination_type == Destination::Exchange {
+            return self.links.retain(|link| **link != *binding);
+        }
         self.inbound.entry(binding.destination.clone().into()).or_default().retain(|found| **found != *binding);
     }
 }

@@ -33,6 +33,9 @@ pub struct Step {
     pub drift: bool,
     /// It is blocked only by messages, which a plan with `collect` would move to the failed messages.
     pub can_collect: bool,
+    /// It is about a plain object.
+    #[serde(default)]
+    pub plain: bool,
     /// In order. A blocked step has none.
     #[serde(skip)]
     pub effects: Vec<Effect>,
@@ -64,6 +67,8 @@ pub enum Effect {
         bindings: Vec<Binding>,
     },
     DeclareQueue(Queue),
+    /// Declares a queue and deletes it again, to learn whether the broker takes one like it for the name given.
+    TryQueue(Queue, String),
     Bind(Binding),
     Unbind(Binding),
     PutPolicy(Policy),
@@ -118,6 +123,7 @@ impl Step {
             consumers: Vec::new(),
             drift: false,
             can_collect: false,
+            plain: false,
             effects: Vec::new(),
             phase: 0,
         }

@@ -6,6 +6,7 @@ mod conditions;
 mod groups;
 mod names;
 mod parties;
+mod plain;
 mod routing_tests;
 mod transport;
 
@@ -13,6 +14,7 @@ pub use self::alerts::{check_channel, check_rule};
 pub use self::broker::{BrokerFacts, against_broker};
 pub use self::groups::is_all_in_memory;
 pub(crate) use self::groups::{check_settings, is_host, is_variable};
+pub(crate) use self::plain::{Fault, check_binding, check_exchange, check_policy, check_queue};
 pub(crate) use self::routing_tests::TEST_FAILED;
 use crate::condition::{Operator, When};
 use crate::diagnostic::{Diagnostic, nearest};
@@ -34,11 +36,12 @@ pub fn validate(solution: &Solution) -> Vec<Diagnostic> {
     groups::check(solution, &mut found);
     routing_tests::check(solution, &mut found);
     alerts::check(solution, &mut found);
+    plain::check(solution, &mut found);
     found.sort_by_key(|diagnostic| !diagnostic.is_error());
     found
 }
 
-pub(crate) fn check_size(solution: &Solution) -> Result<(), String> {
+pub fn check_size(solution: &Solution) -> Result<(), String> {
     let topics: usize = solution.topics.iter().map(|topic| 1 + topic.subtopics.len()).sum();
     let parties: usize = solution.parties.iter().map(|party| 1 + party.send.len() + party.receive.len()).sum();
     let subscriptions = solution.parties.iter().flat_map(|party| party.send.iter().chain(&party.receive));
@@ -51,6 +54,8 @@ pub(crate) fn check_size(solution: &Solution) -> Result<(), String> {
     let others = solution.conditions.len() + solution.groups.len() + solution.tests.len();
     let counts = [
         ("elements", topics + parties + rows.len() + others, limits::ELEMENTS),
+        ("exchanges, queues, bindings and policies", solution.plain.len(), limits::PLAIN_OBJECTS),
+        ("policies", solution.plain.policies.len(), limits::POLICIES),
         ("groups", solution.groups.len(), limits::GROUPS),
         ("routing tests", solution.tests.len(), limits::ROUTING_TESTS),
         ("alert rules", solution.alerts.len(), limits::ALERT_RULES),
@@ -70,7 +75,8 @@ fn suggest<'a>(
     name: &str,
     known: impl IntoIterator<Item = &'a str>,
 ) -> Diagnostic {
-    match (found.len() < 100).then(|| nearest(name, known)).flatten() {
+    let is_alike = |other: &&str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase()) > 0.7;
+    match (found.len() < 100).then(|| nearest(name, known)).flatten().filter(is_alike) {
         Some(nearest) => diagnostic.hint(format!("Did you mean \"{nearest}\"?")),
         None => diagnostic,
     }

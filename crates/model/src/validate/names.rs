@@ -11,8 +11,8 @@ use crate::{limits, pattern};
 
 pub(super) fn check(solution: &Solution, found: &mut Vec<Diagnostic>) {
     spelling(solution, found);
-    renames(solution.topics.iter().map(|topic| (&topic.name, &topic.was)), Element::topic, found);
-    renames(solution.parties.iter().map(|party| (&party.name, &party.was)), Element::party, found);
+    renames(solution.topics.iter().map(|topic| (&topic.name, &topic.was)), Element::topic, check_name, found);
+    renames(solution.parties.iter().map(|party| (&party.name, &party.was)), Element::party, check_name, found);
     clashes(solution, found);
     lengths(solution, found);
 }
@@ -55,9 +55,10 @@ fn spelling(solution: &Solution, found: &mut Vec<Diagnostic>) {
     }
 }
 
-fn renames<'a>(
+pub(super) fn renames<'a>(
     elements: impl Iterator<Item = (&'a String, &'a Option<String>)> + Clone,
     element: fn(&str) -> Element,
+    check_name: fn(&str) -> Result<(), String>,
     found: &mut Vec<Diagnostic>,
 ) {
     let current: HashSet<_> = elements.clone().map(|(name, _)| name).collect();

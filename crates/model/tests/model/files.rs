@@ -90,7 +90,7 @@ fn input_past_a_limit_is_refused() {
     assert!(file::check(&nested(limits::CONDITION_DEPTH)).solution.is_some());
     assert!(problems(&nested(limits::CONDITION_DEPTH + 1)).contains("the limit is 32"));
     assert!(problems(&nested(20_000)).contains("error syntax"));
-    assert!(problems(&" ".repeat(limits::FILE_BYTES + 1)).contains("the limit is 4 MiB"));
+    assert!(problems(&" ".repeat(limits::FILE_BYTES + 1)).contains("the limit is 16 MiB"));
     let subtopics = "\"a\",".repeat(limits::ELEMENTS);
     assert!(problems(&format!("name = \"S\"\ntopics.T.subtopics = [{subtopics}]")).contains("the limit is 50000"));
     let regexes = "{ body = true, op = \"matches\", value = '\\w{30}' },".repeat(limits::REGEXES + 1);

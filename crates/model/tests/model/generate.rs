@@ -5,12 +5,15 @@ use harebell_model::alerts::*;
 use harebell_model::condition::*;
 use harebell_model::group::{Group, GroupSettings, Override};
 use harebell_model::monitor::{Metric, Source};
+use harebell_model::plain::*;
 use harebell_model::routing::{RoutingTest, Sample};
 use harebell_model::solution::{Party, Solution, Subscription, Topic};
+use harebell_model::topology::{Arguments, Destination};
 use proptest::collection::{btree_map, vec};
 use proptest::option;
 use proptest::prelude::*;
 use proptest::sample::select;
+use serde_json::Value;
 
 use crate::designs::transport;
 
@@ -28,45 +31,115 @@ pub fn arbitrary() -> impl Strategy<Value = Solution> {
     let groups = btree_map(text(), (text(), maybe(), any::<i32>(), btree_map(text(), transport(), 0..2)), 0..3);
     let tests = btree_map(text(), (maybe(), sample(), vec(text(), 0..3)), 0..3);
     let alerts = (btree_map(text(), medium(), 0..3), btree_map(text(), rule(), 0..3));
-    ((text(), text(), maybe(), alerts), topics, btree_map(text(), condition(), 0..3), parties, groups, tests).prop_map(
-        |((id, name, description, (channels, alerts)), topics, conditions, parties, groups, tests)| Solution {
-            channels: channels.into_iter().map(|(name, medium)| Channel { name, medium }).collect(),
-            alerts: alerts.into_iter().map(|(name, rule)| AlertRule { name, ..rule }).collect(),
-            tests: (tests.into_iter())
-                .map(|(name, (group, sample, receivers))| RoutingTest { name, group, sample, receivers })
-                .collect(),
-            id,
-            name,
-            description,
-            topics: (topics.into_iter())
-                .map(|(name, (description, was, subtopics, transport))| Topic {
-                    name,
-                    description,
-                    was,
-                    subtopics,
-                    transport,
-                })
-                .collect(),
-            conditions: conditions.into_iter().map(|(name, condition)| NamedCondition { name, condition }).collect(),
-            parties: (parties.into_iter())
-                .map(|(name, (description, was, groups, send, receive))| Party {
-                    name,
-                    description,
-                    was,
-                    groups,
-                    send,
-                    receive,
-                })
-                .collect(),
-            groups: (groups.into_iter())
-                .map(|(name, (vhost, instance, policy_priority, overrides))| Group {
-                    name,
-                    settings: GroupSettings { vhost, instance, policy_priority, ..GroupSettings::default() },
-                    overrides: overrides.into_iter().map(|(topic, transport)| Override { topic, transport }).collect(),
-                })
-                .collect(),
-        },
-    )
+    ((text(), text(), maybe(), alerts, plain()), topics, btree_map(text(), condition(), 0..3), parties, groups, tests)
+        .prop_map(|((id, name, description, (channels, alerts), plain), topics, conditions, parties, groups, tests)| {
+            Solution {
+                plain,
+                channels: channels.into_iter().map(|(name, medium)| Channel { name, medium }).collect(),
+                alerts: alerts.into_iter().map(|(name, rule)| AlertRule { name, ..rule }).collect(),
+                tests: (tests.into_iter())
+                    .map(|(name, (group, sample, receivers))| RoutingTest { name, group, sample, receivers })
+                    .collect(),
+                id,
+                name,
+                description,
+                topics: (topics.into_iter())
+                    .map(|(name, (description, was, subtopics, transport))| Topic {
+                        name,
+                        description,
+                        was,
+                        subtopics,
+                        transport,
+                    })
+                    .collect(),
+                conditions: conditions
+                    .into_iter()
+                    .map(|(name, condition)| NamedCondition { name, condition })
+                    .collect(),
+                parties: (parties.into_iter())
+                    .map(|(name, (description, was, groups, send, receive))| Party {
+                        name,
+                        description,
+                        was,
+                        groups,
+                        send,
+                        receive,
+                    })
+                    .collect(),
+                groups: (groups.into_iter())
+                    .map(|(name, (vhost, instance, policy_priority, overrides))| Group {
+                        name,
+                        settings: GroupSettings { vhost, instance, policy_priority, ..GroupSettings::default() },
+                        overrides: overrides
+                            .into_iter()
+                            .map(|(topic, transport)| Override { topic, transport })
+                            .collect(),
+                    })
+                    .collect(),
+            }
+        })
+}
+
+fn plain() -> impl Strategy<Value = Plain> {
+    let scalar = prop_oneof![
+        Just(Value::Null),
+        any::<bool>().prop_map(Value::from),
+        any::<i64>().prop_map(Value::from),
+        prop_oneof![proptest::num::f64::NORMAL, Just(1.0)].prop_map(Value::from),
+        text().prop_map(Value::from),
+    ];
+    let value = scalar.prop_recursive(2, 4, 2, |inner| {
+        prop_oneof![
+            vec(inner.clone(), 0..3).prop_map(Value::from),
+            btree_map(text(), inner, 0..2).prop_map(Value::from_iter)
+        ]
+    });
+    let parts = (text(), btree_map(text(), value, 0..3), any::<[bool; 4]>(), option::of(select(QueueKind::ALL)));
+    btree_map(text(), parts, 0..3).prop_map(|objects| {
+        let mut plain = Plain::default();
+        for (name, (word, arguments, [durable, auto_delete, internal, remove], kind)) in objects {
+            let (arguments, note) = (TypedArguments(Arguments(arguments)), internal.then(|| word.clone()));
+            let destination_type = if durable { Destination::Queue } else { Destination::Exchange };
+            let (source, destination, routing_key) = (name.clone(), word.clone(), word.clone());
+            plain.bindings.push(PlainBinding {
+                source,
+                destination,
+                destination_type,
+                routing_key,
+                arguments: arguments.clone(),
+                remove,
+            });
+            plain.policies.push(PlainPolicy {
+                name: name.clone(),
+                pattern: word.clone(),
+                apply_to: word.clone(),
+                priority: -7,
+                definition: arguments.clone(),
+                remove,
+            });
+            plain.queues.push(PlainQueue {
+                name: name.clone(),
+                description: None,
+                was: note.clone(),
+                kind,
+                durable,
+                auto_delete,
+                arguments: arguments.clone(),
+                remove,
+            });
+            plain.exchanges.push(PlainExchange {
+                name,
+                description: note,
+                kind: word,
+                durable,
+                auto_delete,
+                internal,
+                arguments,
+                remove,
+            });
+        }
+        plain
+    })
 }
 
 fn medium() -> impl Strategy<Value = Medium> {

@@ -54,9 +54,11 @@ impl Broker {
                 assert!(!exists(objects, &queue.name), "{} exists", queue.name);
                 objects.queues.push(queue);
             }
+            Effect::TryQueue(trial, _) => assert!(!exists(objects, &trial.name)),
             Effect::Bind(binding) => {
                 assert!(objects.exchanges.iter().any(|it| it.name == binding.source), "{binding:?}");
-                assert!(exists(objects, &binding.destination), "{binding:?}");
+                let is_exchange = objects.exchanges.iter().any(|it| it.name == binding.destination);
+                assert!(is_exchange || exists(objects, &binding.destination), "{binding:?}");
                 objects.bindings.retain(|it| *it != binding);
                 objects.bindings.push(binding);
             }
@@ -81,7 +83,7 @@ impl Broker {
                 objects.manifest = None;
             }
             Effect::Drain { from, to, goal } => {
-                assert!(objects.queues.contains(&from), "{from:?} is not there");
+                assert!(exists(objects, &from.name), "{from:?} is not there");
                 let taken = self.messages.remove(&from.name).unwrap_or_default();
                 if let Some((to, _)) = to.as_ref().filter(|_| !taken.is_empty()) {
                     let applies = |it: &&Policy| Regex::new(&it.pattern).unwrap().is_match(to);

@@ -127,7 +127,7 @@ async fn take_turns(
 /// Empties a queue that a deployment is about to remove. The deployment's lock keeps other collectors away.
 pub(crate) async fn salvage(engine: &Shared, target: &Target, queue: &Queue, job: &Job<'_>) -> Result<()> {
     let owner = target.names.owner_of(queue);
-    let is_removed = owner.as_ref().is_some_and(|owner| matches!(owner.role, QueueRole::Party | QueueRole::Retry));
+    let is_removed = owner.as_ref().is_none_or(|owner| matches!(owner.role, QueueRole::Party | QueueRole::Retry));
     let source = Source { queue: queue.name.clone(), owner, discards_expired: false, is_removed };
     Collector::connect(engine, target, vec![source]).await?.run(Until::Empty, job, &mut Collected::default()).await
 }

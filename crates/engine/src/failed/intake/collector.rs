@@ -114,6 +114,7 @@ impl Intake<'_> {
             let Source { queue, owner, discards_expired, is_removed } = &sources[source];
             let failure = match owner {
                 Some(owner) if *is_removed => failure::of_removal(&message, &target.names, owner),
+                None if *is_removed => failure::of_plain_removal(&message, queue, &target.names),
                 owner => failure::decode(&message, queue, &target.names, owner.as_ref()),
             };
             if *discards_expired && failure.report.reason == EXPIRED {
