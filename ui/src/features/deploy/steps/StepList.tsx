@@ -10,7 +10,7 @@ import {
   type LucideIcon,
   ScrollText,
   SearchX,
-  Shuffle,
+  Split,
 } from "lucide-react";
 import { type ReactElement, useMemo, useState } from "react";
 import type { ObjectKind } from "../../../api/generated";
@@ -149,7 +149,7 @@ function PartHeading({ part: { topic, plain }, steps }: Line & { type: "part" })
 }
 
 const HEADINGS: Record<ObjectKind, [LucideIcon, string]> = {
-  exchange: [Shuffle, "Exchanges"],
+  exchange: [Split, "Exchanges"],
   queue: [Inbox, "Queues"],
   binding: [Link2, "Bindings"],
   policy: [ScrollText, "Policies"],

@@ -5,7 +5,7 @@ import { copyText } from "../../../components/Toasts";
 import { useEditor } from "../editor";
 import { jumpTo } from "../inspector/jump";
 import { Section } from "../inspector/Section";
-import { elementId, elementsOf } from "../selection";
+import { elementId, elementsOf, objectsOf } from "../selection";
 import { drop, slotOf, useDrafts } from "./store";
 import "./drafts.css";
 
@@ -16,7 +16,7 @@ export function Unsaved(): ReactElement | null {
     (draft) => draft.solution === solution.id && draft.element.kind !== "solution",
   );
   if (drafts.length === 0) return null;
-  const present = new Set(elementsOf(solution).map(elementId));
+  const present = new Set([...elementsOf(solution), ...objectsOf(solution)].map(elementId));
 
   return (
     <Section title="Not saved yet">

@@ -8,7 +8,7 @@ import { newest } from "../drafts/held";
 import { useEditor } from "../editor";
 import { GroupPanel } from "../groups/GroupPanel";
 import { ObjectPanel } from "../objects/forms/ObjectPanel";
-import { elementId, useSelected } from "../selection";
+import { elementId, isPlain, useSelected } from "../selection";
 import { TestPanel } from "../simulator/TestPanel";
 import { field, focusWithin, useReveal } from "./jump";
 import { named } from "./lookup";
@@ -59,7 +59,8 @@ export function Inspector({ onAdd }: Props): ReactElement {
           </>
         )}
         <h2 className="grow">{TITLES[element.kind]}</h2>
-        {element.kind !== "solution" && !PLAIN.includes(element.kind) && (
+        {/* A plain object can go in two ways, which its panel tells apart. */}
+        {element.kind !== "solution" && !isPlain(element) && (
           <IconButton
             icon={Trash2}
             label={`Remove ${element.kind} ${element.name}`}
@@ -73,9 +74,6 @@ export function Inspector({ onAdd }: Props): ReactElement {
     </aside>
   );
 }
-
-// These can go in two ways, which their panel tells apart.
-const PLAIN: Array<Element["kind"]> = ["exchange", "queue", "binding", "policy"];
 
 const TITLES: Record<Element["kind"], string> = {
   solution: "Solution",

@@ -3,7 +3,6 @@ import { type ReactElement, useState } from "react";
 import type { Plain } from "../../../api/generated";
 import { Button, IconButton } from "../../../components/Button";
 import { counted } from "../../../components/format";
-import { toastError } from "../../../components/Toasts";
 import { useEditor } from "../editor";
 import { KIND_NAMES } from "../icons";
 import { AddObjectDialog, type ObjectKind } from "../objects/forms/AddObjectDialog";
@@ -11,7 +10,7 @@ import { type Link, Links, Section } from "./Section";
 
 /** The solution's lists of plain objects. Those that are to be deleted are on no diagram, and are found here. */
 export function PlainObjects({ plain }: { plain: Plain }): ReactElement | undefined {
-  const { apply } = useEditor();
+  const { applyOrToast } = useEditor();
   const [adding, setAdding] = useState<ObjectKind | null>(null);
   const { exchanges, queues, bindings, policies } = plain;
   const all = [...exchanges, ...queues, ...bindings, ...policies];
@@ -47,9 +46,7 @@ export function PlainObjects({ plain }: { plain: Plain }): ReactElement | undefi
             {counted(marked, "object")}. Forget them once every group has been deployed: where one is still on
             a broker, it then stays there.
           </p>
-          <Button onClick={() => apply({ type: "forget_deleted" }, { announce: true }).catch(toastError)}>
-            Forget them
-          </Button>
+          <Button onClick={() => applyOrToast({ type: "forget_deleted" })}>Forget them</Button>
         </Section>
       )}
       {adding && <AddObjectDialog kind={adding} onClose={() => setAdding(null)} />}

@@ -1,7 +1,7 @@
 import type { Solution } from "../../../api/generated";
 import { matcher } from "../desk";
 import { KIND_NAMES } from "../icons";
-import { elementId, elementsOf, type Named } from "../selection";
+import { elementId, elementsOf, type Named, objectsOf } from "../selection";
 
 /** A line of the tree: a heading at level 1, an element at 2, a subtopic below. */
 export type Row = {
@@ -44,10 +44,9 @@ export function rowsOf(solution: Solution, query: string, flipped: ReadonlySet<s
       plain[kind].filter((it) => it.remove).map(({ name }) => elementId({ kind, name })),
     ),
   );
-  const found = [
-    ...elementsOf(solution).filter(({ kind }) => KINDS.includes(kind)),
-    ...PLAIN_KINDS.flatMap((kind) => plain[kind].map(({ name }): Named => ({ kind, name }))),
-  ].filter((element) => matches(element.name) || below(element).length > 0);
+  const found = [...elementsOf(solution), ...objectsOf(solution)].filter(
+    (element) => matches(element.name) || below(element).length > 0,
+  );
   // Bindings have no names to look for, and are listed at their ends.
   const plainKinds = PLAIN_KINDS.some((kind) => plain[kind].length > 0) ? PLAIN_KINDS : [];
   const kinds = solution.topics.length > 0 ? [...KINDS, ...plainKinds] : [...plainKinds, ...KINDS];

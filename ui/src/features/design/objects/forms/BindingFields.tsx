@@ -11,12 +11,12 @@ type Props = { binding: PlainBinding; onChange: (binding: PlainBinding) => void 
 /** Asks for what the type of the source routes by. What is set already shows whatever the type. */
 export function BindingFields({ binding, onChange }: Props): ReactElement {
   const { plain } = useEditor().design.solution;
-  const { binding_keys } = useObjectForm();
+  const { binding_keys, built_in_exchanges } = useObjectForm();
   const nodes = useDrawn().data?.nodes;
   const sources = useMemo(() => {
     const drawn = (nodes ?? []).filter((it) => it.kind === "exchange" && it.standing !== "missing");
-    return new Map([...drawn.map((it) => [it.name, it.type] as const), ...BUILT_IN]);
-  }, [nodes]);
+    return new Map([...drawn.map((it) => [it.name, it.type] as const), ...built_in_exchanges]);
+  }, [nodes, built_in_exchanges]);
   const destinations = binding.destination_type === "queue" ? plain.queues : plain.exchanges;
   const type = sources.get(binding.source);
   const set = (change: Partial<PlainBinding>): void => onChange({ ...binding, ...change });
@@ -41,7 +41,7 @@ export function BindingFields({ binding, onChange }: Props): ReactElement {
       </Field>
       <Field label={`To ${binding.destination_type}`} anchor="destination">
         {(control) => (
-          <div className="destination">
+          <div className="binding-destination">
             <Select
               aria-label="Kind of destination"
               value={binding.destination_type}
@@ -110,6 +110,3 @@ const KEY_HELP: Record<string, string> = {
   fanout: "A fanout exchange ignores it.",
   headers: "A headers exchange ignores it.",
 };
-
-// The drawing leaves these out while nothing uses them.
-const BUILT_IN = ["direct", "fanout", "headers", "topic"].map((type) => [`amq.${type}`, type] as const);

@@ -27,7 +27,7 @@ export function Marked({ element }: { element: Element }): ReactElement {
 }
 
 export function Fate({ element, marked }: { element: Element; marked: boolean }): ReactElement {
-  const { design, apply, applyOrToast } = useEditor();
+  const { design, apply, applyOrToast, select } = useEditor();
   const { kind } = element;
   const name = "name" in element && element.name;
   const bindings = design.solution.plain.bindings.filter(
@@ -37,8 +37,12 @@ export function Fate({ element, marked }: { element: Element; marked: boolean })
         (kind === it.destination_type && it.destination === name)),
   ).length;
   const along = bindings > 0 ? `, with ${counted(bindings, "binding")}` : "";
-  const mark = (): void =>
-    void apply({ type: "set_removal", element, remove: true }, { announce: true }).catch(toastError);
+  const mark = (): void => applyOrToast({ type: "set_removal", element, remove: true });
+
+  async function forget(): Promise<void> {
+    await apply({ type: "remove", element });
+    select({ kind: "solution" });
+  }
 
   return (
     <Section title="Remove">
@@ -55,7 +59,7 @@ export function Fate({ element, marked }: { element: Element; marked: boolean })
           </div>
         )}
         <div>
-          <Button icon={Unlink} onClick={() => applyOrToast({ type: "remove", element })}>
+          <Button icon={Unlink} onClick={() => forget().catch(toastError)}>
             Stop managing
           </Button>
           <p className="section-note">
@@ -65,4 +69,9 @@ export function Fate({ element, marked }: { element: Element; marked: boolean })
       </div>
     </Section>
   );
+}
+
+/** An undo, or an edit elsewhere, may take an object away while it is selected. */
+export function Unlisted({ kind }: { kind: Element["kind"] }): ReactElement {
+  return <p className="section stack muted">The solution does not list this {kind}.</p>;
 }

@@ -5,6 +5,7 @@ import { useEditor } from "../../editor";
 import { named } from "../../inspector/lookup";
 import { BindingPanel } from "./BindingPanel";
 import { ExchangePanel } from "./ExchangePanel";
+import { Unlisted } from "./Fate";
 import { PolicyPanel } from "./PolicyPanel";
 import { QueuePanel } from "./QueuePanel";
 import "../../inspector/inspector.css";
@@ -16,15 +17,19 @@ export function ObjectPanel({ element }: { element: Element }): ReactElement | u
   switch (element.kind) {
     case "exchange": {
       const exchange = named(plain.exchanges, element.name);
-      return exchange && <ExchangePanel key={element.name} exchange={exchange} />;
+      return exchange ? (
+        <ExchangePanel key={element.name} exchange={exchange} />
+      ) : (
+        <Unlisted kind="exchange" />
+      );
     }
     case "queue": {
       const queue = named(plain.queues, element.name);
-      return queue && <QueuePanel key={element.name} queue={queue} />;
+      return queue ? <QueuePanel key={element.name} queue={queue} /> : <Unlisted kind="queue" />;
     }
     case "policy": {
       const policy = named(plain.policies, element.name);
-      return policy && <PolicyPanel key={element.name} policy={policy} />;
+      return policy ? <PolicyPanel key={element.name} policy={policy} /> : <Unlisted kind="policy" />;
     }
     case "binding":
       return <BindingPanel key={element.name} title={element.name} />;

@@ -12,6 +12,7 @@ export function useObjectForm(): ObjectForm {
 
 const NOTHING: ObjectForm = {
   exchange_types: [],
+  built_in_exchanges: [],
   apply_to: [],
   exchange_keys: [],
   queue_keys: [],
