@@ -36,8 +36,9 @@ async function imported(text, afterwards) {
   const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
   try {
     return await serving({ ...process.env, HAREBELL_DATA_DIR: folder }, async (url, call) => {
-      // A new solution would get the group Local, and the page would start its broker.
       await call("solution.import", { text: 'format = 1\nname = "Estate"\n' });
+      // The page would start this group's broker.
+      await call("design.edit", { edit: { type: "remove", element: { kind: "group", name: "Local" } } });
       await page.goto(url);
       await page.getByRole("radiogroup", { name: "What to draw" }).getByText("Objects").click();
       await page.getByText("No exchanges or queues yet").waitFor();

@@ -1,5 +1,5 @@
 import { History, type LucideIcon, Network, Redo2, Server, Undo2, X } from "lucide-react";
-import { type ReactElement, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { type ReactElement, useEffect, useState } from "react";
 import type { Target } from "../../api/client";
 import type { DesignView } from "../../api/generated";
 import { IconButton } from "../../components/Button";
@@ -36,17 +36,8 @@ export function DesignPage({ design, target }: Props): ReactElement {
   // biome-ignore lint/correctness/useExhaustiveDependencies: a search or a focus belongs to one mode
   useEffect(() => () => useDesk.setState(useDesk.getInitialState()), [mode]);
 
-  // Each mode has a toolbar of its own, and the arrow keys must go on working in the new one.
-  const switchHadFocus = useRef(false);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: it is due whenever the toolbar is another
-  useLayoutEffect(() => {
-    if (switchHadFocus.current) document.querySelector<HTMLElement>(".design-modes :checked")?.focus();
-    switchHadFocus.current = false;
-  }, [mode]);
-
   function turnTo(next: Mode): void {
     if (next === mode) return;
-    switchHadFocus.current = document.activeElement?.closest(".design-modes") !== null;
     if (next === "topics" || mode === "topics") selectMany(id, []);
     showMode(id, next);
   }

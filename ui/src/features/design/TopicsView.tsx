@@ -78,7 +78,7 @@ export function TopicsView({ target, chrome }: { target: Target | null; chrome: 
           {(outlineIsOpen || outlineIsNeeded) && (
             <Outline
               actions={actions}
-              onAdd={(kind) => (kind === "test" ? openDock("simulator") : setAdding(kind as Addable))}
+              onAdd={(kind) => (kind === "test" ? openDock("simulator") : setAdding(kind))}
             />
           )}
           <Diagram target={target} actions={actions} begin={begin} />

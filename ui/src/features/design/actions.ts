@@ -22,6 +22,7 @@ import { ELEMENT_ICONS, KIND_NAMES } from "./icons";
 import {
   elementId,
   elementsOf,
+  isPlain,
   type Link,
   type Named,
   objectsOf,
@@ -32,7 +33,10 @@ import {
 /** Where keys such as Delete mean the selection. In the inspector they would be an accident. */
 export const DRAWING = ".workbench, .page > .page-header, .navigation, .selection-panel";
 
-export function useActions(editor: Editor, { all, link }: Selected): Command[] {
+export function useActions(editor: Editor, selected: Selected): Command[] {
+  const { link } = selected;
+  // The outline can select objects too. They can go in two ways, which their own canvas asks about.
+  const all = selected.all.filter((element) => !isPlain(element));
   const { solution } = editor.design;
   const focus = useDesk((desk) => desk.focus);
   // Every topic has the same presets.

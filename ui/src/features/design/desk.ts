@@ -18,6 +18,13 @@ export function matcher(query: string): (name: string) => boolean {
   return (name) => name.toLowerCase().includes(wanted);
 }
 
-export const usePanes = create<{ outline: boolean; minimap: boolean }>()(
-  persist(() => ({ outline: innerWidth >= 1260, minimap: true as boolean }), { name: "harebell.panes" }),
+export const usePanes = create<{ outline: boolean; objectOutline: boolean; minimap: boolean }>()(
+  persist(
+    () => ({
+      outline: globalThis.innerWidth >= 1260,
+      objectOutline: false as boolean,
+      minimap: true as boolean,
+    }),
+    { name: "harebell.panes" },
+  ),
 );

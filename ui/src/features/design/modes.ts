@@ -1,14 +1,23 @@
-import { useEffect } from "react";
+import { useEffect, useLayoutEffect } from "react";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
 import type { Plain, Solution } from "../../api/generated";
+import { usePanes } from "./desk";
 
 /** What the Design view draws: topics and parties, the solution's exchanges and queues, or the broker's. */
 export type Mode = "topics" | "objects" | "broker";
 
 const useModes = create<Record<string, Mode>>()(persist(() => ({}), { name: "harebell.modes" }));
 
+/** Each mode has a switch and an outline of its own, and the arrow keys must go on working in the new one. */
+let refocus: string | undefined;
+
 export function showMode(solution: string, mode: Mode): void {
+  if (useModes.getState()[solution] === mode) return;
+  const within = (selector: string): boolean => Boolean(document.activeElement?.closest(selector));
+  refocus = within(".outline") ? ".outline" : within(".design-modes") ? ".design-modes :checked" : undefined;
+  if (refocus === ".outline")
+    usePanes.setState(mode === "topics" ? { outline: true } : { objectOutline: true });
   useModes.setState({ [solution]: mode });
 }
 
@@ -18,6 +27,11 @@ export function useMode(solution: Solution, group: string | null): Mode {
   useEffect(() => {
     if (!useModes.getState()[solution.id]) showMode(solution.id, mode);
   }, [solution.id, mode]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it is due whenever the mode is another
+  useLayoutEffect(() => {
+    if (refocus) document.querySelector<HTMLElement>(refocus)?.focus();
+    refocus = undefined;
+  }, [mode]);
   return mode;
 }
 

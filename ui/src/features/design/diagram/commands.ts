@@ -11,11 +11,12 @@ import {
 import type { Command } from "../../../components/commands";
 import { usePanes } from "../desk";
 import type { Editor } from "../editor";
-import { keysOf, type Positions } from "../positions";
+import type { Positions } from "../positions";
 import type { Camera } from "./camera";
 import type { Colours } from "./colours";
 import { exportPng, exportSvg } from "./export";
 import type { Rect } from "./geometry";
+import { keysOf } from "./layoutKeys";
 import { ZOOM_STEP } from "./overlays";
 import type { Picture } from "./picture";
 

@@ -1,13 +1,14 @@
-import { CircleAlert, Import, Network, Plus, Route, Server } from "lucide-react";
+import { CircleAlert, Import, Network, PanelLeft, Plus, Route, Server } from "lucide-react";
 import { type ReactElement, useLayoutEffect, useMemo, useState } from "react";
 import type { Target } from "../../../api/client";
 import { type Reading, useReading } from "../../../api/readings";
-import { Button } from "../../../components/Button";
+import { Button, IconButton } from "../../../components/Button";
 import { type Command, useCommands } from "../../../components/commands";
 import { Menu, MenuCommands } from "../../../components/Menu";
 import { ErrorNotice } from "../../../components/Notice";
 import { Page } from "../../../components/Page";
 import { EmptyState, ErrorState, LoadingState, Remedy } from "../../../components/State";
+import { usePanes } from "../desk";
 import { type Editor, EditorContext, useEditor } from "../editor";
 import { showMode } from "../modes";
 import { SearchBox } from "../SearchBox";
@@ -25,6 +26,7 @@ import { type Estate, isDrawnIn, isListed, useEstate } from "./estate";
 import { FiguresOf } from "./figures";
 import { AddObjectDialog } from "./forms/AddObjectDialog";
 import { ObjectInspector } from "./inspector/ObjectInspector";
+import { ObjectOutline } from "./ObjectOutline";
 import { useTrace } from "./trace";
 import "./objects.css";
 
@@ -66,6 +68,9 @@ function Workplace({ live, target, chrome }: Props): ReactElement {
   const actions = useObjectActions(estate, selected.all, setTask);
   const isEmpty = estate?.graph.nodes.length === 0;
 
+  const outlineIsOpen = usePanes((panes) => panes.objectOutline) && !live;
+  const toggleOutline = (): void => void usePanes.setState({ objectOutline: !outlineIsOpen });
+
   const section = "Design";
   const adoptAll = (): void => setTask({ type: "adopt" });
   const offers: Command[] = live
@@ -83,11 +88,22 @@ function Workplace({ live, target, chrome }: Props): ReactElement {
       run: () => openTab(live ? "hazards" : "problems"),
     },
     { section, title: "Open the simulator", icon: Route, keys: ["s"], run: () => openTab("simulator") },
+    {
+      section,
+      title: "Show or hide the outline",
+      icon: PanelLeft,
+      keys: ["o"],
+      disabled: live,
+      run: toggleOutline,
+    },
   ]);
 
   const tools = (
     <>
       {chrome.modes}
+      {!live && (
+        <IconButton icon={PanelLeft} label="Outline" aria-pressed={outlineIsOpen} onClick={toggleOutline} />
+      )}
       <SearchBox label="Search the objects" best={(query) => estate && bestMatch(estate.graph, query)} />
       <span className="grow" />
       {chrome.history}
@@ -117,6 +133,7 @@ function Workplace({ live, target, chrome }: Props): ReactElement {
           </div>
         )}
         <div className="workbench">
+          {outlineIsOpen && <ObjectOutline actions={actions} />}
           <div className="diagram">
             {estate && layout.data ? (
               <ObjectCanvas

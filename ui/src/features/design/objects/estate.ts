@@ -77,7 +77,8 @@ export function isListed(estate: Estate, { plain }: Solution, element: Named): b
       return plain.policies.some(isIt);
     case "binding": {
       const drawn = estate.bindings.get(elementId(element));
-      return drawn !== undefined && plain.bindings.some((it) => isSameBinding(it, drawn));
+      if (!drawn) return estate.graph.marked_bindings.some(({ title }) => title === element.name);
+      return plain.bindings.some((it) => isSameBinding(it, drawn));
     }
     default:
       return false;

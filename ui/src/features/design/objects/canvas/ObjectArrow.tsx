@@ -3,7 +3,7 @@ import { memo, type ReactElement } from "react";
 import { curvePath, headPath } from "../../diagram/geometry";
 import type { ArrowState } from "../../diagram/look";
 import { useLive } from "../figures";
-import { LINK_WORDS } from "../words";
+import { LINK_WORDS, termsOf } from "../words";
 import { type Arrow, lineOf } from "./picture";
 
 type Props = { arrow: Arrow; state: ArrowState };
@@ -37,14 +37,24 @@ export const ObjectLine = memo(function ObjectLine({ arrow, state }: Props): Rea
 });
 
 export const ObjectLabel = memo(function ObjectLabel({ arrow, state }: Props): ReactElement | undefined {
-  const { kind, label } = arrow.link;
-  if (kind === "binding" && label === "") return undefined;
+  const { kind, bindings } = arrow.link;
+  // The count of further bindings must outlast a key that is cut short.
+  const more = bindings.length > 1 ? `+${bindings.length - 1}` : "";
+  const label = more ? arrow.link.label.replace(/ \+\d+$/, "") : arrow.link.label;
+  if (kind === "binding" && label === "" && !more) return undefined;
   const [start, a, b, end] = lineOf(arrow);
   const word = { binding: "", dead_letter: "dead letters", alternate: "alternate" }[kind];
   return (
     <span
       className="arrow-label object-label"
-      title={[word, label].filter(Boolean).join(": ")}
+      title={
+        word
+          ? [word, label].filter(Boolean).join(": ")
+          : bindings
+              .slice(0, 20)
+              .map(({ binding }) => termsOf(binding))
+              .join("\n")
+      }
       data-link={arrow.id}
       data-kind={kind}
       data-state={state}
@@ -54,6 +64,7 @@ export const ObjectLabel = memo(function ObjectLabel({ arrow, state }: Props): R
       {kind === "dead_letter" && <MailX />}
       {kind === "alternate" && <CornerDownRight />}
       <span className={label ? "mono truncate" : undefined}>{label || word}</span>
+      {more && <strong>{more}</strong>}
     </span>
   );
 });

@@ -13,12 +13,13 @@ import { centreOf } from "../../diagram/geometry";
 import { type Gesture, type Hit, hitOf, useGestures } from "../../diagram/gestures";
 import { canvasKeys, type MenuSpot } from "../../diagram/keys";
 import { StaleMark } from "../../diagram/LiveNotes";
+import { keysOf } from "../../diagram/layoutKeys";
 import { CameraButtons, FocusNote, GestureMark, Popover } from "../../diagram/overlays";
 import { usePicking } from "../../diagram/picking";
 import { withMoves } from "../../diagram/tiles";
 import { useEditor } from "../../editor";
 import { RenameBox } from "../../NameBox";
-import { keysOf, type Positions } from "../../positions";
+import type { Positions } from "../../positions";
 import { type Named, type Selected, toggled } from "../../selection";
 import type { Task } from "../desk";
 import { type Estate, named } from "../estate";
@@ -189,7 +190,7 @@ export function ObjectCanvas({
       )}
       {minimap && cards.length > 0 && <SmallObjectScene {...{ camera, picture, look }} />}
       {gesture && <GestureMark camera={camera} gesture={gesture} hint={bindingHint} />}
-      {renaming && (
+      {renaming?.on === "canvas" && (
         <Popover
           key={renaming.element.name}
           camera={camera}

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { overlaps } from "../../diagram/geometry";
-import { keysOf } from "../../positions";
+import { keysOf } from "../../diagram/layoutKeys";
 import { neighbourhood, place } from "./placement";
 
 /** Queues in one column of the grid, and links between their places. */

@@ -2,9 +2,10 @@
 
 import type { ObjectGraph, Point } from "../../../../api/generated";
 import { around, type Rect } from "../../diagram/geometry";
+import { objectKey } from "../../diagram/layoutKeys";
 import { firstGap } from "../../diagram/placement";
 import type { Moves } from "../../history";
-import { objectKey, type Positions } from "../../positions";
+import type { Positions } from "../../positions";
 import { elementId } from "../../selection";
 
 /** objects.css knows the card's height. */

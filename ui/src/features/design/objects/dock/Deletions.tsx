@@ -1,60 +1,49 @@
 import { Undo2 } from "lucide-react";
 import type { ReactElement } from "react";
-import type { Edit, Plain } from "../../../../api/generated";
+import type { ObjectGraph, Plain } from "../../../../api/generated";
 import { Button } from "../../../../components/Button";
 import { LongList } from "../../../../components/LongList";
 import { useEditor } from "../../editor";
 import { ELEMENT_ICONS } from "../../icons";
 import type { PlainElement } from "../../selection";
-import { termsOf } from "../words";
 
-type Deletion = { kind: PlainElement["kind"]; text: string; keep: Edit };
-
-export function deletionsOf({ exchanges, queues, bindings, policies }: Plain): Deletion[] {
-  const marked = (kind: Deletion["kind"], list: Array<{ name: string; remove: boolean }>): Deletion[] =>
-    list
-      .filter(({ remove }) => remove)
-      .map(({ name }) => ({
-        kind,
-        text: name,
-        keep: { type: "set_removal", element: { kind, name }, remove: false },
-      }));
-  // Only the engine can spell a binding's title. Added again, it takes the place of the marked one.
-  const unbound = bindings
-    .filter(({ remove }) => remove)
-    .map((binding): Deletion => {
-      const terms = termsOf(binding);
-      return {
-        kind: "binding",
-        text: `${binding.source} → ${binding.destination}${terms && ` (${terms})`}`,
-        keep: { type: "add_binding", binding: { ...binding, remove: false } },
-      };
-    });
+export function deletionsOf({ exchanges, queues, policies }: Plain, graph: ObjectGraph): PlainElement[] {
+  const marked = (
+    kind: PlainElement["kind"],
+    list: Array<{ name: string; remove: boolean }>,
+  ): PlainElement[] => list.filter(({ remove }) => remove).map(({ name }) => ({ kind, name }));
+  const bindings = graph.marked_bindings.map(({ title, binding }) => ({
+    name: title,
+    remove: binding.remove,
+  }));
   return [
     ...marked("exchange", exchanges),
     ...marked("queue", queues),
-    ...unbound,
+    ...marked("binding", bindings),
     ...marked("policy", policies),
   ];
 }
 
 /** What is marked for deletion, and so has no card. */
-export function Deletions({ deletions }: { deletions: Deletion[] }): ReactElement {
+export function Deletions({ deletions }: { deletions: PlainElement[] }): ReactElement {
   const { applyOrToast } = useEditor();
 
-  function line({ kind, text, keep }: Deletion): ReactElement {
+  function line(element: PlainElement): ReactElement {
+    const { kind, name } = element;
     const Icon = ELEMENT_ICONS[kind];
     return (
       <div className="object-row">
         <Icon className="muted" />
-        <strong className="truncate">{text}</strong>
+        <strong className="truncate">{name}</strong>
         <span className="grow muted">{kind}</span>
         <Button
           className="button plain small"
           icon={Undo2}
-          aria-label={`Keep ${kind} ${text}`}
+          aria-label={`Keep ${kind} ${name}`}
           // The second click of a double click would land on the next row's button.
-          onClick={({ detail }) => detail < 2 && applyOrToast(keep)}
+          onClick={({ detail }) =>
+            detail < 2 && applyOrToast({ type: "set_removal", element, remove: false })
+          }
         >
           Keep
         </Button>

@@ -28,7 +28,7 @@ export function ObjectDock({ estate, target, trace, selected }: Props): ReactEle
   const live = estate.broker !== null;
   const dock = useObjectDock();
   const problems = useProblems(live ? null : target);
-  const deletions = useMemo(() => (live ? [] : deletionsOf(plain)), [live, plain]);
+  const deletions = useMemo(() => (live ? [] : deletionsOf(plain, estate.graph)), [live, plain, estate]);
   const [filter, setFilter] = useState("");
 
   const isGone = (dock.tab === "problems" && live) || (dock.tab === "deletions" && deletions.length === 0);

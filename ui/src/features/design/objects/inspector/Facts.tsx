@@ -65,7 +65,7 @@ function NodeFacts({
           <Rows
             rows={[
               ["Type", node.type],
-              ["Marks", traitsOf(node).join(", ") || "durable"],
+              ["Traits", traitsOf(node).join(", ") || "durable"],
             ]}
           />
         )}

@@ -9,7 +9,7 @@ type Props = { graph: ObjectGraph; vhost: string; version: string };
 
 export function VhostFacts({ graph: { nodes, links, policies }, vhost, version }: Props): ReactElement {
   const ofKind = (kind: Destination): number =>
-    nodes.filter((it) => it.kind === kind && it.standing !== "missing").length;
+    nodes.filter((it) => it.kind === kind && it.standing !== "missing" && it.standing !== "built_in").length;
   const counts = {
     Exchanges: ofKind("exchange"),
     Queues: ofKind("queue"),
@@ -50,8 +50,8 @@ export function VhostFacts({ graph: { nodes, links, policies }, vhost, version }
       <Section title="Arrows">
         <ul className="arrow-legend">
           <li data-kind="binding">Binding, with its key or headers</li>
-          <li data-kind="dead_letter">Where a queue's dead letters go</li>
-          <li data-kind="alternate">Where an exchange sends what it cannot route</li>
+          <li data-kind="dead_letter">A queue's dead letters</li>
+          <li data-kind="alternate">What an exchange cannot route</li>
         </ul>
       </Section>
     </>
