@@ -1,14 +1,12 @@
 import { X } from "lucide-react";
 import type { ReactElement } from "react";
-import type { ArgumentType, KnownKey, TypedArguments } from "../../../../api/generated";
+import type { ArgumentRow, ArgumentType, KnownKey } from "../../../../api/generated";
 import { IconButton } from "../../../../components/Button";
 import { type ControlProps, Field, Input, Select } from "../../../../components/Field";
 import { fullStop } from "../../../../components/format";
 import { Suggest } from "../../../../components/Suggest";
 import { useEditor } from "../../editor";
 import { Options } from "./Options";
-
-export type ArgumentRow = TypedArguments[number];
 
 type Props = {
   row: ArgumentRow;

@@ -1,9 +1,9 @@
 import type { ReactElement } from "react";
-import type { TypedArguments } from "../../../../api/generated";
+import type { ArgumentRow } from "../../../../api/generated";
 import "./forms.css";
 
 /** Arguments to read. Each says its type, since the text 2 and the number 2 do not match each other. */
-export function ArgumentList({ rows }: { rows: TypedArguments }): ReactElement {
+export function ArgumentList({ rows }: { rows: ArgumentRow[] }): ReactElement {
   if (rows.length === 0) return <p className="section-note">None.</p>;
   return (
     <dl className="settings argument-list">

@@ -1,18 +1,18 @@
 import { Plus } from "lucide-react";
 import { type ReactElement, useState } from "react";
-import type { KnownKey, TypedArguments } from "../../../../api/generated";
+import type { ArgumentRow, KnownKey } from "../../../../api/generated";
 import { Button } from "../../../../components/Button";
 import { Select } from "../../../../components/Field";
 import { same } from "../../drafts/store";
-import { type ArgumentRow, KnownArgument, OtherArgument } from "./ArgumentFields";
+import { KnownArgument, OtherArgument } from "./ArgumentFields";
 import "./forms.css";
 
 type Props = {
   /** What one row is called, such as "Argument" or "Header". */
   label: string;
-  rows: TypedArguments;
+  rows: ArgumentRow[];
   known: KnownKey[];
-  onChange: (rows: TypedArguments) => void;
+  onChange: (rows: ArgumentRow[]) => void;
 };
 
 /** A row on screen. One that began as free stays so, though its key may spell a known one on the way. */
@@ -76,7 +76,7 @@ export function ArgumentRows({ label, rows, known, onChange }: Props): ReactElem
 const BLANK: ArgumentRow = { key: "", type: "text", value: "" };
 
 /** A row with no key, or a known number with no digits, is one that has only just been added. */
-function filled(lines: Line[]): TypedArguments {
+function filled(lines: Line[]): ArgumentRow[] {
   return lines
     .filter(({ row, isFree }) => row.key !== "" && (isFree || row.type !== "integer" || row.value !== ""))
     .map(({ row }) => row);

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { useAction } from "../../../../api/action";
-import type { Edit, Element, KnownKey, Solution, TypedArguments } from "../../../../api/generated";
+import type { ArgumentRow, Edit, Element, KnownKey, Solution } from "../../../../api/generated";
 import { Button } from "../../../../components/Button";
 import { FieldNotes } from "../../../../components/Field";
 import { sentence } from "../../../../components/format";
@@ -14,8 +14,8 @@ type Props = {
   element: Element;
   field: "arguments" | "definition";
   known: KnownKey[];
-  read: (solution: Solution) => TypedArguments;
-  toEdit: (rows: TypedArguments) => Edit;
+  read: (solution: Solution) => ArgumentRow[];
+  toEdit: (rows: ArgumentRow[]) => Edit;
 };
 
 /** Saved together, since one argument may be valid only with another. */
@@ -65,6 +65,6 @@ export function ArgumentSection({ element, field, known, read, toEdit }: Props):
   );
 }
 
-export function inWords(rows: TypedArguments): string {
+export function inWords(rows: ArgumentRow[]): string {
   return rows.map(({ key, value }) => `${key} = ${value}`).join(", ") || "none";
 }

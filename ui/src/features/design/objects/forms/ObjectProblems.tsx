@@ -16,9 +16,10 @@ export function ObjectProblems({ element }: { element: Element }): ReactElement 
   const { busy, run } = useAction();
   const isOwn = (it: { element: Element }): boolean => elementId(it.element) === elementId(element);
   const listed = design.diagnostics.filter(isOwn);
-  // The diagnostics stop at the first few hazards of each kind, and the drawing has them all.
+  // The diagnostics stop at the first few hazards of each kind. The drawing has them all, and who has a part in each.
   const unlisted = (drawn.outdated ? [] : (drawn.data?.hazards ?? []))
-    .filter((it) => isOwn(it) && !listed.some(({ message }) => message === it.text))
+    .filter((it) => [it.element, ...it.related].some((element) => isOwn({ element })))
+    .filter((it) => !listed.some(({ message }) => message === it.text))
     .map(({ text, advice }) => ({ severity: "warning" as const, message: text, hint: advice, fix: null }));
   const problems = [...listed, ...unlisted];
   if (problems.length === 0) return undefined;
