@@ -258,6 +258,17 @@ test("a missing vhost is offered, and is then empty", async ({ page, harebell, v
   await expect(main(page)).toContainText(`The vhost “${vhost.name}” is empty`);
 });
 
+test("a password is asked for, and the vhost is then drawn", async ({ page, harebell, vhost }) => {
+  await fill(vhost, ESTATE);
+  await vhost.api("PUT", `users/${vhost.name}`, { password: "inkwell", tags: "policymaker" });
+  await vhost.api("PUT", `permissions/~/${vhost.name}`, { configure: ".*", write: ".*", read: ".*" });
+  await harebell.open(solution(`${vhost.remote("Live")}username = "${vhost.name}"\n`));
+  await button(dialog(page), "Cancel").click();
+  await button(main(page), "Enter password").click();
+  await enter(field(dialog(page), "Password"), "inkwell");
+  await expect(card(page, "billing")).toBeVisible();
+});
+
 test("a lost broker leaves its last picture, and says so", async ({ page, harebell, vhost, relay }) => {
   await fill(vhost, ESTATE);
   await harebell.open(solution(relay.group));
@@ -275,6 +286,7 @@ test("the outline and the problems lead from topics to objects", async ({ page, 
   await button(dock(page), /lossy dead-letters/).click();
   await expect(mode(page, "Objects")).toBeChecked();
   await expect(chosen(page)).toHaveText("lossy");
+  await expect(inspector(page).getByText(/lossy dead-letters/)).toHaveCount(1);
   await card(page, "gone").click();
   await button(inspector(page), "Add it as a fanout exchange").click();
   await expect(card(page, "gone")).toHaveAttribute("data-standing", "listed");

@@ -70,3 +70,11 @@ export function headPath([, , , { x, y }]: Curve): string {
 export function middleOf([start, , , end]: Curve): Point {
   return centreOf(between(start, end));
 }
+
+/** `part` runs from 0 at the start to 1 at the end. */
+export function pointOn([a, b, c, d]: Curve, part: number): Point {
+  const rest = 1 - part;
+  const along = (axis: "x" | "y"): number =>
+    rest ** 3 * a[axis] + 3 * rest * part * (rest * b[axis] + part * c[axis]) + part ** 3 * d[axis];
+  return { x: along("x"), y: along("y") };
+}

@@ -1,6 +1,6 @@
 import { CornerDownRight, MailX } from "lucide-react";
 import { memo, type ReactElement } from "react";
-import { curvePath, headPath } from "../../diagram/geometry";
+import { curvePath, headPath, pointOn } from "../../diagram/geometry";
 import type { ArrowState } from "../../diagram/look";
 import { useLive } from "../figures";
 import { LINK_WORDS, termsOf } from "../words";
@@ -42,7 +42,9 @@ export const ObjectLabel = memo(function ObjectLabel({ arrow, state }: Props): R
   const more = bindings.length > 1 ? `+${bindings.length - 1}` : "";
   const label = more ? arrow.link.label.replace(/ \+\d+$/, "") : arrow.link.label;
   if (kind === "binding" && label === "" && !more) return undefined;
-  const [start, a, b, end] = lineOf(arrow);
+  const line = lineOf(arrow);
+  // Half-way, the label of an arrow that leads back would lie on those of the arrows that lead there.
+  const { x, y } = pointOn(line, arrow.to.x < arrow.from.x ? 0.36 : 0.5);
   const word = { binding: "", dead_letter: "dead letters", alternate: "alternate" }[kind];
   return (
     <span
@@ -59,7 +61,7 @@ export const ObjectLabel = memo(function ObjectLabel({ arrow, state }: Props): R
       data-kind={kind}
       data-state={state}
       data-dim={state === "dim" || undefined}
-      style={{ left: (start.x + end.x) / 2, top: (start.y + 3 * (a.y + b.y) + end.y) / 8 }}
+      style={{ left: x, top: y }}
     >
       {kind === "dead_letter" && <MailX />}
       {kind === "alternate" && <CornerDownRight />}

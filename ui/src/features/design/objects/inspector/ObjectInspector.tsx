@@ -46,7 +46,12 @@ function OneObject({
 }: Props & { estate: Estate; element: PlainElement }): ReactElement {
   const { design, select } = useEditor();
   const id = elementId(element);
-  const hazards = estate.hazards.get(id);
+  const isEditable = !estate.broker && isListed(estate, design.solution, element);
+  // The forms list the object's own problems, and most hazards are among those.
+  const told = isEditable ? design.diagnostics.filter((it) => elementId(it.element) === id) : [];
+  const hazards = (estate.hazards.get(id) ?? []).filter(
+    ({ text }) => !told.some(({ message }) => message === text),
+  );
   const adoption = actions.find(({ title, disabled }) => title.startsWith("Adopt") && !disabled);
   const header = (
     <>
@@ -67,7 +72,7 @@ function OneObject({
       )}
     </>
   );
-  const warnings = hazards && (
+  const warnings = hazards.length > 0 && (
     <Section title="Hazards">
       <Few className="object-hazards" label="hazards" items={hazards} text={({ text }) => text}>
         {(hazard, index) => (
@@ -81,7 +86,7 @@ function OneObject({
 
   return (
     <Panel {...{ id, element, header }}>
-      {!estate.broker && isListed(estate, design.solution, element) ? (
+      {isEditable ? (
         <>
           {warnings}
           <ObjectPanel element={element} />
