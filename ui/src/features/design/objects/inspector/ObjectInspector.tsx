@@ -47,11 +47,7 @@ function OneObject({
   const { design, select } = useEditor();
   const id = elementId(element);
   const isEditable = !estate.broker && isListed(estate, design.solution, element);
-  // The forms list the object's own problems, and most hazards are among those.
-  const told = isEditable ? design.diagnostics.filter((it) => elementId(it.element) === id) : [];
-  const hazards = (estate.hazards.get(id) ?? []).filter(
-    ({ text }) => !told.some(({ message }) => message === text),
-  );
+  const hazards = estate.hazards.get(id);
   const adoption = actions.find(({ title, disabled }) => title.startsWith("Adopt") && !disabled);
   const header = (
     <>
@@ -72,7 +68,7 @@ function OneObject({
       )}
     </>
   );
-  const warnings = hazards.length > 0 && (
+  const warnings = hazards && (
     <Section title="Hazards">
       <Few className="object-hazards" label="hazards" items={hazards} text={({ text }) => text}>
         {(hazard, index) => (
@@ -87,10 +83,7 @@ function OneObject({
   return (
     <Panel {...{ id, element, header }}>
       {isEditable ? (
-        <>
-          {warnings}
-          <ObjectPanel element={element} />
-        </>
+        <ObjectPanel element={element} />
       ) : (
         <Facts estate={estate} element={element} warnings={warnings} />
       )}
