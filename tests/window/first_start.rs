@@ -51,6 +51,8 @@ async fn connecting_shows_a_brokers_queues_and_asks_for_the_password_again() {
     window.wait_for_text(&format!("{DIALOG}//*[@role='alert']"), &vhost.username).await;
     window.fill(&field(DIALOG, "Password"), &vhost.password).await;
     submit(&window).await;
+    window.find(&card("legacy.invoices")).await;
+    show(&window, "Monitor").await;
     show_part(&window, "Queues").await;
     wait_for_cell(&window, "legacy.invoices", "Ready", "0").await;
 
@@ -80,11 +82,11 @@ async fn importing_names_the_line_of_each_mistake() {
 
     window.click(&button("", "Import a file")).await;
     choose("bad.toml").await;
-    window.click(&button(DIALOG, "Import")).await;
     window.wait_for_text(DIALOG, "Line 4").await;
     window.wait_for_text(DIALOG, "Line 6").await;
 
     choose("good.toml").await;
+    window.find(&format!("{DIALOG}//button[@type='submit'][not(@disabled)]")).await;
     submit(&window).await;
     window.find(".arrow[aria-label='Reader receives Letters.#']").await;
 }

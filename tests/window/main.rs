@@ -1,5 +1,6 @@
 //! The real window on a real broker, worked by pointer and keyboard. Results are checked on the broker.
 
+mod adopting;
 mod alerts;
 mod canvas;
 mod deploy;

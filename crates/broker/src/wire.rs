@@ -130,15 +130,23 @@ fn value_to_lapin(value: &Value) -> AMQPValue {
     }
 }
 
+/// It undoes the management API's spelling of a void and of bytes, which as text would match other headers.
 #[cfg(feature = "administration")]
 pub(crate) fn arguments_table(arguments: &harebell_model::topology::Arguments) -> FieldTable {
     fn value(json: &serde_json::Value) -> Value {
+        use base64::prelude::{BASE64_STANDARD, Engine};
         use serde_json::Value as Json;
         match json {
             Json::Null => Value::Void,
             Json::Bool(switch) => Value::Boolean(*switch),
             Json::Number(number) => number.as_i64().map_or(Value::F64(number.as_f64().unwrap_or_default()), Value::I64),
-            Json::String(text) => text.as_str().into(),
+            Json::String(text) if text == harebell_model::topology::VOID => Value::Void,
+            Json::String(text) => {
+                let encoded = text.strip_prefix("Not UTF-8, base64 is: ");
+                encoded
+                    .and_then(|it| BASE64_STANDARD.decode(it).ok())
+                    .map_or_else(|| text.as_str().into(), Value::String)
+            }
             Json::Array(items) => Value::Array(items.iter().map(value).collect()),
             Json::Object(entries) => {
                 Value::Table(entries.iter().map(|(key, json)| (key.clone(), value(json))).collect())

@@ -92,9 +92,8 @@ impl Engine {
     }
 
     pub(crate) async fn run_json<R: Request>(&self, caller: &Caller, request: Value) -> Result<Value> {
-        let request = serde_json::from_value::<R>(request).map_err(|error| {
-            ApiError::new(ErrorCode::InvalidRequest, format!("The request for {} is not valid: {error}", R::NAME))
-        })?;
+        let request = serde_json::from_value::<R>(request)
+            .map_err(|error| ApiError::new(ErrorCode::InvalidRequest, format!("This is not valid: {error}")))?;
         serde_json::to_value(self.run(caller, request).await?).map_err(ApiError::internal)
     }
 }

@@ -48,7 +48,10 @@ pub fn compare(before: &Solution, after: &Solution) -> Vec<Change> {
     }
     let kept: HashSet<_> = new.iter().map(|(element, _)| element).collect();
     let removed = old.iter().map(|(element, _)| element).filter(|element| !kept.contains(element));
-    changes.extend(removed.map(|element| Change::new(ChangeKind::Removed, element, format!("Removed {element}"))));
+    changes.extend(removed.map(|element| {
+        let verb = if element.is_plain() { "Stopped managing" } else { "Removed" };
+        Change::new(ChangeKind::Removed, element, format!("{verb} {element}"))
+    }));
     changes
 }
 

@@ -59,6 +59,8 @@ pub struct Abilities {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Load {
     pub messages: Option<u64>,
+    /// Of those, the dead letters that a quorum queue has not been able to hand over.
+    pub held_dead_letters: u64,
     pub consumers: Vec<String>,
     /// Why this deployment has already failed to empty it.
     pub obstacle: Option<String>,
@@ -149,6 +151,9 @@ pub struct TopicPolicy {
     pub priority: i64,
     pub definition: Arguments,
 }
+
+/// How the management API spells AMQP's void, which in a binding matches any value of a header.
+pub const VOID: &str = "undefined";
 
 /// The arguments of an object, or the definition of a policy.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -49,6 +49,7 @@ async fn an_adopted_vhost_has_an_empty_plan_and_deploys_to_another() {
     let mut header = FieldTable::default();
     header.insert("present".into(), AMQPValue::Void);
     header.insert("small".into(), AMQPValue::ShortShortInt(7));
+    header.insert("bytes".into(), AMQPValue::LongString(vec![0xff, 1].into()));
     amqp.channel.queue_bind("scans".into(), "documents".into(), "".into(), Default::default(), header).await.unwrap();
     let lasting = objects(&vhost).await;
     for (name, exclusive, auto_delete) in [("", true, false), ("mine", true, false), ("brief", false, true)] {
@@ -80,9 +81,10 @@ async fn an_adopted_vhost_has_an_empty_plan_and_deploys_to_another() {
     let mut header = FieldTable::default();
     header.insert("present".into(), AMQPValue::LongString("anything".into()));
     header.insert("small".into(), AMQPValue::LongInt(7));
+    header.insert("bytes".into(), AMQPValue::LongString(vec![0xff, 1].into()));
     let copy = other.amqp().await;
     copy.publish("documents", "", b"", lapin::BasicProperties::default().with_headers(header)).await;
-    assert_eq!(copy.ready("scans").await, 1, "a void still stands for any value");
+    assert_eq!(copy.ready("scans").await, 1, "the binding still matches what it did");
 }
 
 #[tokio::test]
@@ -112,7 +114,7 @@ async fn a_change_by_hand_is_drift_until_it_is_mended_or_adopted() {
     cli.ok(&["plain", "queue", "returns"]).await;
     let steps = cli.run(&["plan", "--check", "--json"]).await.exits(3).json()["steps"].take();
     let drifted: Vec<_> = items(&steps).iter().filter(|it| it["drift"] == true).map(|it| text(&it["name"])).collect();
-    assert_eq!((drifted, items(&steps).len()), (vec!["work", "shipping", "orders -> shipping (order.eu.paid)"], 4));
+    assert_eq!((drifted, items(&steps).len()), (vec!["shipping", "orders -> shipping (order.eu.paid)", "work"], 4));
     let server = Server::start(&cli);
     server.until("health.get", json!({}), |it| items(&it["findings"]).iter().any(|it| it["kind"] == "drift")).await;
 
@@ -120,7 +122,7 @@ async fn a_change_by_hand_is_drift_until_it_is_mended_or_adopted() {
     cli.ok(&["deploy", "--yes"]).await;
     assert_eq!(objects(&vhost).await, before);
     vhost.management.delete("policies/{vhost}/work").await;
-    assert!(cli.ok(&["adopt"]).await.contains("Removed policy work"));
+    assert!(cli.ok(&["adopt"]).await.contains("Stopped managing policy work"));
     cli.ok(&["plan", "--check"]).await;
 }
 

@@ -34,6 +34,8 @@ async fn a_trace_names_the_queues_that_get_the_message() {
     cli.ok(&["adopt"]).await;
     let (server, mut expected) = (Server::start(&cli), vec![Vec::new(); queues.len()]);
 
+    // A design is traced as the current version would route.
+    let is_old = !is_rabbitmq_4(&vhost).await;
     for number in 0..300 {
         let (exchange, key, headers) =
             (NAMES[number % 4], word(&mut random, &["x", "y", "z", "*"]), headers(&mut random));
@@ -49,7 +51,7 @@ async fn a_trace_names_the_queues_that_get_the_message() {
             table.insert(key.as_str().into(), sent);
         }
         let message = json!({ "exchange": exchange, "routing_key": key, "headers": rows });
-        let journey = server.ok("plain.trace", json!({ "message": message, "live": number % 50 == 0 })).await;
+        let journey = server.ok("plain.trace", json!({ "message": message, "live": is_old || number % 50 == 0 })).await;
         items(&journey["queues"])
             .iter()
             .for_each(|it| expected[text(it)[1..].parse::<usize>().unwrap()].push(message.to_string()));

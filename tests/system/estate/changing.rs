@@ -114,3 +114,75 @@ async fn a_slow_sender_that_uses_the_queues_name_blocks_the_change_and_loses_not
     assert!(output.exits(4).stdout.contains("sends to it by name"));
     assert_eq!((objects(&vhost).await, amqp.ready("scans").await), (before, sent));
 }
+
+#[tokio::test]
+async fn a_rename_or_its_rollback_that_is_blocked_is_not_forgotten() {
+    let (vhost, cli, amqp) = adopted().await;
+    let blocked_by_a_consumer_of = async |queue: &str, arguments: &[&str]| {
+        let consumer = vhost.amqp().await;
+        let _held = consumer
+            .channel
+            .basic_consume(queue.into(), "".into(), Default::default(), Default::default())
+            .await
+            .unwrap();
+        cli.run(arguments).await.exits(4);
+        consumer.channel.close(200, "".into()).await.unwrap();
+        amqp.wait_for_ready(queue, 20).await;
+    };
+    let before = objects(&vhost).await;
+    send(&amqp, 0..20).await;
+    cli.ok(&["plain", "rename", "queue", "billing", "second"]).await;
+    blocked_by_a_consumer_of("billing", &["deploy", "--yes"]).await;
+    cli.ok(&["plain", "rename", "queue", "second", "third"]).await;
+    cli.ok(&["deploy", "--yes"]).await;
+
+    blocked_by_a_consumer_of("third", &["deploy", "--yes", "--revision", "2"]).await;
+    cli.ok(&["deploy", "--yes", "--revision", "2"]).await;
+    assert_eq!((objects(&vhost).await, taken(&amqp, "billing").await.len()), (before, 20));
+}
+
+#[tokio::test]
+async fn what_a_bounded_queue_refuses_waits_until_its_bound_is_raised() {
+    let (vhost, cli, amqp) = adopted().await;
+    send(&amqp, 0..5).await;
+    cli.ok(&["plain", "queue", "billing", "--set", "x-max-length=10"]).await;
+    let arrivals = async {
+        let is_switched =
+            |bindings: &Value| items(bindings).iter().all(|it| it["destination"] != "billing" || it["source"] == "");
+        harebell_tests::eventually("the switch", async || {
+            vhost.management.get("bindings/{vhost}").await.filter(is_switched)
+        })
+        .await;
+        send(&amqp, 5..40).await;
+    };
+    tokio::join!(cli.run(&["deploy", "--yes"]), arrivals).0.exits(1);
+    cli.ok(&["plain", "queue", "billing", "--set", "x-max-length=1000"]).await;
+    cli.ok(&["deploy", "--yes"]).await;
+    let found = taken(&amqp, "billing").await;
+    assert!((0..40).all(|id| found.contains(&id)), "{found:?}");
+}
+
+#[tokio::test]
+async fn held_dead_letters_keep_their_policy_and_an_auto_delete_exchange_outlives_its_binding() {
+    let safe = json!({ "dead-letter-exchange": "gone", "dead-letter-strategy": "at-least-once", "overflow": "reject-publish" });
+    let vhost = vhost_with(json!({
+        "exchanges": [{ "name": "brief", "type": "fanout", "durable": true, "auto_delete": true }],
+        "queues": [queue("work", json!({ "x-queue-type": "quorum" }))],
+        "bindings": [{ "source": "brief", "destination": "work", "destination_type": "queue", "routing_key": "" }],
+        "policies": [{ "name": "safe", "pattern": "work", "apply-to": "queues", "priority": 0, "definition": safe }],
+    }));
+    let vhost = vhost.await;
+    let (cli, amqp) = (connected(&vhost).await, vhost.amqp().await);
+    cli.ok(&["adopt"]).await;
+    amqp.publish("brief", "", b"", BasicProperties::default()).await;
+    amqp.reject("work").await;
+    harebell_tests::eventually("it to be held", async || {
+        vhost.management.queue("work").await.filter(|it| it["messages_dlx"] == 1 && it["messages_ready"] == 0)
+    })
+    .await;
+    cli.ok(&["plain", "delete", "policy", "safe"]).await;
+    cli.ok(&["plain", "unbind", "brief", "work"]).await;
+    assert!(cli.run(&["deploy", "--yes"]).await.exits(4).stdout.contains("has yet to hand over"));
+    let left = vhost.management.definitions().await;
+    assert_eq!(["exchanges", "bindings", "policies"].map(|kind| items(&left[kind]).len()), [1, 0, 1]);
+}

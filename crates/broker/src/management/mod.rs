@@ -73,12 +73,16 @@ impl Management {
             self.client.get("list the operator policies", &operator_policies, SLOW),
         )?;
         let mut observed = Observed { exchanges, bindings, policies, operator_policies, ..Observed::default() };
-        for QueueMetrics { queue, exclusive, messages, policy, operator_policy, effective_policy_definition, .. } in
-            listed
-        {
+        for found in listed {
+            let ordinary = found.messages_ready.zip(found.messages_unacknowledged).map(|(ready, held)| ready + held);
+            let held_dead_letters =
+                found.messages.zip(ordinary).map_or(0, |(all, ordinary)| all.saturating_sub(ordinary));
+            let QueueMetrics {
+                queue, exclusive, messages, policy, operator_policy, effective_policy_definition, ..
+            } = found;
             let definition = effective_policy_definition.filter(|_| operator_policy.is_none());
             observed.effective.extend(policy.map(|policy| (queue.name.clone(), (policy, definition))));
-            observed.loads.insert(queue.name.clone(), Load { messages, ..Load::default() });
+            observed.loads.insert(queue.name.clone(), Load { messages, held_dead_letters, ..Load::default() });
             observed.exclusive.extend((exclusive == Some(true)).then(|| queue.name.clone()));
             observed.queues.push(queue);
         }

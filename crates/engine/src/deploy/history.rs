@@ -1,6 +1,6 @@
 //! The deployments made from this database, and the designs that they deployed.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use harebell_model::manifest::Design;
 use harebell_model::plain::Plain;
@@ -50,6 +50,8 @@ pub(crate) async fn last_complete_summary(engine: &Shared, target: &Target) -> R
 #[derive(Default)]
 pub(super) struct LastPlain {
     pub plain: Plain,
+    /// For the planner's `tried_renames`.
+    pub renames: BTreeMap<String, String>,
     /// The steps that it had to leave. None if it did not run to its end, and so may have left any.
     pub blocked: Option<HashSet<(ObjectKind, String)>>,
 }
@@ -61,16 +63,46 @@ impl LastPlain {
 }
 
 pub(super) async fn last_plain(engine: &Shared, target: &Target) -> Result<LastPlain> {
-    let past = engine.store.deployments(&target.key.solution, Some(&target.key.group), i64::MAX, 1).await?;
+    let past = engine.store.deployments(&target.key.solution, Some(&target.key.group), i64::MAX, MEMORY).await?;
     let Some(last) = past.first() else { return Ok(LastPlain::default()) };
     let plain = engine.revision(&target.key.solution, last.revision).await?.solution.plain.clone();
+    let renames = plain_renames(engine, target, &past, &plain).await?;
     let mut steps: Vec<StepResult> = Vec::new();
     if last.outcome == DeploymentOutcome::Partial && !plain.is_empty() {
         steps = serde_json::from_str(&engine.store.deployment_steps(last.id).await?).map_err(ApiError::internal)?;
     }
     let blocked =
         steps.into_iter().filter(|it| it.outcome == StepOutcome::Blocked).map(|it| (it.step.kind, it.step.name));
-    Ok(LastPlain { plain, blocked: last.outcome.reached_the_end().then(|| blocked.collect()) })
+    Ok(LastPlain { plain, renames, blocked: last.outcome.reached_the_end().then(|| blocked.collect()) })
+}
+
+/// Back to the last deployment that left nothing undone, and further while a name does not lead to one that is listed.
+async fn plain_renames(
+    engine: &Shared,
+    target: &Target,
+    past: &[DeploymentSummary],
+    last: &Plain,
+) -> Result<BTreeMap<String, String>> {
+    let listed: HashSet<_> = target.revision.solution.plain.queues.iter().map(|it| &it.name).collect();
+    let (mut renames, mut seen, mut is_settled) = (BTreeMap::new(), HashSet::new(), false);
+    for deployment in past.iter().filter(|_| !listed.is_empty()) {
+        if seen.insert(deployment.revision) {
+            let earlier = match seen.len() {
+                1 => None,
+                _ => Some(engine.revision(&target.key.solution, deployment.revision).await?.solution),
+            };
+            let queues = earlier.as_ref().map_or(last, |it| &it.plain).queues.iter();
+            for (name, was) in queues.filter_map(|it| Some((it.name.clone(), it.was.clone()?))) {
+                renames.entry(name).or_insert(was);
+            }
+        }
+        is_settled |= deployment.outcome == DeploymentOutcome::Done;
+        let is_placed = |(name, was)| listed.contains(name) || listed.contains(was) || renames.contains_key(was);
+        if is_settled && renames.iter().all(is_placed) {
+            break;
+        }
+    }
+    Ok(renames)
 }
 
 /// For the planner's `tried` and `earlier`.

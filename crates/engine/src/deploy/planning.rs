@@ -129,7 +129,7 @@ pub(super) async fn make(engine: &Shared, intent: &Intent<'_>) -> Result<Planned
     }
     let desired = compile(solution, group, facts.version);
     let last = intent.last_plain.get_or_try_init(|| history::last_plain(engine, intent.target)).await?;
-    let mut options = Options { collect: intent.collect, deployed_plain: last.plain.clone(), ..Options::default() };
+    let mut options = Options { collect: intent.collect, tried_renames: last.renames.clone(), ..Options::default() };
     let mut plan = plan::plan(&desired, &observed, &options);
     // Most plans are empty or only add, and need no more than the listings.
     if plan.steps.iter().any(|step| step.action != Action::Create && step.kind != ObjectKind::Manifest) {

@@ -127,8 +127,9 @@ async fn definitions_file(
         (all, Some(asked)) => {
             return Err(choice_of(all, ErrorCode::NotFound, format!("The file has no vhost {asked:?}")));
         }
-        (all, None) => {
-            report.diagnostics = all.iter().flat_map(|it| problems_of(document, &it.name)).collect();
+        (_, None) => {
+            let parts = definitions::by_vhost(document);
+            report.diagnostics = parts.iter().flat_map(|(vhost, part)| problems_of(part, vhost)).collect();
             return Ok(None);
         }
     };

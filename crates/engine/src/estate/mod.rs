@@ -34,11 +34,13 @@ pub(crate) async fn draw(context: &Context, request: DrawObjects) -> Result<Obje
 }
 
 pub(crate) async fn trace(context: &Context, request: Trace) -> Result<Journey> {
-    let objects = match request.live {
-        Some(true) => observe(context, &context.target(&request.scope).await?).await?.0,
-        _ => designed(context, &request.scope).await?.0,
+    let (objects, version) = match request.live {
+        Some(true) => {
+            observe(context, &context.target(&request.scope).await?).await.map(|it| (it.0, version(&it.1)))?
+        }
+        _ => (designed(context, &request.scope).await?.0, BrokerVersion::CURRENT),
     };
-    Vhost::new(&objects, BrokerVersion::CURRENT).journey(&request.message).map_err(ApiError::invalid_request)
+    Vhost::new(&objects, version).journey(&request.message).map_err(ApiError::invalid_request)
 }
 
 pub(crate) async fn adopt(context: &Context, request: Adopt) -> Result<Adopted> {

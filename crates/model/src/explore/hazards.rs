@@ -6,7 +6,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use serde::Serialize;
 use ts_rs::TS;
 
-use super::routes::stem;
+use super::routes::has_wildcard;
 use super::{Settings, Vhost};
 use crate::keyword::keywords;
 use crate::listed;
@@ -91,7 +91,7 @@ impl Vhost<'_> {
             }
             let keys = own_key.map_or_else(|| self.arriving_keys(name, inbound.get(name)), |key| vec![Some(key)]);
             let mut lost = None;
-            for key in keys {
+            for key in if self.routes.reads_keys(exchange) { keys } else { vec![None] } {
                 let route = *routes.entry((exchange, key)).or_insert_with(|| {
                     let route = paths.add_node(());
                     paths.extend_with_edges(
@@ -119,7 +119,7 @@ impl Vhost<'_> {
     fn arriving_keys<'k>(&self, queue: &'k str, bindings: Option<&Vec<&'k Binding>>) -> Vec<Option<&'k str>> {
         let key = |it: &&'k Binding| match self.routes.kind_of(&it.source) {
             Some("direct") => Some(&*it.routing_key),
-            Some("topic") => Some(&*it.routing_key).filter(|key| stem(key) == *key),
+            Some("topic") => Some(&*it.routing_key).filter(|key| !has_wildcard(key)),
             _ => None,
         };
         bindings.map_or(vec![Some(queue)], |bindings| bindings.iter().map(key).collect())
@@ -220,8 +220,5 @@ impl Vhost<'_> {
 }
 
 fn fate(settings: &Settings) -> &'static str {
-    let keeps = settings.queue.is_quorum()
-        && settings.text("dead-letter-strategy") == Some("at-least-once")
-        && !settings.pushes_out();
-    if keeps { "its dead letters pile up in it" } else { "its dead letters are lost" }
+    if settings.keeps_dead_letters() { "its dead letters pile up in it" } else { "its dead letters are lost" }
 }

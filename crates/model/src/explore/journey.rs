@@ -53,7 +53,8 @@ impl Vhost<'_> {
             }
             Some(_) => {}
         }
-        let moves = self.routes.follow(exchange, Known { key: Some(routing_key), headers: Some(&headers.0) });
+        let moves =
+            self.routes.follow(exchange, Known { key: Some(routing_key), headers: Some((&headers.0, self.version)) });
         let queues = |is_certain| -> BTreeSet<_> {
             moves
                 .iter()

@@ -11,15 +11,18 @@ use crate::version::BrokerVersion;
 
 /// Highest priority first.
 pub(crate) struct Policies<'a> {
-    ranked: Vec<(&'a Policy, Regex)>,
+    /// Each with what a name must start with, which spares most of them the pattern.
+    ranked: Vec<(&'a Policy, String, Regex)>,
     version: BrokerVersion,
 }
 
 impl<'a> Policies<'a> {
     pub fn new(policies: impl IntoIterator<Item = &'a Policy>, version: BrokerVersion) -> Self {
-        let mut ranked: Vec<_> =
-            policies.into_iter().filter_map(|it| Some((it, Regex::new(&it.pattern).ok()?))).collect();
-        ranked.sort_by_key(|(policy, _)| (std::cmp::Reverse(policy.priority), &policy.name));
+        let mut ranked: Vec<_> = policies
+            .into_iter()
+            .filter_map(|it| Some((it, prefix(&it.pattern), Regex::new(&it.pattern).ok()?)))
+            .collect();
+        ranked.sort_by_key(|(policy, ..)| (std::cmp::Reverse(policy.priority), &policy.name));
         Self { ranked, version }
     }
 
@@ -48,11 +51,19 @@ impl<'a> Policies<'a> {
     }
 
     fn matching(&self, name: &str, is_target: impl Fn(&str) -> bool) -> impl Iterator<Item = &'a Policy> {
-        let matches = move |(policy, pattern): &&(&Policy, Regex)| {
-            is_target(&policy.apply_to) && pattern.is_match(name).unwrap_or(true)
+        let matches = move |(policy, prefix, pattern): &&(&Policy, String, Regex)| {
+            name.starts_with(prefix) && is_target(&policy.apply_to) && pattern.is_match(name).unwrap_or(true)
         };
-        self.ranked.iter().filter(matches).map(|(policy, _)| *policy)
+        self.ranked.iter().filter(matches).map(|(policy, ..)| *policy)
     }
+}
+
+fn prefix(pattern: &str) -> String {
+    let Some(rest) = pattern.strip_prefix('^').filter(|rest| !rest.contains('|')) else { return String::new() };
+    let mut literal: String = rest.chars().take_while(|it| it.is_alphanumeric() || matches!(it, '-' | '_')).collect();
+    // A quantifier may make the last one optional.
+    literal.pop();
+    literal
 }
 
 /// A queue's arguments and its policies together. Keys are spelled as in a policy.
@@ -91,8 +102,25 @@ impl<'a> Settings<'a> {
         Some((self.text("dead-letter-exchange")?, self.text("dead-letter-routing-key")))
     }
 
+    /// A limit that is lower here than it was.
+    pub fn tightened(&self, old: &Settings, key: &str) -> Option<u64> {
+        self.limit(key).filter(|limit| old.limit(key).is_none_or(|old| *limit < old))
+    }
+
+    /// A quorum queue accepts `reject-publish-dlx`, and then drops its oldest messages.
     pub fn pushes_out(&self) -> bool {
-        self.text("overflow").is_none_or(|overflow| overflow == "drop-head")
+        match self.text("overflow") {
+            Some("reject-publish") => false,
+            Some("reject-publish-dlx") => self.queue.is_quorum(),
+            _ => true,
+        }
+    }
+
+    /// It holds on to each dead letter until another queue has confirmed it.
+    pub fn keeps_dead_letters(&self) -> bool {
+        let is_asked_for =
+            self.text("dead-letter-strategy") == Some("at-least-once") && self.dead_letter_route().is_some();
+        is_asked_for && self.queue.is_quorum() && !self.pushes_out()
     }
 
     /// Dead letters leave it with no consumer having a part in that.

@@ -9,10 +9,7 @@ use super::write::Entries;
 use crate::Keyword;
 use crate::plain::{Plain, PlainBinding, PlainExchange, PlainPolicy, PlainQueue, TypedArguments};
 use crate::solution::Element;
-use crate::topology::{Arguments, Destination};
-
-/// TOML has no null, so AMQP's void is a table with only this key.
-const VOID: &str = "$void";
+use crate::topology::{Arguments, Destination, VOID};
 
 pub(super) fn read(reader: &mut Reader, root: Node) -> Plain {
     Plain {
@@ -104,7 +101,6 @@ fn arguments(reader: &mut Reader, table: Option<Node>) -> TypedArguments {
 fn value(reader: &mut Reader, node: Node) -> Json {
     match (node.value(), node.items()) {
         (_, Some(items)) => items.into_iter().map(|item| value(reader, item)).collect(),
-        (None, _) if node.child(VOID).is_some() => Json::Null,
         (None, _) => Json::Object(arguments(reader, Some(node)).0.0.into_iter().collect()),
         (Some(Value::String(text)), _) => text.value().as_str().into(),
         (Some(Value::Integer(number)), _) => (*number.value()).into(),
@@ -112,7 +108,7 @@ fn value(reader: &mut Reader, node: Node) -> Json {
         (Some(Value::Boolean(switch)), _) => (*switch.value()).into(),
         _ => {
             reader.invalid(node, format!("{} must be text, a number, true or false, a list or a table", node.key));
-            Json::Null
+            VOID.into()
         }
     }
 }
@@ -155,7 +151,7 @@ pub(super) fn write(root: Entries, plain: &Plain) -> Entries {
 fn inline(arguments: &TypedArguments) -> Option<InlineTable> {
     fn toml(json: &Json) -> Value {
         match json {
-            Json::Null => InlineTable::from_iter([(VOID, true)]).into(),
+            Json::Null => VOID.into(),
             Json::Bool(switch) => (*switch).into(),
             Json::Number(number) => number.as_i64().map_or(number.as_f64().unwrap_or_default().into(), Value::from),
             Json::String(text) => text.into(),

@@ -14,7 +14,7 @@ use crate::diagnostic::Diagnostic;
 use crate::group::Group;
 use crate::plain::{Adoption, LeftOut, is_reserved};
 use crate::solution::Solution;
-use crate::topology::{Arguments, Binding, Destination, Exchange, Observed, Policy, Queue, argument};
+use crate::topology::{Arguments, Binding, Destination, Exchange, Observed, Policy, Queue, VOID, argument};
 use crate::words::counted;
 
 const LISTS: [&str; 4] = ["exchanges", "queues", "bindings", "policies"];
@@ -50,6 +50,20 @@ fn implied_vhost(document: &Value) -> &str {
 
 fn items<'a>(document: &'a Value, list: &str) -> &'a [Value] {
     document[list].as_array().map_or(&[], Vec::as_slice)
+}
+
+/// The objects of each vhost, as a document of their own.
+pub fn by_vhost(document: &Value) -> BTreeMap<&str, Value> {
+    let (mut parts, implied) = (BTreeMap::<_, BTreeMap<_, Vec<_>>>::new(), implied_vhost(document));
+    for (list, item) in LISTS.iter().flat_map(|list| items(document, list).iter().map(move |item| (list, item))) {
+        parts.entry(item["vhost"].as_str().unwrap_or(implied)).or_default().entry(list).or_default().push(item);
+    }
+    let named = parts.into_iter().map(|(vhost, lists)| {
+        let mut part = json!(lists);
+        part["vhosts"] = json!([{ "name": vhost }]);
+        (vhost, part)
+    });
+    named.collect()
 }
 
 pub fn read(document: &Value, vhost: &str) -> Result<Adoption, Vec<Diagnostic>> {
@@ -193,7 +207,11 @@ impl Item<'_> {
 
     fn table(self, key: &str) -> Result<Arguments, String> {
         match &self.0[key] {
-            value if value.is_null() || value.is_object() || *value == json!([]) => Ok(value.clone().into()),
+            value if value.is_null() || value.is_object() || *value == json!([]) => {
+                let mut arguments = Arguments::from(value.clone());
+                arguments.0.values_mut().filter(|it| it.is_null()).for_each(|it| *it = VOID.into());
+                Ok(arguments)
+            }
             _ => Err(format!("{key} must be an object in braces")),
         }
     }

@@ -6,7 +6,7 @@ use ts_rs::TS;
 
 use crate::keyword::keywords;
 use crate::limits;
-use crate::topology::{Arguments, text};
+use crate::topology::{Arguments, VOID, text};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(into = "Vec<ArgumentRow>", try_from = "Vec<ArgumentRow>")]
@@ -39,14 +39,14 @@ impl ArgumentRow {
 
     fn of(key: String, value: &Value) -> Self {
         let kind = ArgumentType::of(value);
-        Self { key, kind, value: if value.is_null() { String::new() } else { text(value) } }
+        Self { key, kind, value: if kind == ArgumentType::Void { String::new() } else { text(value) } }
     }
 
     fn read(&self) -> Result<Value, String> {
         let typed = self.value.trim();
         let (value, expected) = match self.kind {
             ArgumentType::Text => return Ok(self.value.as_str().into()),
-            ArgumentType::Void => return Ok(Value::Null),
+            ArgumentType::Void => return Ok(VOID.into()),
             ArgumentType::Integer => (typed.parse::<i64>().ok().map(Value::from), "a whole number"),
             ArgumentType::Float => (typed.parse::<f64>().ok().map(Value::from), "a number"),
             ArgumentType::Boolean => (typed.to_lowercase().parse::<bool>().ok().map(Value::from), "true or false"),
@@ -61,6 +61,7 @@ impl ArgumentType {
     pub(crate) fn of(value: &Value) -> Self {
         match value {
             Value::Null => Self::Void,
+            Value::String(text) if text == VOID => Self::Void,
             Value::Bool(_) => Self::Boolean,
             Value::Number(number) if number.is_f64() => Self::Float,
             Value::Number(_) => Self::Integer,
@@ -85,6 +86,7 @@ impl TypedArguments {
                 Value::Number(number) if !number.is_f64() && !number.is_i64() => {
                     return Err(format!("{key} is too large for AMQP"));
                 }
+                Value::Null => return Err(format!("{key} holds a null. RabbitMQ spells that \"{VOID}\"")),
                 Value::Array(items) => items.iter().map(|it| check_value(key, it, depth + 1)).sum::<Result<_, _>>()?,
                 Value::Object(entries) => {
                     entries.iter().map(|(key, it)| check_value(key, it, depth + 1)).sum::<Result<_, _>>()?

@@ -20,7 +20,7 @@ mod state;
 mod step;
 mod survey;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use sha2::{Digest, Sha256};
 
@@ -29,7 +29,6 @@ pub use self::step::{Action, Difference, Effect, Goal, ObjectKind, Risk, Step};
 use crate::manifest::Design;
 use crate::names::QueueRole::{DeadLetters, Party, Retry, Undelivered};
 use crate::names::{Names, QueueOwner};
-use crate::plain::Plain;
 use crate::topology::{Observed, Topology};
 
 /// The order is such that no message is lost wherever the work stops: a queue's way out exists before its way in,
@@ -55,11 +54,14 @@ pub fn plan(desired: &Topology, observed: &Observed, options: &Options) -> Plan 
         bindings::ways_in,
         manifest::entry,
         plain::additions::exchanges,
-        plain::policies::writes,
+        plain::policies::ahead_of_queues,
         plain::additions::queues,
         plain::additions::ways_out,
+        |planner| unblocked(plain::additions::ways_in(planner)),
+        plain::policies::writes,
         plain::queues::resumptions,
         plain::queues::replacements,
+        |planner| unblocked(plain::queues::moves(planner)),
         plain::queues::moves,
         plain::additions::ways_out,
         plain::additions::ways_in,
@@ -89,6 +91,12 @@ pub fn plan(desired: &Topology, observed: &Observed, options: &Options) -> Plan 
     }
 }
 
+/// For the first of two passes. What the second still finds blocked, it reports.
+fn unblocked(mut steps: Vec<Step>) -> Vec<Step> {
+    steps.retain(|step| step.blocked.is_none());
+    steps
+}
+
 /// What a plan takes from the user and from their database. Without it a plan is just as safe.
 #[derive(Debug, Clone, Default)]
 pub struct Options {
@@ -98,8 +106,8 @@ pub struct Options {
     pub tried: Vec<Design>,
     /// Designs deployed to any group, newest first. They link a name with those before the one in `was`.
     pub earlier: Vec<Design>,
-    /// The plain objects that were last deployed to this group.
-    pub deployed_plain: Plain,
+    /// By plain queue: what it said that it was, in recent deployments to this group.
+    pub tried_renames: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]

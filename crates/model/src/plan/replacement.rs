@@ -44,7 +44,7 @@ pub(super) fn replacements(planner: &Planner) -> Vec<Step> {
         match it.obstacle {
             Some(why) => step.blocked(why),
             None => {
-                let effects = Replacement::designed(planner, it.found, it.owner, Some(it.wanted)).effects();
+                let effects = Replacement::designed(planner, it.found, it.owner, Some(it.wanted)).effects(false);
                 step.doing([Effect::RequireIdle(it.found.name.clone())].into_iter().chain(effects))
             }
         }
@@ -80,7 +80,7 @@ pub(super) fn resumptions(planner: &Planner) -> Vec<Step> {
         }
         let wanted = planner.wanted_queues.get(name).map(|(wanted, _)| *wanted);
         let wanted = wanted.filter(|it| differs(&queue, it) && obstacle(planner, &queue, it, &owner).is_none());
-        step.doing(Replacement::designed(planner, &queue, &owner, wanted).effects())
+        step.doing(Replacement::designed(planner, &queue, &owner, wanted).effects(false))
     });
     steps.collect()
 }
@@ -138,13 +138,15 @@ impl<'a> Replacement<'a> {
     }
 
     /// `Q_Backlog` is declared first and deleted first, so `Q_Hold` alone means that the backlog is back.
-    pub fn effects(&self) -> Vec<Effect> {
+    /// With `starts_over` the queue is made anew even then, and what had come back goes behind the rest of the backlog.
+    pub fn effects(&self, starts_over: bool) -> Vec<Effect> {
         let (state, name) = (&self.planner.state, &*self.queue.name);
         let [has_backlog, has_hold] = [&self.backlog, &self.hold].map(|queue| state.holding(&queue.name).is_some());
         let mut held: Vec<_> = state.bindings_to(&self.hold.name).cloned().collect();
         let mut effects = Vec::new();
         let is_needless = self.successor.is_none() && state.messages(&self.backlog.name) == 0;
-        let is_restoring = self.marker.iter().any(|it| state.has(it)) || (has_hold && !has_backlog) || is_needless;
+        let is_restoring =
+            !starts_over && (self.marker.iter().any(|it| state.has(it)) || (has_hold && !has_backlog) || is_needless);
         if !is_restoring {
             effects.extend((!has_backlog).then(|| Effect::DeclareQueue(self.backlog.clone())));
             effects.extend((!has_hold).then(|| Effect::DeclareQueue(self.hold.clone())));

@@ -81,7 +81,9 @@ fn check_object(name: &str, arguments: &TypedArguments, known: impl Iterator<Ite
 
 fn check_arguments(arguments: &TypedArguments, mut known: impl Iterator<Item = KnownKey>) -> Result<(), String> {
     arguments.check()?;
-    match known.find(|it| arguments.0.0.get(it.key).is_some_and(|value| ArgumentType::of(value) != it.kind)) {
+    match known.find(|it| {
+        arguments.0.0.get(it.key).is_some_and(|value| ![it.kind, ArgumentType::Void].contains(&ArgumentType::of(value)))
+    }) {
         Some(KnownKey { key, kind: ArgumentType::Integer, .. }) => {
             Err(format!("{key} must be a whole number, with no quotes"))
         }

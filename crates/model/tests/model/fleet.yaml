@@ -28,11 +28,20 @@ channels:
     $ref: '#/components/channels/job~1s'
   replies:
     address: null
+  logs:
+    address: log.#
+    messages:
+      line:
+        payload: { $id: line, definitions: { a: {} }, items: { $ref: '#/definitions/a' } }
 operations:
   follow:
     action: receive
     channel:
       $ref: '#/channels/position'
+  read:
+    action: receive
+    channel:
+      $ref: '#/channels/logs'
   start:
     action: send
     channel:

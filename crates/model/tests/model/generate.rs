@@ -82,7 +82,6 @@ pub fn arbitrary() -> impl Strategy<Value = Solution> {
 
 fn plain() -> impl Strategy<Value = Plain> {
     let scalar = prop_oneof![
-        Just(Value::Null),
         any::<bool>().prop_map(Value::from),
         any::<i64>().prop_map(Value::from),
         prop_oneof![proptest::num::f64::NORMAL, Just(1.0)].prop_map(Value::from),

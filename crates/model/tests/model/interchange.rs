@@ -133,7 +133,7 @@ fn bad_asyncapi_says_where_and_why() {
         with("operations:\n  o: { action: send, channel: { $ref: '#/channels/gone' } }\n"),
         with("channels:\n  a: { $ref: '#/channels/b' }\n  b: { $ref: '#/channels/a' }\n"),
         with(
-            "channels:\n  a: { $ref: 'https://me:hunter2@specs.invalid/a.yaml?token=hunter2' }\n  b: { $ref: '../b.yaml' }\n",
+            "channels:\n  a: { $ref: 'https://me:hunter2@specs.invalid/a.yaml?token=hunter2' }\n  b: { $ref: '../b.yaml?token=hunter2' }\n",
         ),
         with(
             "channels:\n  a: {}\noperations:\n  o: { action: publish, channel: { $ref: '#/channels/a' } }\n  p: { action: send, channel: a }\n",

@@ -82,7 +82,7 @@ queue = "orders"
 #[test]
 fn arguments_keep_their_types_through_a_form() {
     let arguments =
-        "{ a = 1, b = 1.0, c = '1', d = 9007199254740993, e = [1, 'x'], f = { g = false }, h = { '$void' = true } }";
+        "{ a = 1, b = 1.0, c = '1', d = 9007199254740993, e = [1, 'x'], f = { g = false }, h = 'undefined' }";
     let start = solution(&format!("name = 'S'\nqueues.q.arguments = {arguments}"));
     let queue = json!(start.plain.queues[0]);
     assert_eq!(queue["arguments"][3], json!({ "key": "d", "type": "integer", "value": "9007199254740993" }));
@@ -139,6 +139,8 @@ fn a_replacement_is_blocked_where_it_could_lose_a_message() {
         plan("", set("x-max-length", 3), |_| {}),
         plan("", set("x-max-length", 2), |_| {}),
         plan("", set("x-max-length-bytes", 1 << 30), |_| {}),
+        plan("", set("x-expires", 5_000), |_| {}),
+        plan("", set("x-message-ttl", 1_000), |_| {}),
         plan("", json!({ "type": "set_queue_type", "name": "work", "to": "stream" }), |_| {}),
         plan("", to_quorum(), |it| work(it).auto_delete = true),
         plan("", to_quorum(), |it| {
@@ -189,6 +191,7 @@ fn a_policy_is_held_back_while_it_would_drop_messages() {
             plan("", "max-length = 2"),
             plan("work", "expires = 1000"),
             plan("work", "ha-mode = 'all'"),
+            plan("dead", "max-length = 2, dead-letter-exchange = 'nope'"),
         ]
         .concat()
     );
@@ -202,6 +205,64 @@ fn drift_is_what_the_last_deployment_would_mend() {
     let mut plan = broker.plan(&edited(&yard, [to_quorum()]), &Options::default());
     plan.mark_drift(&crate::simulation::topology(&yard), &broker.objects);
     let marks: Vec<_> = plan.steps.iter().map(|it| (&*it.name, it.drift)).collect();
-    assert_eq!(marks, [("dlx -> dead ()", true), ("work", false), ("in -> work (a)", true)]);
+    assert_eq!(marks, [("dlx -> dead ()", true), ("in -> work (a)", true), ("work", false)]);
     assert_eq!(plan.warnings, ["The binding in -> work (by hand) is not in the solution, and is left as it is"]);
+}
+
+fn effect_names(plan: &Plan) -> Vec<&str> {
+    plan.steps.iter().filter(|it| it.blocked.is_none()).map(|it| &*it.name).collect()
+}
+
+#[test]
+fn a_policy_is_written_after_the_route_that_it_dead_letters_through() {
+    let mut broker = Broker::default();
+    let start = "name = 'Yard'\ngroups.G.local = true\nqueues.work = {}\n";
+    broker.deploy(&solution(start));
+    broker.messages.insert("work".into(), vec![1, 2, 3]);
+    let route = "queues.dead = {}\nexchanges = { dlx.type = 'fanout', on.type = 'fanout' }
+        bindings = [{ source = 'dlx', exchange = 'on' }, { source = 'on', queue = 'dead' }]
+        policies.p = { pattern = '^work$', definition = { max-length = 1, dead-letter-exchange = 'dlx' } }";
+    let plan = broker.plan(&solution(&format!("{start}{route}")), &Options::default());
+    assert_eq!(effect_names(&plan), ["dlx", "on", "dead", "dlx -> exchange on ()", "on -> dead ()", "p"]);
+}
+
+#[test]
+fn a_quorum_queue_is_not_made_to_drop_what_it_holds() {
+    let yard = |policy: &str| {
+        solution(&format!(
+            "name = 'Yard'\ngroups.G.local = true\nqueues.q.type = 'quorum'\n[policies.p]\npattern = 'q'\n{policy}"
+        ))
+    };
+    let mut broker = Broker::default();
+    broker.deploy(&yard("definition = { dead-letter-exchange = 'gone', dead-letter-strategy = 'at-least-once', overflow = 'reject-publish' }"));
+    broker.messages.insert("q".into(), vec![1, 2, 3]);
+    let blocked = |broker: &Broker, policy| {
+        broker.plan(&yard(policy), &Options::default()).steps[0].blocked.clone().unwrap_or_default()
+    };
+    assert!(
+        blocked(&broker, "definition = { max-length = 1, overflow = 'reject-publish-dlx' }")
+            .contains("would drop those over")
+    );
+    assert_eq!(blocked(&broker, "remove = true"), "");
+    broker.objects.loads.entry("q".into()).or_default().held_dead_letters = 2;
+    assert!(blocked(&broker, "remove = true").contains("the 2 dead letters"));
+}
+
+#[test]
+fn a_queue_keeps_its_name_while_another_dead_letters_to_it_by_that() {
+    let start = solution(
+        "name = 'Yard'\ngroups.G.local = true\nqueues.dead = {}
+        queues.work.arguments = { x-dead-letter-exchange = '', x-dead-letter-routing-key = 'dead' }
+        policies.p = { pattern = '^dead$', definition.max-length = 9 }",
+    );
+    let (mut broker, renamed) = (
+        Broker::default(),
+        edited(&start, [json!({ "type": "rename", "element": element("queue", "dead"), "to": "failed" })]),
+    );
+    broker.deploy(&start);
+    let plan = broker.plan(&renamed, &Options::default());
+    assert_eq!(effect_names(&plan), ["failed", "work", "failed"]);
+    assert!(plan.steps[2].reason.contains("not get the same policy"));
+    broker.objects.loads.entry("work".into()).or_default().consumers.push("worker".into());
+    assert_eq!(effect_names(&broker.plan(&renamed, &Options::default())), ["failed"]);
 }

@@ -52,7 +52,7 @@ proptest! {
         };
         (0..3).for_each(|_| send(&mut broker));
         let (first, last) = (broker.plan(&new, &Options::default()), if rolls_back { &old } else { &new });
-        let options = Options { deployed_plain: new.plain.clone(), ..Options::default() };
+        let options = Options { tried_renames: new.plain.queues.iter().filter_map(|it| Some((it.name.clone(), it.was.clone()?))).collect(), ..Options::default() };
         for effect in first.effects().take(cut.index(first.effects().count() + 1)) {
             broker.apply(effect);
             send(&mut broker);

@@ -20,7 +20,7 @@ export function ConnectDialog({ onOpened, onClose }: WayProps): ReactElement {
     if (!settings) return;
     const request = { name: name.trim(), group: group.trim(), settings, password: password || undefined };
     const { solution } = await call("solution.connect", request);
-    await onOpened({ solution: solution.id, view: "monitor" });
+    await onOpened({ solution: solution.id, view: "design" });
   }
 
   return (

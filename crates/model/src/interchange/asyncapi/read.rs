@@ -16,7 +16,7 @@ use crate::{Keyword, limits, listed, pattern};
 const ERRORS: usize = 100;
 
 pub fn title(document: &Value) -> Option<String> {
-    as_name(&crate::topology::text(document["info"].get("title")?))
+    as_name(&crate::topology::text(document["info"].get("title").filter(|title| !title.is_null())?))
 }
 
 pub fn merge(document: &Value, solution: &mut Solution) -> Result<Vec<LeftOut>, Vec<Diagnostic>> {
@@ -81,8 +81,8 @@ fn entries(map: &Value) -> impl Iterator<Item = (&String, &Value)> {
 struct Reader<'a> {
     document: &'a Value,
     solution: &'a mut Solution,
-    /// By where a channel is in memory: the pattern that stands for it, if it is a topic.
-    channels: HashMap<*const Value, Option<String>>,
+    /// By where a channel is in memory: the patterns that stand for it.
+    channels: HashMap<*const Value, Vec<String>>,
     /// Places in the solution, and all that it declares and subscribes to.
     topics: HashMap<String, usize>,
     parties: HashMap<String, usize>,
@@ -114,7 +114,7 @@ impl<'a> Reader<'a> {
         resolve(self.document, value).map_err(|fault| fault.to_string())
     }
 
-    fn channel(&mut self, id: &str, channel: &'a Value) -> Result<Option<String>, String> {
+    fn channel(&mut self, id: &str, channel: &'a Value) -> Result<Vec<String>, String> {
         let channel = self.resolved(channel)?;
         if let Some(known) = self.channels.get(&std::ptr::from_ref(channel)) {
             return Ok(known.clone());
@@ -124,38 +124,48 @@ impl<'a> Reader<'a> {
                 format!("channel {id}"),
                 "It stands for plain objects. Import those from definitions",
             ));
-            None
+            Vec::new()
         } else {
-            Some(self.declare(id, channel)?)
+            self.declare(id, channel)?
         };
         self.channels.insert(std::ptr::from_ref(channel), pattern.clone());
         Ok(pattern)
     }
 
-    /// A parameter becomes a level for each value that it lists, or else one of its own name, and a wildcard in the pattern.
-    fn declare(&mut self, id: &str, channel: &'a Value) -> Result<String, String> {
+    /// A parameter becomes a level for each value that it lists. Any other has its own name, and a wildcard in the patterns.
+    fn declare(&mut self, id: &str, channel: &'a Value) -> Result<Vec<String>, String> {
         let address = channel["address"].as_str().unwrap_or_default();
-        let mut levels: Vec<(Vec<String>, bool)> = Vec::new();
+        let mut levels: Vec<(Vec<String>, Option<&str>)> = Vec::new();
         for word in address.split(['.', '/']).filter(|word| !word.is_empty()).take(limits::NAME_BYTES) {
             let parameter = word.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or_default();
             let values = self.resolved(&channel["parameters"][parameter]).ok().and_then(|it| it["enum"].as_array());
-            let mut names: Vec<_> = values.into_iter().flatten().filter_map(|it| as_name(it.as_str()?)).collect();
-            names.extend(names.is_empty().then(|| as_name(word).unwrap_or_else(|| "any".into())));
-            levels.push((names, word.contains(['{', '*', '#'])));
+            let names: Vec<_> = values.into_iter().flatten().filter_map(|it| as_name(it.as_str()?)).collect();
+            let wildcard = if word == "#" { Some("#") } else { word.contains(['{', '*']).then_some("*") };
+            levels.push(if names.is_empty() {
+                (vec![as_name(word).unwrap_or_else(|| "any".into())], wildcard)
+            } else {
+                (names, None)
+            });
         }
-        if levels.first().is_none_or(|(_, is_open)| *is_open) {
+        if levels.first().is_none_or(|(names, wildcard)| names.len() > 1 || wildcard.is_some()) {
             let name = as_name(id).ok_or("neither its address nor its name could be that of a topic")?;
-            levels = [(vec![name], false)].into_iter().chain(levels.into_iter().skip(1)).collect();
+            // A lone parameter says nothing that the channel's name does not.
+            levels.truncate(if matches!(levels[..], [(_, Some("*"))]) { 0 } else { levels.len() });
+            levels.insert(0, (vec![name], None));
         }
-        let pattern =
-            levels.iter().map(|(names, is_open)| if *is_open { "*" } else { &names[0] }).collect::<Vec<_>>().join(".");
         let count = levels.iter().fold(1_usize, |count, (names, _)| count.saturating_mul(names.len()));
         if count.saturating_add(self.declared.len()) > limits::ELEMENTS {
             return Err(format!("its parameters make more than {} topics", limits::ELEMENTS));
         }
         let root = levels[0].0[0].clone();
-        let paths = levels[1..].iter().fold(vec![root.clone()], |paths, (names, _)| {
-            paths.iter().flat_map(|path| names.iter().map(move |name| format!("{path}.{name}"))).collect()
+        let [paths, patterns] = [false, true].map(|is_pattern| {
+            levels[1..].iter().fold(vec![root.clone()], |paths, (names, wildcard)| {
+                let wildcard = wildcard.filter(|_| is_pattern);
+                paths
+                    .iter()
+                    .flat_map(|path| names.iter().map(move |name| format!("{path}.{}", wildcard.unwrap_or(name))))
+                    .collect()
+            })
         });
         let topics = &mut self.solution.topics;
         let index = *self.topics.entry(root.clone()).or_insert_with(|| {
@@ -172,13 +182,14 @@ impl<'a> Reader<'a> {
             self.declared.insert(path);
         }
         let what = format!("of the channel {id}");
-        if address != pattern {
-            let why = format!("It became the topic {pattern}, which is then the routing key");
+        if patterns != [address] {
+            let why =
+                format!("The routing key becomes {}", listed(&patterns.iter().map(String::as_str).collect::<Vec<_>>()));
             let address = if address.is_empty() { "unknown address".into() } else { format!("address {address}") };
             self.left_out.push(LeftOut::new(format!("the {address} {what}"), why));
         }
         self.bindings(channel, &what, "Harebell derives a topic's exchange and queues, and their settings");
-        Ok(pattern)
+        Ok(patterns)
     }
 
     fn operation(&mut self, id: &str, operation: &'a Value) -> Result<(), String> {
@@ -186,13 +197,13 @@ impl<'a> Reader<'a> {
         let direction = Direction::from_word(operation["action"].as_str().unwrap_or_default())
             .map_err(|_| "its action must be send or receive")?;
         let target = operation["channel"]["$ref"].as_str().ok_or("its channel must be a $ref")?;
-        let Some(pattern) = self.channel(target.rsplit('/').next().unwrap_or(id), &operation["channel"])? else {
-            return Ok(());
-        };
-        let stated = operation[PATTERN]
-            .as_str()
-            .filter(|stated| pattern::check(stated).is_ok() && pattern::matches(stated, &pattern));
-        let topic = stated.map_or(pattern, String::from);
+        let mut patterns = self.channel(target.rsplit('/').next().unwrap_or(id), &operation["channel"])?;
+        let Some(first) = patterns.first() else { return Ok(()) };
+        if let Some(stated) =
+            operation[PATTERN].as_str().filter(|it| pattern::check(it).is_ok() && pattern::matches(it, first))
+        {
+            patterns = vec![stated.into()];
+        }
 
         let named = operation[PARTY].as_str().and_then(as_name);
         let description = self.document["info"]["description"].as_str().filter(|_| named.is_none()).map(String::from);
@@ -203,10 +214,15 @@ impl<'a> Reader<'a> {
             parties.push(Party { name, description, ..Party::default() });
             parties.len() - 1
         });
-        if !self.subscribed.insert((index, direction, topic.clone())) {
+        patterns.retain(|topic| self.subscribed.insert((index, direction, topic.clone())));
+        if self.subscribed.len() > limits::ELEMENTS {
+            return Err(format!("it makes more than {} subscriptions", limits::ELEMENTS));
+        } else if patterns.is_empty() {
             return Ok(());
         }
-        parties[index].subscriptions_mut(direction).push(Subscription { topic, when: None });
+        parties[index]
+            .subscriptions_mut(direction)
+            .extend(patterns.into_iter().map(|topic| Subscription { topic, when: None }));
         let what = format!("of the operation {id}");
         let parts = [
             ("reply", "the reply", "A party replies to where a request says, with nothing to design"),

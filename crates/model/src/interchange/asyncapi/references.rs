@@ -29,10 +29,11 @@ impl std::fmt::Display for Broken<'_> {
 }
 
 /// An address may have a login or a token in it.
-pub(super) fn shown(target: &str) -> String {
-    match url::Url::parse(target) {
-        Ok(url) if url.has_host() => format!("{}://{}{}", url.scheme(), url.host_str().unwrap_or_default(), url.path()),
-        _ => format!("{target:.200}"),
+fn shown(target: &str) -> String {
+    let path = target.split(['?', '#']).next().unwrap_or_default();
+    match path.split_once("//").and_then(|(scheme, rest)| Some((scheme, rest.rsplit_once('@')?.1))) {
+        Some((scheme, rest)) => format!("{scheme}//{rest:.200}"),
+        None => format!("{path:.200}"),
     }
 }
 
@@ -55,18 +56,18 @@ fn follow<'a>(document: &'a Value, value: &'a Value, left: &mut usize) -> Result
 
 /// Why each that is local and broken is so, and the targets of those that are remote.
 pub(super) fn survey(document: &Value) -> (BTreeSet<String>, BTreeSet<String>) {
-    let (mut broken, mut remote, mut waiting) = (BTreeSet::new(), BTreeSet::new(), vec![document]);
-    while let Some(value) = waiting.pop() {
+    let (mut broken, mut remote, mut waiting) = (BTreeSet::new(), BTreeSet::new(), vec![(document, false)]);
+    while let Some((value, is_apart)) = waiting.pop() {
+        // A schema with an id refers to its own parts, and not to the document's.
+        let is_apart = is_apart || value["$id"].is_string();
         match resolve(document, value) {
             Err(Broken::Remote(target)) => drop(remote.insert(shown(target))),
-            Err(fault) => drop(broken.insert(format!("The reference {fault}"))),
-            Ok(_) => {}
+            Err(fault) if !is_apart => drop(broken.insert(format!("The reference {fault}"))),
+            _ => {}
         }
-        waiting.extend(value.as_array().into_iter().flatten());
         // What an example holds is data.
-        waiting.extend(
-            value.as_object().into_iter().flatten().filter(|(key, _)| *key != "examples").map(|(_, value)| value),
-        );
+        let fields = value.as_object().into_iter().flatten().filter(|(key, _)| *key != "examples").map(|(_, it)| it);
+        waiting.extend(value.as_array().into_iter().flatten().chain(fields).map(|it| (it, is_apart)));
     }
     (broken, remote)
 }

@@ -44,16 +44,41 @@ impl Planner<'_> {
 
     /// By the old name of a queue that is still there: its new one. Going back past a rename reverses it.
     fn plain_renames(&self) -> BTreeMap<&str, &str> {
-        let queues = || self.desired.plain.queues.iter();
-        let forward = queues().filter(|it| !it.remove).filter_map(|it| Some((it.was.as_deref()?, &*it.name)));
-        let back = self.options.deployed_plain.queues.iter().filter_map(|it| Some((&*it.name, it.was.as_deref()?)));
-        let mut renames: BTreeMap<_, _> =
-            back.chain(forward).filter(|(old, _)| self.plain_queue(old).is_some()).collect();
-        if !renames.is_empty() {
-            let listed: HashSet<_> = queues().map(|it| &*it.name).collect();
-            renames.retain(|old, new| !listed.contains(old) && listed.contains(new));
+        let (queues, tried) = (&self.desired.plain.queues, &self.options.tried_renames);
+        if tried.is_empty() && queues.iter().all(|it| it.was.is_none()) {
+            return BTreeMap::new();
         }
+        let listed: HashSet<_> = queues.iter().map(|it| &*it.name).collect();
+        let former =
+            |was| std::iter::successors(was, |name: &&str| tried.get(*name).map(String::as_str)).take(tried.len() + 1);
+        let mut renames = BTreeMap::new();
+        for queue in queues.iter().filter(|it| !it.remove) {
+            renames.extend(
+                former(queue.was.as_deref()).take_while(|old| !listed.contains(old)).map(|old| (old, &*queue.name)),
+            );
+        }
+        for (name, was) in tried.iter().filter(|(name, _)| !listed.contains(name.as_str())) {
+            if let Some(now) = former(Some(was)).find_map(|old| listed.get(old).or(renames.get(old)).copied()) {
+                renames.entry(name).or_insert(now);
+            }
+        }
+        renames.retain(|old, _| self.plain_queue(old).is_some());
         renames
+    }
+
+    /// The vhost as it is once the steps so far are done.
+    fn so_far(&self) -> Observed {
+        let state = &self.state;
+        let queues = state.queues.values().map(|it| &it.0).chain(state.other_queues.values());
+        Observed {
+            exchanges: state.exchanges.values().map(|it| it.clone().into_owned()).collect(),
+            queues: queues.map(|it| it.clone().into_owned()).collect(),
+            bindings: self.all_bindings().cloned().collect(),
+            policies: state.policies.values().map(|it| it.clone().into_owned()).collect(),
+            operator_policies: self.observed.operator_policies.clone(),
+            exclusive: self.observed.exclusive.clone(),
+            ..Observed::default()
+        }
     }
 
     fn refusal(&self, mut features: impl Iterator<Item = Removed>) -> Option<String> {
@@ -86,27 +111,13 @@ pub(super) fn leftovers(planner: &Planner) -> Vec<Step> {
 
 /// The hazards that the plan brings, and the bindings between listed objects that are not listed themselves.
 pub(super) fn warnings(planner: &Planner) -> Vec<String> {
-    let (plain, state, version) = (&planner.desired.plain, &planner.state, planner.desired.version);
+    let (plain, version) = (&planner.desired.plain, planner.desired.version);
     if plain.is_empty() {
         return Vec::new();
     }
     let mut warnings = Vec::new();
     if planner.steps.iter().any(|step| step.plain && !step.effects.is_empty()) {
-        let after = Observed {
-            exchanges: state.exchanges.values().map(|it| it.clone().into_owned()).collect(),
-            queues: state
-                .queues
-                .values()
-                .map(|it| &it.0)
-                .chain(state.other_queues.values())
-                .map(|it| Queue::clone(it))
-                .collect(),
-            bindings: planner.all_bindings().cloned().collect(),
-            policies: state.policies.values().map(|it| it.clone().into_owned()).collect(),
-            operator_policies: planner.observed.operator_policies.clone(),
-            exclusive: planner.observed.exclusive.clone(),
-            ..Observed::default()
-        };
+        let after = planner.so_far();
         let before: HashSet<_> =
             Vhost::new(planner.observed, version).hazards().into_iter().map(|it| it.text).collect();
         let new = Vhost::new(&after, version).hazards().into_iter().filter(|it| !before.contains(&it.text));

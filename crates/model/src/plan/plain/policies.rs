@@ -1,13 +1,21 @@
 //! Writes and deletes plain policies. A policy acts at once on queues that are full, so each change is weighed first.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{Planner, step};
-use crate::explore::{Policies, Settings};
+use crate::explore::{HazardKind, Policies, Settings, Vhost};
 use crate::plain::catalogue;
 use crate::plan::step::differences;
 use crate::plan::{Action, Effect, ObjectKind, Risk, Step, policies};
-use crate::topology::{Policy, argument};
+use crate::solution::Element;
+use crate::topology::{Load, Policy, argument};
+
+/// The broker re-examines every queue for each policy that is written. But where there are queues, a policy must wait
+/// for the routes that it dead-letters through.
+pub(in crate::plan) fn ahead_of_queues(planner: &Planner) -> Vec<Step> {
+    let is_new = planner.observed.queues.iter().all(|queue| planner.observed.exclusive.contains(&queue.name));
+    if is_new { crate::plan::unblocked(writes(planner)) } else { Vec::new() }
+}
 
 pub(in crate::plan) fn writes(planner: &Planner) -> Vec<Step> {
     let wanted = planner.desired.plain.policies.iter().filter(|it| !it.remove).map(|it| it.declared());
@@ -85,6 +93,15 @@ fn harms(planner: &Planner, steps: &[Step]) -> HashMap<String, Harm> {
     let kept = present().filter(|it| !changes.contains_key(&*it.name));
     let (before, after) =
         (Policies::new(present(), version), Policies::new(kept.chain(changes.values().flatten().copied()), version));
+    let unrouted = std::cell::LazyCell::new(|| {
+        let mut objects = planner.so_far();
+        objects.policies.retain(|it| !changes.contains_key(&*it.name));
+        objects.policies.extend(changes.values().flatten().copied().cloned());
+        let hazards = Vhost::new(&objects, version).hazards().into_iter();
+        let lost = hazards
+            .filter(|it| matches!(it.kind, HazardKind::MissingDeadLetterExchange | HazardKind::DeadLettersGoNowhere));
+        lost.map(|it| it.element).collect::<HashSet<_>>()
+    });
     let operator = Policies::new(&planner.observed.operator_policies, version);
     let queues = state.other_queues.values().chain(state.queues.values().map(|it| &it.0));
     for queue in queues.filter(|it| state.messages(&it.name) > 0 && it.queue_type() != "stream") {
@@ -92,7 +109,8 @@ fn harms(planner: &Planner, steps: &[Step]) -> HashMap<String, Harm> {
         let Some(cause) = new.policy.iter().chain(&old.policy).find(|it| changes.contains_key(&*it.name)) else {
             continue;
         };
-        let Some(harm) = harm(&old, &new, state.messages(&queue.name)) else { continue };
+        let is_dropped = || new.dead_letter_route().is_none() || unrouted.contains(&Element::queue(&queue.name));
+        let Some(harm) = state.load(&queue.name).and_then(|load| harm(&old, &new, load, is_dropped)) else { continue };
         if found.get(&cause.name).is_none_or(|known| (harm.is_loss, &known.queue) > (known.is_loss, &harm.queue)) {
             found.insert(cause.name.clone(), harm);
         }
@@ -100,22 +118,26 @@ fn harms(planner: &Planner, steps: &[Step]) -> HashMap<String, Harm> {
     found
 }
 
-fn harm(old: &Settings, new: &Settings, messages: u64) -> Option<Harm> {
-    let tightened = |key| new.limit(key).filter(|limit| old.limit(key).is_none_or(|old| *limit < old));
-    let bound = |key| if old.pushes_out() { tightened(key) } else { new.limit(key) }.filter(|_| new.pushes_out());
-    let (queue, is_dropped) = (new.queue.name.clone(), new.dead_letter_route().is_none());
-    let fate = if is_dropped { "drop" } else { "dead-letter" };
+fn harm(old: &Settings, new: &Settings, load: &Load, is_dropped: impl Fn() -> bool) -> Option<Harm> {
+    let bound =
+        |key| if old.pushes_out() { new.tightened(old, key) } else { new.limit(key) }.filter(|_| new.pushes_out());
+    let (queue, messages, held) = (new.queue.name.clone(), load.messages?, load.held_dead_letters);
+    let sheds = |which: &str| {
+        let fate = if is_dropped() { "drop" } else { "dead-letter" };
+        (format!("{queue} holds {messages} messages, and would {fate} {which}"), is_dropped())
+    };
     let (text, is_loss) = match () {
-        () if tightened("expires").is_some() => {
+        () if new.tightened(old, "expires").is_some() => {
             (format!("Once unused, {queue} would be deleted with its {messages} messages"), true)
         }
+        () if held > 0 && old.keeps_dead_letters() && !new.keeps_dead_letters() => {
+            (format!("{queue} would drop the {held} dead letters that it has yet to hand over"), true)
+        }
         () if bound(argument::POLICY_MAX_LENGTH).is_some_and(|limit| messages > limit) => {
-            (format!("{queue} holds {messages} messages, and would {fate} those over its new bound"), is_dropped)
+            sheds("those over its new bound")
         }
         // Their size is not known.
-        () if bound(argument::POLICY_MAX_BYTES).is_some() => {
-            (format!("{queue} holds {messages} messages, and would {fate} any over its new bound in bytes"), is_dropped)
-        }
+        () if bound(argument::POLICY_MAX_BYTES).is_some() => sheds("any over its new bound in bytes"),
         () => return None,
     };
     Some(Harm { queue, text, is_loss })

@@ -4,6 +4,8 @@
 //! broker may refuse it. A policy of the highest priority keeps other policies off the holding queues. And an exchange
 //! of its own carries the binding that records how far the work has got.
 
+use std::collections::HashMap;
+
 use super::{Planner, step};
 use crate::explore::{Policies, Settings};
 use crate::names::{Names, OWNER_ARGUMENT};
@@ -32,11 +34,11 @@ pub(in crate::plan) fn replacements(planner: &Planner) -> Vec<Step> {
             .risk(Risk::Disruptive);
         Some(match rules.obstacle(found, &typed) {
             Some(why) => step.blocked(why),
-            None => step.doing(
-                [Effect::RequireIdle(found.name.clone())]
-                    .into_iter()
-                    .chain(rules.effects(found, Some((&wanted, &typed)))),
-            ),
+            None => step.doing([Effect::RequireIdle(found.name.clone())].into_iter().chain(rules.effects(
+                found,
+                Some((&wanted, &typed)),
+                false,
+            ))),
         })
     });
     steps.collect()
@@ -53,10 +55,12 @@ pub(in crate::plan) fn resumptions(planner: &Planner) -> Vec<Step> {
         let wanted = planner.desired.plain.queue(name).filter(|it| !it.remove).map(|it| it.declared());
         let typed = wanted.as_ref().and_then(|wanted| successor(planner, found, wanted));
         let typed = typed.filter(|typed| rules.obstacle(found, typed).is_none());
-        let overflow = || rules.overflow(None, typed.as_ref().unwrap_or(found), rules.messages(name));
-        Some(match holding.iter().find_map(|queue| planner.obstacle(queue)).or_else(overflow) {
+        let overflow = rules.overflow(None, found, rules.messages(name));
+        // One that refuses what does not fit may take as much as it can, and the rest waits for the next deployment.
+        let loss = overflow.clone().filter(|_| typed.is_none() && rules.settings(found).pushes_out());
+        Some(match holding.iter().find_map(|queue| planner.obstacle(queue)).or(loss) {
             Some(why) => step.blocked(why),
-            None => step.doing(rules.effects(found, wanted.as_ref().zip(typed.as_ref()))),
+            None => step.doing(rules.effects(found, wanted.as_ref().zip(typed.as_ref()), overflow.is_some())),
         })
     });
     steps.collect()
@@ -69,15 +73,20 @@ pub(in crate::plan) fn moves(planner: &Planner) -> Vec<Step> {
         let reason = format!("{from} is now {to}, and its messages follow. Stop whatever sends to it by name");
         let name = Difference { key: "name".into(), before: Some(from.into()), after: Some(to.into()) };
         let step = Step { from: Some(from.into()), ..step(Action::Move, ObjectKind::Queue, to, reason) };
-        let step = step.differences(vec![name]).affecting(state.load(from)).risk(Risk::Disruptive);
+        let mut step = step.differences(vec![name]).affecting(state.load(from)).risk(Risk::Disruptive);
         let Some(new) = planner.plain_queue(to) else {
             return Some(step.blocked(format!("The broker has no queue {to}.")));
         };
         let unfinished =
             [from, to].into_iter().find(|it| held.contains(it)).map(|it| format!("{it} is still being replaced."));
         let overflow = || rules.overflow(Some(old), new, state.messages(from) + state.messages(to));
-        if let Some(why) = unfinished.or_else(|| rules.cannot_empty(old)).or_else(overflow) {
+        if let Some(why) = unfinished.or_else(|| rules.cannot_go(old)).or_else(overflow) {
             return Some(step.blocked(why));
+        }
+        let [before, after] = [old, new].map(|queue| rules.settings(queue).policy.map(|it| it.name.clone()));
+        if before != after {
+            step.reason += ". Under its new name it does not get the same policy";
+            step.differences.push(Difference { key: "policy".into(), before, after });
         }
         let (old, bindings): (_, Vec<_>) = (rules.watched(old), state.bindings_to(from).cloned().collect());
         let effects = [
@@ -107,6 +116,7 @@ pub(super) struct Rules<'a> {
     planner: &'a Planner<'a>,
     policies: Policies<'a>,
     operator: Policies<'a>,
+    feeders: HashMap<&'a str, Vec<&'a str>>,
 }
 
 impl<'a> Rules<'a> {
@@ -116,7 +126,13 @@ impl<'a> Rules<'a> {
             planner.desired.version,
         );
         let operator = Policies::new(&planner.observed.operator_policies, version);
-        Self { planner, policies: Policies::new(theirs.map(|it| &**it), version), operator }
+        let (policies, mut feeders) = (Policies::new(theirs.map(|it| &**it), version), HashMap::<_, Vec<_>>::new());
+        for queue in planner.state.other_queues.values().filter(|it| planner.state.holding(&it.name).is_none()) {
+            if let Some(("", Some(fed))) = Settings::new(queue, &policies, &operator).dead_letter_route() {
+                feeders.entry(fed).or_default().push(&*queue.name);
+            }
+        }
+        Self { planner, policies, operator, feeders }
     }
 
     fn settings<'q>(&self, queue: &'q Queue) -> Settings<'q>
@@ -139,7 +155,22 @@ impl<'a> Rules<'a> {
         state.messages(queue) + holding.map(|it| state.messages(&it)).sum::<u64>()
     }
 
-    pub fn cannot_empty(&self, queue: &Queue) -> Option<String> {
+    /// For good: what would still dead-letter to it by name must be on its way out too.
+    pub fn cannot_go(&self, queue: &Queue) -> Option<String> {
+        let (planner, name) = (self.planner, &*queue.name);
+        self.cannot_empty(queue).or_else(|| {
+            let is_marked = |feeder: &str| planner.desired.plain.queue(feeder).is_some_and(|it| it.remove);
+            let goes = |feeder: &&str| {
+                planner.obstacle(feeder).is_none()
+                    && (is_marked(feeder) || planner.plain_renames().contains_key(feeder))
+            };
+            let staying: Vec<_> = self.feeders(name).filter(|feeder| !goes(feeder)).collect();
+            (!staying.is_empty())
+                .then(|| format!("It stays for as long as {} can dead-letter to it by name.", listed(&staying)))
+        })
+    }
+
+    fn cannot_empty(&self, queue: &Queue) -> Option<String> {
         let (planner, name) = (self.planner, &*queue.name);
         let reason = match () {
             () if queue.arguments.0.contains_key(OWNER_ARGUMENT) => {
@@ -154,22 +185,19 @@ impl<'a> Rules<'a> {
             () if queue.auto_delete => {
                 "It would go, with its messages, as soon as it had been read from. Delete it yourself."
             }
-            () => return planner.obstacle(name).or_else(|| self.feeders(name)),
+            () => return planner.obstacle(name).or_else(|| self.loaded_feeders(name)),
         };
         Some(reason.into())
     }
 
+    /// The queues that dead-letter to this one by its name.
+    fn feeders(&self, name: &str) -> impl Iterator<Item = &'a str> {
+        self.feeders.get(name).into_iter().flatten().copied().filter(move |feeder| *feeder != name)
+    }
+
     /// What such a queue lets go of while this one is missing would be lost.
-    fn feeders(&self, name: &str) -> Option<String> {
-        let state = &self.planner.state;
-        let loaded = state
-            .other_queues
-            .values()
-            .filter(|it| it.name != name && state.messages(&it.name) > 0 && state.holding(&it.name).is_none());
-        let feeders: Vec<_> = loaded
-            .filter(|it| self.settings(it).dead_letter_route() == Some(("", Some(name))))
-            .map(|it| &*it.name)
-            .collect();
+    fn loaded_feeders(&self, name: &str) -> Option<String> {
+        let feeders: Vec<_> = self.feeders(name).filter(|feeder| self.planner.state.messages(feeder) > 0).collect();
         (!feeders.is_empty()).then(|| {
             format!("Messages in {} can be dead-lettered to it by name. Wait until they have gone.", listed(&feeders))
         })
@@ -177,17 +205,23 @@ impl<'a> Rules<'a> {
 
     /// Why a queue may not take so many. Their size is not known, so a bound in bytes must be one that they have met.
     fn overflow(&self, old: Option<&Queue>, new: &Queue, messages: u64) -> Option<String> {
-        let (name, settings) = (&new.name, self.settings(new));
-        let old_bytes = self.settings(old.unwrap_or(new)).limit(argument::POLICY_MAX_BYTES);
-        let bound = match (settings.limit(argument::POLICY_MAX_LENGTH), settings.limit(argument::POLICY_MAX_BYTES)) {
-            _ if new.queue_type() == "stream" => return Some("Harebell does not move messages into a stream.".into()),
-            (Some(limit), _) if messages > limit => format!("{limit} messages"),
-            (_, Some(limit)) if messages > 0 && old_bytes.is_none_or(|old| limit < old) => format!("{limit} bytes"),
-            _ if messages > 0 && settings.limit("message-ttl") == Some(0) => "0 ms of waiting".into(),
-            _ => return None,
+        let (name, before, after) = (&new.name, self.settings(old.unwrap_or(new)), self.settings(new));
+        let tightened = |key| after.tightened(&before, key).filter(|_| messages > 0);
+        let too_many = after.limit(argument::POLICY_MAX_LENGTH).filter(|limit| messages > *limit);
+        let limit = match () {
+            () if new.queue_type() == "stream" => return Some("Harebell does not move messages into a stream.".into()),
+            () => (too_many.map(|it| format!("hold only {it} messages")))
+                .or_else(|| Some(format!("hold only {} bytes", tightened(argument::POLICY_MAX_BYTES)?)))
+                .or_else(|| Some(format!("be deleted after {} ms without use", tightened("expires")?)))
+                .or_else(|| {
+                    Some(format!(
+                        "drop what has waited {} ms",
+                        tightened("message-ttl").filter(|_| after.dead_letter_route().is_none())?
+                    ))
+                })?,
         };
         Some(format!(
-            "{name} would have a bound of {bound}, and {messages} messages are to go into it. Let them drain, or raise the bound."
+            "{name} would {limit}, and {messages} messages are to go into it. Raise that limit, or let the queue drain first."
         ))
     }
 
@@ -216,7 +250,7 @@ impl<'a> Rules<'a> {
     }
 
     /// The successor is as it is to be declared, and with the type that it then gets.
-    fn effects(&self, found: &Queue, successor: Option<(&Queue, &Queue)>) -> Vec<Effect> {
+    fn effects(&self, found: &Queue, successor: Option<(&Queue, &Queue)>, is_too_small: bool) -> Vec<Effect> {
         let (planner, scaffold) = (self.planner, self.planner.names.scaffold(&found.name));
         let holding = holding_queues(planner.names, found, &self.watched(successor.map_or(found, |it| it.1)));
         let is_exposed = holding.iter().any(|queue| self.policies.of_queue(queue).next().is_some());
@@ -245,7 +279,7 @@ impl<'a> Rules<'a> {
         let exchange = (!planner.state.exchanges.contains_key(&scaffold)).then_some(Effect::DeclareExchange(exchange));
         let queue = self.watched(found);
         let work = Replacement::new(planner, &queue, successor.map(|it| it.0), holding, Some(scaffold.clone()), None)
-            .effects();
+            .effects(is_too_small && successor.is_some());
         let ending = [Effect::DeleteExchange { name: scaffold.clone(), bindings: Vec::new() }];
         (trial.into_iter().chain(shield.map(Effect::PutPolicy)).chain(exchange).chain(work).chain(ending))
             .chain(has_shield.then_some(Effect::DeletePolicy(scaffold)))

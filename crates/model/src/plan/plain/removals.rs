@@ -25,7 +25,11 @@ pub(in crate::plan) fn bindings(planner: &Planner) -> Vec<Step> {
     let steps = due.filter(|binding| present.contains(binding)).map(|binding| {
         let load = planner.state.load(&binding.destination).filter(|_| binding.destination_type == Destination::Queue);
         let step = step(Action::Remove, ObjectKind::Binding, &binding.title(), MARKED);
-        step.affecting(load).risk(Risk::Disruptive).doing([Effect::Unbind(binding)])
+        // The broker deletes such an exchange with its last binding.
+        let fleeting = planner.state.exchanges.get(&binding.source).filter(|it| it.auto_delete);
+        let kept = fleeting.filter(|it| plain.exchange(&it.name).is_some_and(|listed| !listed.remove));
+        let again = kept.map(|it| Effect::DeclareExchange(it.clone().into_owned()));
+        step.affecting(load).risk(Risk::Disruptive).doing([Effect::Unbind(binding)].into_iter().chain(again))
     });
     steps.collect()
 }
@@ -35,7 +39,7 @@ pub(in crate::plan) fn queues(planner: &Planner) -> Vec<Step> {
     let unwanted = planner.desired.plain.queues.iter().filter(|it| it.remove && !held.contains(&*it.name));
     let steps = unwanted.filter_map(|it| planner.plain_queue(&it.name)).map(|queue| {
         let step = step(Action::Remove, ObjectKind::Queue, &queue.name, MARKED);
-        queues::removal(planner, step, &rules.watched(queue), rules.cannot_empty(queue))
+        queues::removal(planner, step, &rules.watched(queue), rules.cannot_go(queue))
     });
     steps.collect()
 }
