@@ -2,7 +2,7 @@ use std::collections::HashMap;
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex};
 
-use harebell_tests::{Cli, Process, Vhost, Window, eventually};
+use harebell_tests::{Cli, Process, Vhost, Window, eventually, segment};
 use lapin::BasicProperties;
 use zbus::zvariant::OwnedValue;
 
@@ -39,7 +39,10 @@ impl Desktop {
 async fn the_window_evaluates_a_rule_and_tells_the_desktop() {
     let vhost = Vhost::create().await;
     let (cli, amqp, desktop) = (Cli::for_vhost(&vhost), vhost.amqp().await, Desktop::default());
-    cli.write("bus.conf", BUS.replace("dir=.", &format!("path={}", cli.folder.join("bus").display())));
+    cli.write(
+        "bus.conf",
+        BUS.replace("dir=.", &format!("path={}", segment(&cli.folder.join("bus").to_string_lossy()))),
+    );
     let mut daemon = Command::new("dbus-daemon");
     daemon.args(["--config-file=bus.conf", "--print-address"]).current_dir(&cli.folder).stdout(Stdio::piped());
     let mut bus = Process::spawn(&mut daemon);

@@ -91,7 +91,7 @@ pub(crate) async fn adopt(context: &Context, request: Adopt) -> Result<Adopted> 
 
 pub(crate) async fn form(_: &Context, _: GetObjectForm) -> Result<ObjectForm> {
     Ok(ObjectForm {
-        exchange_types: catalogue::EXCHANGE_TYPES.into(),
+        exchange_types: [catalogue::EXCHANGE_TYPES, catalogue::PLUGIN_TYPES].concat(),
         built_in_exchanges: BUILT_IN.into(),
         apply_to: catalogue::APPLY_TO.into(),
         exchange_keys: catalogue::EXCHANGE_KEYS.into(),

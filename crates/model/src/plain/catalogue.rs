@@ -34,6 +34,8 @@ macro_rules! keys {
 }
 
 pub const EXCHANGE_TYPES: [&str; 4] = ["direct", "topic", "fanout", "headers"];
+/// Of the plugins that come with RabbitMQ.
+pub const PLUGIN_TYPES: [&str; 4] = ["x-consistent-hash", "x-modulus-hash", "x-random", "x-recent-history"];
 pub const APPLY_TO: [&str; 6] = ["all", "exchanges", "queues", "classic_queues", "quorum_queues", "streams"];
 
 pub const EXCHANGE_KEYS: &[KnownKey] = keys! {

@@ -93,5 +93,6 @@ function paintNamed({ context, zoom, colours }: Brush, card: Tile, { signal, tin
   if (context.font !== font) context.font = font;
   context.fillStyle = colours.text;
   context.textBaseline = "middle";
-  context.fillText(shortened(name, room), x + 8, y + height / 2, width - 16);
+  const shown = shortened(name, room, name.includes(".") ? "end" : "start");
+  context.fillText(shown, x + 8, y + height / 2, width - 16);
 }

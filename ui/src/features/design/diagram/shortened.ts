@@ -1,5 +1,7 @@
 /** For text that CSS cannot cut short. */
-export function shortened(text: string, most: number): string {
+export function shortened(text: string, most: number, keep: "start" | "end" = "start"): string {
   const letters = [...text];
-  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
+  if (letters.length <= most) return text;
+  const cut = letters.length - most + 1;
+  return keep === "start" ? `${letters.slice(0, -cut).join("")}…` : `…${letters.slice(cut).join("")}`;
 }

@@ -63,7 +63,9 @@ export const ObjectCard = memo(function ObjectCard({
         onClick={({ detail }) => detail === 0 && select(named(node))}
       >
         <Icon role="img" aria-label={kind} />
-        <span className="grow truncate">{name}</span>
+        <span className="grow truncate keep-end">
+          <bdi dir="ltr">{name}</bdi>
+        </span>
         {hazards && <HazardIcon hazards={hazards} />}
       </button>
       <div className="card-facts">
@@ -94,7 +96,9 @@ export const ObjectCard = memo(function ObjectCard({
         {policy !== null && (
           <span className="badge card-policy" title={`The policy ${policy} applies`}>
             <ELEMENT_ICONS.policy role="img" aria-label="Policy" />
-            <span className="truncate">{policy}</span>
+            <span className="truncate keep-end">
+              <bdi dir="ltr">{policy}</bdi>
+            </span>
           </span>
         )}
       </div>
