@@ -135,9 +135,10 @@ pub(crate) fn check_binding(it: &PlainBinding) -> Fault {
 fn ends(solution: &Solution, names: &[Names], found: &mut Vec<Diagnostic>) {
     let plain = &solution.plain;
     let exchanges = plain.exchanges.iter().map(|it| &*it.name).chain(BUILT_IN.map(|(name, _)| name));
-    let known: HashSet<_> = (exchanges.map(|name| (Destination::Exchange, name)))
+    let listed: Vec<_> = (exchanges.map(|name| (Destination::Exchange, name)))
         .chain(plain.queues.iter().map(|it| (Destination::Queue, &*it.name)))
         .collect();
+    let known: HashSet<_> = listed.iter().copied().collect();
     let is_topic =
         |name: &str| names.iter().any(|names| solution.topics.iter().any(|it| names.exchange(&it.name) == name));
     for binding in plain.bindings.iter().filter(|it| !it.remove) {
@@ -150,7 +151,7 @@ fn ends(solution: &Solution, names: &[Names], found: &mut Vec<Diagnostic>) {
                 &element,
                 format!("The {element} names the {kind} {name:?}, and there is none"),
             );
-            let error = super::suggest(error, found, name, known.iter().filter(|it| it.0 == kind).map(|it| it.1));
+            let error = super::suggest(error, found, name, listed.iter().filter(|it| it.0 == kind).map(|it| it.1));
             found.push(error.fix("Forget the binding", Edit::Remove { element }));
         }
     }
