@@ -2,7 +2,7 @@ use std::collections::HashMap;
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex};
 
-use harebell_tests::{Cli, Process, Vhost, Window, eventually, segment};
+use harebell_tests::{Cli, Process, Vhost, Window, eventually};
 use lapin::BasicProperties;
 use zbus::zvariant::OwnedValue;
 
@@ -39,10 +39,9 @@ impl Desktop {
 async fn the_window_evaluates_a_rule_and_tells_the_desktop() {
     let vhost = Vhost::create().await;
     let (cli, amqp, desktop) = (Cli::for_vhost(&vhost), vhost.amqp().await, Desktop::default());
-    cli.write(
-        "bus.conf",
-        BUS.replace("dir=.", &format!("path={}", segment(&cli.folder.join("bus").to_string_lossy()))),
-    );
+    // zbus does not decode an address, so the socket cannot lie in the test's folder, whose name has a space.
+    let sockets = tempfile::tempdir().unwrap();
+    cli.write("bus.conf", BUS.replace("dir=.", &format!("path={}/bus", sockets.path().display())));
     let mut daemon = Command::new("dbus-daemon");
     daemon.args(["--config-file=bus.conf", "--print-address"]).current_dir(&cli.folder).stdout(Stdio::piped());
     let mut bus = Process::spawn(&mut daemon);
