@@ -8,12 +8,13 @@ use std::time::{Duration, Instant};
 use futures::StreamExt;
 use harebell_tests::{Cli, Cluster, Meter, Server, Vhost, eventually, segment};
 use lapin::BasicProperties;
+use lapin::options::QueueDeclareOptions;
 use serde_json::{Value, json};
 
 use crate::measure::{Report, median, peak_memory, timed};
 
-/// Some listings are in one of sixteen readings.
-const ROUNDS: usize = 17;
+/// Some listings are in one of three readings, and some in one of sixteen.
+const ROUNDS: usize = 18;
 const VIEWS: [&str; 4] = ["queues.list", "exchanges.list", "health.get", "monitor.overview"];
 
 struct Rig {
@@ -38,18 +39,20 @@ pub async fn against_the_full_listing(report: &mut Report) {
     for (from, to) in [(0, 1_000), (1_000, 10_000)] {
         let names =
             || futures::stream::iter(from..to).map(|number| format!("estate.service-{}.queue-{number}", number % 40));
-        names().for_each(async |name| amqp.declare(&name, &[]).await).await;
-        if from == 0 {
-            rig.wait_for_statistics(to, "memory").await;
-            rig.compare(report, "1,000 queues that were never used", false).await;
-        }
         let use_once = async |name: String| {
-            amqp.fill(&name, vec![(vec![b'x'; 100], BasicProperties::default()); 3]).await;
-            amqp.take(&name).await;
+            let durable = QueueDeclareOptions { durable: true, ..Default::default() };
+            let channel = &amqp.channel;
+            channel.queue_declare(name.as_str().into(), durable, Default::default()).await?;
+            for _ in 0..3 {
+                let (key, properties) = (name.as_str().into(), BasicProperties::default());
+                channel.basic_publish("".into(), key, Default::default(), &[b'x'; 100], properties).await?;
+            }
+            let message = channel.basic_get(name.into(), Default::default()).await?.expect("a message");
+            message.ack(Default::default()).await
         };
-        names().for_each(use_once).await;
-        rig.wait_for_statistics(to, "message_stats").await;
-        rig.compare(report, if from == 0 { "1,000 queues" } else { "10,000 queues" }, true).await;
+        names().for_each(async |name| assert!(use_once(name).await.expect("a queue in use"))).await;
+        rig.wait_for_statistics(to).await;
+        rig.compare(report, if from == 0 { "1,000 queues" } else { "10,000 queues" }).await;
         if from == 0 {
             rig.share_and_slow_down(report).await;
         }
@@ -71,24 +74,27 @@ pub async fn against_the_full_listing(report: &mut Report) {
 }
 
 impl Rig {
-    async fn wait_for_statistics(&self, queues: usize, field: &str) {
+    async fn wait_for_statistics(&self, queues: usize) {
         eventually("the broker to measure each queue", async || {
             tokio::time::sleep(Duration::from_secs(6)).await;
             let listed = self.vhost.management.get("queues/{vhost}").await?;
-            (listed.as_array()?.iter().filter(|queue| !queue[field].is_null()).count() == queues).then_some(())
+            (listed.as_array()?.iter().filter(|queue| !queue["message_stats"].is_null()).count() == queues)
+                .then_some(())
         })
         .await;
     }
 
     /// Both sides go through the meter. Ours is every request of one refresh, until the last is parsed.
-    async fn compare(&self, report: &mut Report, what: &str, is_judged: bool) {
+    async fn compare(&self, report: &mut Report, what: &str) {
         let client = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).build().expect("a client");
         let url = format!("http://127.0.0.1:{}/api/queues/{}", self.meter.port, segment(&self.vhost.name));
         let (mut rounds, mut bytes) = (Vec::new(), Vec::new());
+        let mut last = Value::Null;
         for _ in 0..=ROUNDS {
             let start = self.meter.bytes();
-            self.server.ok("monitor.refresh", json!({})).await;
-            let took = self.server.ok("monitor.overview", json!({})).await["took"].as_u64().expect("a time");
+            let overview = self.server.until("monitor.overview", json!({}), |it| it["observed_at"] != last).await;
+            let took = overview["took"].as_u64().expect("a time");
+            last = overview["observed_at"].clone();
             let middle = self.meter.bytes();
             let listing = async {
                 client.get(&url).basic_auth("guest", Some("guest")).send().await?.error_for_status()?.bytes().await
@@ -107,12 +113,11 @@ impl Rig {
             theirs / ROUNDS / 1_000
         );
         report.judge(&moved, ours as f64 / theirs as f64, ..=0.5);
-        report.ratio(
-            &format!("A refresh of {what}"),
-            "the full listing",
-            if is_judged { 1.0 } else { f64::INFINITY },
-            rounds,
-        );
+        // Means, because a median would hide the readings that list the statistics.
+        let ours = rounds.iter().map(|round| round.0).sum::<Duration>() / ROUNDS as u32;
+        let theirs = rounds.iter().map(|round| round.1).sum::<Duration>() / ROUNDS as u32;
+        let took = format!("A refresh of {what}, on average: {ours:.0?}; the full listing: {theirs:.0?}");
+        report.judge(&took, ours.as_secs_f64() / theirs.as_secs_f64(), ..=1.0);
         println!("The slowest refresh: {:.2?}", rounds.iter().map(|round| round.0).max().unwrap_or_default());
     }
 
@@ -131,7 +136,8 @@ impl Rig {
 
     /// Windows that ask for every view each two seconds. Gives how often the queues were listed, and the time between.
     async fn watch(&self, windows: usize, time: Duration) -> (usize, Duration) {
-        let (start, before, mut readings) = (Instant::now(), self.meter.requests("/queues/", ""), HashSet::new());
+        let (start, before, mut readings) =
+            (Instant::now(), self.meter.requests("/queues/", "enable_queue_totals"), HashSet::new());
         let mut ticks = tokio::time::interval(Duration::from_secs(2));
         while ticks.tick().await.into_std() < start + time {
             let views = VIEWS.repeat(windows);
@@ -142,6 +148,6 @@ impl Rig {
         let mut readings = Vec::from_iter(readings);
         readings.sort_unstable();
         let between = median(readings.windows(2).map(|pair| Duration::from_millis(pair[1] - pair[0])));
-        (self.meter.requests("/queues/", "") - before, between)
+        (self.meter.requests("/queues/", "enable_queue_totals") - before, between)
     }
 }

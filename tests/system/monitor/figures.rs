@@ -97,6 +97,35 @@ async fn history_has_a_gap_where_nothing_was_read() {
 }
 
 #[tokio::test]
+async fn a_large_vhost_has_live_counts_in_each_reading_and_statistics_in_every_third() {
+    let mut vhost = Vhost::create().await;
+    let amqp = vhost.amqp().await;
+    for number in 0..251 {
+        amqp.declare(&format!("work.{number}"), &[]).await;
+    }
+    let meter = Meter::before(vhost.ports.management).await;
+    vhost.ports.management = meter.port;
+    let cli = Cli::for_vhost(&vhost);
+    cli.import(&format!("name = 'Estate'{}", vhost.group("Test"))).await;
+    cli.ok(&["monitoring", "off"]).await;
+    let server = Server::start(&cli);
+    let row = |list: &Value, name: &str| items(&list["queues"]).iter().find(|it| it["name"] == name).cloned();
+    server.until("queues.list", json!({}), |it| row(it, "work.0").is_some_and(|it| it["memory"].is_u64())).await;
+    server.ok("monitor.refresh", json!({})).await;
+    let (mut last, listed) = (server.ok("queues.list", json!({})).await, meter.requests("/queues/", "columns="));
+
+    for (round, listings) in [(1, 0), (2, 0), (3, 1)] {
+        let (new, at) = (format!("new.{round}"), last["observed_at"].clone());
+        amqp.declare(&new, &[]).await;
+        fill(&amqp, "work.0", 1).await;
+        last = server.until("queues.list", json!({}), |it| it["observed_at"] != at).await;
+        let work = row(&last, "work.0").unwrap();
+        assert!(work["ready"] == round && work["memory"].is_u64() && row(&last, &new).is_some(), "{work}");
+        assert_eq!(meter.requests("/queues/", "columns=") - listed, listings);
+    }
+}
+
+#[tokio::test]
 async fn one_poller_serves_every_view_and_rests_longer_when_the_broker_is_slow() {
     let mut vhost = Vhost::create().await;
     vhost.amqp().await.declare("work", &[]).await;

@@ -20,7 +20,6 @@ pub struct Cluster {
     pub nodes: Vec<NodeRow>,
     pub may_see_nodes: bool,
     /// It can be set to measure nothing, or no rates.
-    pub has_statistics: bool,
     pub has_rates: bool,
     /// Whether a node sends its log to the exchange for that.
     pub logs_to_exchange: Option<bool>,
@@ -51,13 +50,11 @@ impl Management {
         nodes.sort_by(|a, b| a.name.cmp(&b.name));
         let logs: Vec<_> =
             listed.iter().flatten().flat_map(|node| list(&node["log_files"])).filter_map(Value::as_str).collect();
-        let has_statistics = overview["disable_stats"] != true;
         Ok(Cluster {
             version: text(&overview["rabbitmq_version"]).unwrap_or_default(),
             nodes,
             may_see_nodes: listed.is_some(),
-            has_statistics,
-            has_rates: has_statistics && overview["rates_mode"] != "none",
+            has_rates: overview["disable_stats"] != true && overview["rates_mode"] != "none",
             logs_to_exchange: (!logs.is_empty()).then(|| logs.iter().any(|it| it.starts_with("exchange:"))),
         })
     }

@@ -7,7 +7,6 @@ mod client;
 mod figures;
 mod reports;
 
-use std::collections::HashMap;
 use std::time::Duration;
 
 use harebell_model::group::Server;
@@ -165,24 +164,19 @@ impl Management {
         })
     }
 
-    /// The statistics, which lag. With `live_totals` it takes a second listing, and the counts of classic queues do not.
-    pub async fn queue_metrics(&self, live_totals: bool) -> Result<Vec<QueueMetrics>, BrokerError> {
+    /// The statistics, which lag. The broker takes as long over them as over its unfiltered listing, whichever are asked for.
+    pub async fn queue_statistics(&self) -> Result<Vec<QueueMetrics>, BrokerError> {
         const COLUMNS: &str = "columns=name,durable,auto_delete,arguments,type,state,node,memory,consumers,\
             consumer_utilisation,messages,messages_ready,messages_unacknowledged,messages_details,message_bytes,\
             message_bytes_ready,policy,effective_policy_definition,message_stats.publish_details,\
             message_stats.deliver_get_details,message_stats.ack_details";
-        let live = async { if live_totals { self.queues().await } else { Ok(Vec::new()) } };
-        let (mut queues, live) = tokio::try_join!(self.list_queues(COLUMNS), live)?;
-        let live: HashMap<_, _> =
-            live.iter().filter(|it| it.messages.is_some()).map(|it| (&it.queue.name, it)).collect();
-        for metrics in &mut queues {
-            if let Some(live) = live.get(&metrics.queue.name) {
-                metrics.messages = live.messages;
-                metrics.messages_ready = live.messages_ready;
-                metrics.messages_unacknowledged = live.messages_unacknowledged;
-            }
-        }
-        Ok(queues)
+        self.list_queues(COLUMNS).await
+    }
+
+    /// The totals and the statistics, in two listings.
+    pub async fn queue_metrics(&self) -> Result<Vec<QueueMetrics>, BrokerError> {
+        let (queues, statistics) = tokio::try_join!(self.queues(), self.queue_statistics())?;
+        Ok(QueueMetrics::combine(queues, &statistics))
     }
 
     /// Needs the tag `administrator`. The user gets every right in it.

@@ -1,8 +1,11 @@
 //! What the management API reports, as far as it is read.
 
+use std::collections::HashMap;
+
 use harebell_model::names::{COLLECTOR_TAG, DEPLOYMENT_TAG, PARTY_TAG};
 use harebell_model::topology::{Arguments, Queue};
 use serde::Deserialize;
+use serde_json::Value;
 
 /// What the user may do in the management API.
 #[derive(Debug, Deserialize)]
@@ -35,7 +38,7 @@ pub struct Node {
 }
 
 /// A figure is missing until the broker has first measured it.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Deserialize)]
 pub struct QueueMetrics {
     #[serde(flatten)]
     pub queue: Queue,
@@ -57,14 +60,59 @@ pub struct QueueMetrics {
     pub operator_policy: Option<String>,
     pub effective_policy_definition: Option<Arguments>,
     #[serde(default)]
-    message_stats: serde_json::Value,
+    message_stats: Rates,
     #[serde(default)]
-    messages_details: serde_json::Value,
+    messages_details: Rate,
     #[serde(default)]
-    consumer_utilisation: serde_json::Value,
+    consumer_utilisation: Value,
+}
+
+/// By event. Only these are kept, because the statistics of every queue stay in memory.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(from = "Value")]
+struct Rates(Vec<(String, Rate)>);
+
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[serde(from = "Value")]
+struct Rate(Option<f64>);
+
+impl From<Value> for Rates {
+    fn from(statistics: Value) -> Self {
+        let entries = statistics.as_object().into_iter().flatten();
+        let rate = |(key, it): (&String, &Value)| Some((key.strip_suffix("_details")?.into(), it.clone().into()));
+        Self(entries.filter_map(rate).collect())
+    }
+}
+
+impl From<Value> for Rate {
+    fn from(details: Value) -> Self {
+        Self(details["rate"].as_f64())
+    }
 }
 
 impl QueueMetrics {
+    /// The queues of a listing of totals, each with what `statistics`, which may be older, says of it.
+    pub fn combine(queues: Vec<Self>, statistics: &[Self]) -> Vec<Self> {
+        let statistics: HashMap<_, _> = statistics.iter().map(|it| (&it.queue.name, it)).collect();
+        let combined = queues.into_iter().map(|live| {
+            // One that was made again as another type has nothing to do with its old figures.
+            let Some(&known) = statistics.get(&live.queue.name).filter(|known| known.kind() == live.kind()) else {
+                return live;
+            };
+            let counted = if live.messages.is_some() { &live } else { known };
+            Self {
+                messages: counted.messages,
+                messages_ready: counted.messages_ready,
+                messages_unacknowledged: counted.messages_unacknowledged,
+                // Only the statistics tell a queue that runs from one that is idle or holds senders back.
+                state: live.state.filter(|state| state != "running").or_else(|| known.state.clone()),
+                queue: live.queue,
+                ..known.clone()
+            }
+        });
+        combined.collect()
+    }
+
     /// A queue that has its type from the vhost's default may lack the argument.
     pub fn kind(&self) -> &str {
         self.queue_type.as_deref().unwrap_or(self.queue.queue_type())
@@ -73,15 +121,15 @@ impl QueueMetrics {
     /// Messages a second for `publish`, `deliver_get` or `ack`. A queue that is measured has no entry for
     /// what has never happened to it, and that is a rate of 0.
     pub fn rate(&self, event: &str) -> Option<f64> {
-        match self.message_stats.get(format!("{event}_details")) {
-            Some(details) => details["rate"].as_f64(),
+        match self.message_stats.0.iter().find(|(name, _)| name == event) {
+            Some((_, rate)) => rate.0,
             None => self.memory.map(|_| 0.0),
         }
     }
 
     /// Messages a second, between the broker's last two measurements.
     pub fn growth(&self) -> Option<f64> {
-        self.messages_details["rate"].as_f64()
+        self.messages_details.0
     }
 
     /// Percent. A quorum queue says 100 also when its consumer is stuck.

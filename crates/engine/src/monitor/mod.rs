@@ -12,6 +12,7 @@ mod poller;
 mod reader;
 mod recorder;
 mod rows;
+mod statistics;
 mod trends;
 pub mod views;
 

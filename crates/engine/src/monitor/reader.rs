@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use harebell_broker::BrokerError;
-use harebell_broker::management::{Cluster, Management};
+use harebell_broker::management::{Cluster, Management, QueueMetrics};
 use harebell_model::diagram::{self, Edge};
 use harebell_model::monitor::{
     self, Collected, ConnectionRow, Endpoint, Finding, FindingKind, HealthState, NodeRow, Picture, Totals,
@@ -18,6 +18,7 @@ use super::api::{BrokerStatus, Offline};
 use super::events::Journal;
 use super::poller::{Monitor, Pace, Reading};
 use super::rows;
+use super::statistics::Statistics;
 use crate::Engine;
 use crate::error::{ErrorCode, Result};
 use crate::jobs::locked;
@@ -28,6 +29,7 @@ use crate::scope::Target;
 const SMALL: usize = 250;
 /// In a larger vhost, the consumers and the bindings take turns, one in so many readings.
 const TURN: u32 = 8;
+const LONGEST_PAUSE_MS: i64 = 30_000;
 
 pub(crate) struct Snapshot {
     pub picture: Picture,
@@ -43,6 +45,7 @@ pub(super) struct Reader {
     readings: u32,
     is_large: bool,
     has_other_routes: bool,
+    statistics: Statistics,
     consumed: HashMap<String, Vec<String>>,
     bindings: Vec<Binding>,
     journal: Journal,
@@ -58,6 +61,13 @@ impl Reader {
         generation: u64,
     ) -> Result<Reading> {
         let edges = edges(target);
+        // After an action, an outage or a pause, the older statistics would mislead.
+        let is_current = |last: &Reading| {
+            last.outcome.is_ok() && last.generation == generation && now() - last.at < LONGEST_PAUSE_MS
+        };
+        if !last.is_some_and(is_current) {
+            self.statistics = Statistics::default();
+        }
         let (mut started, mut listed) = (Instant::now(), Ok(Default::default()));
         if !target.is_serverless() {
             listed = async {
@@ -124,16 +134,18 @@ impl Reader {
             edges.iter().filter(|edge| edge.direction == Direction::Send).map(|edge| &edge.topic).collect();
         topics.sort();
         let has_shared_topic = topics.windows(2).any(|pair| pair[0] == pair[1]);
-        let (cluster, queues, exchanges, connections, consumed, published, bindings) = tokio::try_join!(
+        let wants_statistics = !self.is_large || self.statistics.are_due();
+        let (cluster, queues, statistics, exchanges, connections, consumed, published, bindings) = tokio::try_join!(
             management.cluster(),
-            management.queue_metrics(!self.is_large),
+            management.queues(),
+            async { if wants_statistics { management.queue_statistics().await.map(Some) } else { Ok(None) } },
             management.exchange_figures(&target.names),
             management.connections(&target.names),
             optional(is_turn_of(TURN), management.consumed_queues()),
             optional(has_shared_topic, management.publish_rates()),
             optional(wants_bindings, management.bindings()),
         )?;
-        Ok(Listings { cluster, queues, exchanges, connections, consumed, published, bindings })
+        Ok(Listings { cluster, queues, statistics, exchanges, connections, consumed, published, bindings })
     }
 
     async fn snapshot(
@@ -146,15 +158,16 @@ impl Reader {
         let Listings {
             cluster,
             queues,
+            statistics,
             exchanges,
             connections: (mut connections, by_node),
             consumed,
             published,
             bindings,
         } = listings;
-        let Cluster { version, mut nodes, may_see_nodes, has_statistics, has_rates, logs_to_exchange } = cluster;
-        // Without statistics, the live totals are all that there is.
-        (self.readings, self.is_large) = (self.readings.wrapping_add(1).max(1), queues.len() > SMALL && has_statistics);
+        let Cluster { version, mut nodes, may_see_nodes, has_rates, logs_to_exchange } = cluster;
+        let queues = self.statistics.complete(queues, statistics);
+        (self.readings, self.is_large) = (self.readings.wrapping_add(1).max(1), queues.len() > SMALL);
         self.has_other_routes = rows::has_other_routes(&queues, &exchanges, &target.names);
         self.consumed = consumed.unwrap_or_else(|| std::mem::take(&mut self.consumed));
         self.bindings = bindings.unwrap_or_else(|| std::mem::take(&mut self.bindings));
@@ -199,7 +212,8 @@ impl Reader {
 #[derive(Default)]
 struct Listings {
     cluster: Cluster,
-    queues: Vec<harebell_broker::management::QueueMetrics>,
+    queues: Vec<QueueMetrics>,
+    statistics: Option<Vec<QueueMetrics>>,
     exchanges: Vec<rows::ListedExchange>,
     connections: (Vec<ConnectionRow>, HashMap<String, u64>),
     consumed: Option<HashMap<String, Vec<String>>>,

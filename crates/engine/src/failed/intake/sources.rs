@@ -69,7 +69,7 @@ pub(crate) async fn list(context: &Context, request: ListSources) -> Result<Sour
     if target.is_serverless() {
         return Ok(Sources { sources: Vec::new() });
     }
-    let metrics = context.inspect(&target.group, async |session| Ok(session.management.queue_metrics(true).await?));
+    let metrics = context.inspect(&target.group, async |session| Ok(session.management.queue_metrics().await?));
     let (queues, estate) = tokio::try_join!(metrics, estate(context, &target))?;
     let (holders, switches) = (Holders::of(context, &queues), context.store.switches(&target.key).await?);
     let suggested: HashMap<_, _> = estate.suggestions().into_iter().map(|it| (it.queue, it.why)).collect();
