@@ -3,7 +3,7 @@
 use std::process::Stdio;
 
 use futures::StreamExt;
-use harebell_tests::{Cli, Process, Signal, Tripwire, Vhost, eventually};
+use harebell_tests::{Cli, Cluster, Process, Signal, Tripwire, Vhost, eventually};
 
 use crate::depot::*;
 use crate::traffic::*;
@@ -153,4 +153,27 @@ async fn a_cancelled_replacement_is_finished_later() {
 
     assert!(cli.ok(&["deploy", "--yes", "--revision", "1"]).await.contains("was interrupted"));
     traffic.account(&amqp, QUEUE).await;
+}
+
+#[tokio::test]
+async fn a_queue_that_has_missed_its_policy_gets_it_with_the_next_deployment() {
+    let cluster = Cluster::start(1).await;
+    let vhost = Vhost::at(cluster.nodes[0]).await;
+    let cli = machine(&vhost, &mill("Logs", "Saw", QUORUM)).await;
+    cli.ok(&["deploy", "--yes"]).await;
+    let policy = async || {
+        let queues = vhost.management.get("queues/{vhost}?disable_stats=true").await.unwrap();
+        queues.as_array().unwrap().iter().find(|it| it["name"] == QUEUE).unwrap()["policy"].as_str().map(String::from)
+    };
+    let forget = format!(
+        "[rabbit_amqqueue:update(N, fun(Q) -> amqqueue:set_policy(Q, undefined) end) \
+         || {{resource, _, _, <<\"{QUEUE}\">>}} = N <- rabbit_amqqueue:list_names()]."
+    );
+    cluster.control(0, &["eval", &forget]).await;
+    assert_eq!(policy().await.unwrap_or_default(), "");
+
+    // A change that writes no policy.
+    cli.ok(&["topic", "add", "Bark"]).await;
+    cli.ok(&["deploy", "--yes"]).await;
+    assert_eq!(policy().await.unwrap(), "Harebell.Mill.Logs_QuorumPolicy");
 }

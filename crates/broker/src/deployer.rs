@@ -39,6 +39,8 @@ pub struct Deployer {
     channels_opened: AtomicUsize,
     idle_channels: Mutex<Vec<Channel>>,
     moved: AtomicU64,
+    /// Each write of a policy works out the policy of every queue anew, so two at once could undo each other.
+    policy_write: tokio::sync::Mutex<()>,
 }
 
 impl Deployer {
@@ -56,6 +58,7 @@ impl Deployer {
             channels_opened: AtomicUsize::new(0),
             idle_channels: Mutex::default(),
             moved: AtomicU64::new(0),
+            policy_write: Default::default(),
         };
         match deployer.lock.check_rights(&names.deployment_lock()).await {
             Ok(()) => Ok(deployer),
@@ -187,10 +190,19 @@ impl Deployer {
     }
 
     pub async fn put_policy(&self, policy: &Policy) -> Result<(), BrokerError> {
+        let _turn = self.policy_write.lock().await;
         self.management.put_policy(policy).await
     }
 
+    /// The broker ignores a write that changes nothing, so the pattern is first spelled another way.
+    pub async fn put_policy_again(&self, policy: &Policy) -> Result<(), BrokerError> {
+        self.require_lock()?;
+        self.put_policy(&Policy { pattern: format!("(?:{})", policy.pattern), ..policy.clone() }).await?;
+        self.put_policy(policy).await
+    }
+
     pub async fn delete_policy(&self, name: &str) -> Result<(), BrokerError> {
+        let _turn = self.policy_write.lock().await;
         self.management.delete_policy(name).await
     }
 

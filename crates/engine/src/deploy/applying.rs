@@ -154,12 +154,18 @@ impl<'a> Run<'a> {
             self.deployed.clone_from(&planned.deployed);
             self.adopt(planned.plan.clone())?;
             if self.plan.effects().next().is_none() {
-                match planned.plan.unapplied_policy(&planned.desired, &planned.observed) {
-                    None => return Ok(()),
-                    Some(problem) if clean_rounds > 3 => return Err(not_as_designed(&problem)),
-                    // Another node may take a moment to apply a policy.
-                    Some(_) => tokio::time::sleep(2 * TICK).await,
+                let Some((name, problem)) = planned.plan.unapplied_policy(&planned.desired, &planned.observed) else {
+                    return Ok(());
+                };
+                if clean_rounds > 3 {
+                    return Err(not_as_designed(&problem));
                 }
+                // Another node may take a moment to apply a policy. A queue that has missed it gets it with the next write.
+                let missed = planned.observed.policies.iter().find(|it| it.name == name && clean_rounds == 2);
+                if let Some((deployer, policy)) = slot.as_ref().zip(missed) {
+                    deployer.put_policy_again(policy).await?;
+                }
+                tokio::time::sleep(2 * TICK).await;
             } else if clean_rounds > 1 {
                 break;
             }
