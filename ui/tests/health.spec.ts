@@ -14,6 +14,7 @@ test("a broker with no design has its health, and names stay text", async ({ pag
   await vhost.api("POST", "exchanges/~/amq.default/publish", message);
   await harebell.open(`format = 1\nname = "Theirs"\n${vhost.remote("Live")}`);
 
+  await page.getByRole("radiogroup", { name: "What to draw" }).getByText("Topics").click();
   await button(main(page), /^No consumer The queue <img/).click();
   await expect(verdict(page)).toContainText("Live is degraded");
   await expect(part(page, "Findings")).toContainText(`The queue ${HOSTILE} has 1 message and no consumer`);
