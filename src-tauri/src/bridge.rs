@@ -4,6 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine as _};
 use harebell_engine::api::{ApiError, ErrorCode, Event};
 use harebell_engine::{Caller, Engine};
 use serde_json::Value;
+use serde_json::value::RawValue;
 use tauri::{AppHandle, Emitter, State, WebviewWindow};
 use tauri_plugin_dialog::DialogExt;
 use tokio::sync::broadcast::{Receiver, error::RecvError};
@@ -12,7 +13,7 @@ use tokio::sync::oneshot;
 const EVENT_CHANNEL: &str = "harebell";
 
 #[tauri::command]
-pub async fn call(engine: State<'_, Engine>, command: String, request: Value) -> Result<Value, ApiError> {
+pub async fn call(engine: State<'_, Engine>, command: String, request: Value) -> Result<Box<RawValue>, ApiError> {
     engine.call(&Caller::local(), &command, request).await
 }
 

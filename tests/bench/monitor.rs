@@ -116,7 +116,7 @@ impl Rig {
         // Means, because a median would hide the readings that list the statistics.
         let ours = rounds.iter().map(|round| round.0).sum::<Duration>() / ROUNDS as u32;
         let theirs = rounds.iter().map(|round| round.1).sum::<Duration>() / ROUNDS as u32;
-        let took = format!("A refresh of {what}, on average: {ours:.0?}; the full listing: {theirs:.0?}");
+        let took = format!("A refresh of {what}, on average: {ours:.2?}; the full listing: {theirs:.2?}");
         report.judge(&took, ours.as_secs_f64() / theirs.as_secs_f64(), ..=1.0);
         println!("The slowest refresh: {:.2?}", rounds.iter().map(|round| round.0).max().unwrap_or_default());
     }

@@ -1,6 +1,7 @@
 //! The command table. A command is written here once, and gets its dispatch and its TypeScript types from that.
 
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::api::*;
 use crate::dispatch::{Caller, Context, Request, Role};
@@ -23,7 +24,7 @@ macro_rules! commands {
 
         impl Engine {
             /// Runs a command by its name, from JSON to JSON.
-            pub async fn call(&self, caller: &Caller, command: &str, request: Value) -> Result<Value, ApiError> {
+            pub async fn call(&self, caller: &Caller, command: &str, request: Value) -> Result<Box<RawValue>, ApiError> {
                 match command {
                     $($name => self.run_json::<$request>(caller, request).await,)+
                     _ => Err(ApiError::new(ErrorCode::UnknownCommand, format!("There is no command {command:?}"))

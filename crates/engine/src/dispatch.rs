@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+use serde_json::value::{RawValue, to_raw_value};
 use tracing::Instrument;
 use ts_rs::TS;
 
@@ -91,9 +92,10 @@ impl Engine {
         self.tasks.spawn(Box::pin(work).instrument(span)).await.map_err(ApiError::internal)?
     }
 
-    pub(crate) async fn run_json<R: Request>(&self, caller: &Caller, request: Value) -> Result<Value> {
+    /// The answer is text, as a tree of values takes ten times the memory.
+    pub(crate) async fn run_json<R: Request>(&self, caller: &Caller, request: Value) -> Result<Box<RawValue>> {
         let request = serde_json::from_value::<R>(request)
             .map_err(|error| ApiError::new(ErrorCode::InvalidRequest, format!("This is not valid: {error}")))?;
-        serde_json::to_value(self.run(caller, request).await?).map_err(ApiError::internal)
+        to_raw_value(&self.run(caller, request).await?).map_err(ApiError::internal)
     }
 }

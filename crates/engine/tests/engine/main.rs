@@ -32,7 +32,7 @@ impl App {
     }
 
     async fn call(&self, command: &str, request: Value) -> Result<Value, ApiError> {
-        self.engine.call(&Caller::local(), command, request).await
+        Ok(serde_json::from_str(self.engine.call(&Caller::local(), command, request).await?.get()).unwrap())
     }
 
     async fn ok(&self, command: &str, request: Value) -> Value {
