@@ -14,6 +14,7 @@ import {
 import { rowsMovedBy } from "../listKeys";
 import type { Column, Sort } from "./columns";
 import type { Gesture } from "./selection";
+import { assignSlots, NO_SLOTS, type Slots } from "./slots";
 import { ROW_HEIGHT, useViewport } from "./viewport";
 import "./grid.css";
 
@@ -90,11 +91,24 @@ export function Table<Row>(props: Props<Row>): ReactElement {
     event.preventDefault();
   }
 
-  function line(index: number): ReactElement {
+  const lines = Array.from({ length: end - start }, (_, offset) => {
+    const index = start + offset;
     const row = props.rowAt(index);
+    return { index, row, key: row === undefined ? `unread ${index}` : (props.rowKey?.(row) ?? index) };
+  });
+  const drawn = useRef<Slots<string | number>>(NO_SLOTS);
+  const slots = assignSlots(
+    drawn.current,
+    lines.map(({ key }) => key),
+  );
+  useLayoutEffect(() => {
+    drawn.current = slots;
+  });
+
+  function line({ index, row, key }: (typeof lines)[number]): ReactElement {
     if (row === undefined) {
       return (
-        <tr key={`unread ${index}`} className="grid-unread" aria-rowindex={index + 2} aria-busy>
+        <tr key={slots.of.get(key)} className="grid-unread" aria-rowindex={index + 2} aria-busy>
           <td />
           <td colSpan={columns.length} />
         </tr>
@@ -108,7 +122,7 @@ export function Table<Row>(props: Props<Row>): ReactElement {
     };
     return (
       <tr
-        key={props.rowKey?.(row) ?? index}
+        key={slots.of.get(key)}
         id={`${id}-${index}`}
         className={index === cursor ? "grid-row cursor" : "grid-row"}
         aria-rowindex={index + 2}
@@ -151,7 +165,7 @@ export function Table<Row>(props: Props<Row>): ReactElement {
         </thead>
         <tbody>
           <tr style={{ height: before }} />
-          {Array.from({ length: end - start }, (_, offset) => line(start + offset))}
+          {lines.map(line)}
           <tr style={{ height: after }} />
         </tbody>
       </table>
@@ -164,9 +178,7 @@ type CellsProps<Row> = { row: Row; columns: Column<Row>[]; selected: boolean };
 function RowCells<Row>({ row, columns, selected }: CellsProps<Row>): ReactElement {
   return (
     <>
-      <td className="grid-check">
-        <input type="checkbox" tabIndex={-1} aria-label="Selected" checked={selected} readOnly />
-      </td>
+      <Check selected={selected} />
       {columns.map((column) => (
         <td key={column.id} className={column.numeric ? "numeric" : undefined}>
           {column.cell(row)}
@@ -177,6 +189,13 @@ function RowCells<Row>({ row, columns, selected }: CellsProps<Row>): ReactElemen
 }
 
 const Cells = memo(RowCells) as typeof RowCells;
+
+// React writes an input's attributes again whenever it renders one.
+const Check = memo(({ selected }: { selected: boolean }) => (
+  <td className="grid-check">
+    <input type="checkbox" tabIndex={-1} aria-label="Selected" checked={selected} readOnly />
+  </td>
+));
 
 type HeadingProps<Row> = { column: Column<Row>; sort: Sort; onSort: (sort: Sort) => void };
 

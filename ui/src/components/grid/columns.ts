@@ -26,15 +26,41 @@ const collator = new Intl.Collator("en", { numeric: true });
 export function sortRows<Row>(rows: Row[], columns: Column<Row>[], sort: Sort): Row[] {
   const column = columns.find(({ id }) => id === sort.column);
   if (!column) return rows;
-  const keyOf = column.rank ?? column.value;
-  const keyed = rows.map((row) => ({ row, key: keyOf(row) }));
-  keyed.sort(({ key: a }, { key: b }) => {
-    if (a === b) return 0;
-    if (a === null || b === null) return a === null ? 1 : -1;
-    const order = typeof a === "number" && typeof b === "number" ? a - b : collator.compare(`${a}`, `${b}`);
-    return sort.descending ? -order : order;
-  });
-  return keyed.map(({ row }) => row);
+  const keys = rows.map(column.rank ?? column.value);
+  const ranks = keys.some((key) => typeof key === "string")
+    ? collate(column, keys)
+    : (keys as Array<number | null>);
+  const known: number[] = [];
+  const unknown: number[] = [];
+  for (let at = 0; at < ranks.length; at++) (ranks[at] === null ? unknown : known).push(at);
+  const sign = sort.descending ? -1 : 1;
+  known.sort((a, b) => sign * ((ranks[a] as number) - (ranks[b] as number)));
+  return known.concat(unknown).map((at) => rows[at] as Row);
+}
+
+/** The rank of each text that a column last held. Collating is slow, and a poll seldom brings a new name. */
+const collated = new WeakMap<object, Map<string, number>>();
+
+function collate(column: object, keys: Array<string | number | null>): Array<number | null> {
+  const ranksIn = (ranks?: Map<string, number>) =>
+    keys.map((key) => (key === null ? null : ranks?.get(`${key}`)));
+  const last = collated.get(column);
+  const found = ranksIn(last);
+  if (!found.includes(undefined)) return found as Array<number | null>;
+
+  const texts = new Set(keys.filter((key) => key !== null).map(String));
+  // Those that are already in order go first, which leaves the sort little to compare.
+  const kept = [...(last?.keys() ?? [])].filter((text) => texts.delete(text));
+  const ranks = new Map<string, number>();
+  let rank = 0;
+  let previous = "";
+  for (const text of [...kept, ...texts].sort(collator.compare)) {
+    if (collator.compare(previous, text) !== 0) rank++;
+    ranks.set(text, rank);
+    previous = text;
+  }
+  collated.set(column, ranks);
+  return ranksIn(ranks) as Array<number | null>;
 }
 
 /** Tab-separated text with a heading line, as a spreadsheet takes it from the clipboard. */

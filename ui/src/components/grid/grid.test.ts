@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { sortRows, tabulate } from "./columns";
 import { NO_ROWS, pick } from "./selection";
+import { assignSlots, NO_SLOTS } from "./slots";
 
 const columns = [
   { id: "name", title: "Queue", value: (row) => row.name },
@@ -20,6 +21,29 @@ test("unknown values sort last in both directions", () => {
 
 test("numbers within names sort by value", () => {
   expect(sorted("name", false)).toEqual(["q1", "q2", "q10"]);
+});
+
+test("names that come and go between sorts find their places, and equal ones keep their order", () => {
+  const names = (...all) =>
+    sortRows(
+      all.map((name) => ({ name })),
+      columns,
+      { column: "name", descending: false },
+    ).map((row) => row.name);
+  expect(names("q9", "q1", "q5")).toEqual(["q1", "q5", "q9"]);
+  expect(names("q9", null, "q3", "q01", "", "q1")).toEqual(["", "q01", "q1", "q3", "q9", null]);
+  expect(names("q1", "q9", "q01")).toEqual(["q1", "q01", "q9"]);
+});
+
+test("rows keep their elements in a scroll, and elements keep their places in a leap", () => {
+  const scrolled = assignSlots(assignSlots(NO_SLOTS, ["a", "b", "c"]), ["b", "c", "d"]);
+  expect(Object.fromEntries(scrolled.of)).toEqual({ b: 1, c: 2, d: 3 });
+  expect(Object.fromEntries(assignSlots(scrolled, ["d", "x", "y", "z"]).of)).toEqual({
+    d: 1,
+    x: 2,
+    y: 3,
+    z: 4,
+  });
 });
 
 test("copied text stays in its cell and is not a formula", () => {

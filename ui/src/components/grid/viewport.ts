@@ -1,10 +1,11 @@
-import { type RefObject, useLayoutEffect, useRef, useState } from "react";
+import { type RefObject, useEffect, useLayoutEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { rescale, TALLEST } from "./scale";
 
 export const ROW_HEIGHT = 32;
 const OVERSCAN = 10;
 const REST_MS = 200;
+const LANDING_MS = 100;
 
 export type Viewport = {
   /** The first row in sight. */
@@ -24,6 +25,8 @@ export type Viewport = {
  */
 export function useViewport(scroller: RefObject<HTMLElement | null>, total: number): Viewport {
   const [seen, setSeen] = useState({ top: 0, shift: 0, rows: 0 });
+  // Rows beyond the edges are ready for the next turn of the wheel. A dragged bar leaps past them unseen.
+  const [isLeaping, setLeaping] = useState(false);
   // `shift` is how much further down the list is than its scroll bar.
   const place = useRef({ scrolled: 0, shift: 0 });
   const height = Math.min(total * ROW_HEIGHT, TALLEST);
@@ -56,10 +59,16 @@ export function useViewport(scroller: RefObject<HTMLElement | null>, total: numb
 
     const onScroll = (): void => {
       const { scrollTop, clientHeight } = element;
-      const isLeap = Math.abs(scrollTop - place.current.scrolled) > 2 * clientHeight;
+      const moved = Math.abs(scrollTop - place.current.scrolled);
+      const isLeap = moved > 2 * clientHeight;
       const isAtEnd = scrollTop <= 0 || scrollTop >= reach(element);
       const inProportion = rescale(scrollTop, reach(element), reach(element) + excess) - scrollTop;
-      flushSync(() => show(element, isLeap || isAtEnd ? inProportion : place.current.shift));
+      flushSync(() => {
+        setLeaping(
+          (was) => moved > (was ? OVERSCAN * ROW_HEIGHT : Math.max(clientHeight, OVERSCAN * ROW_HEIGHT)),
+        );
+        show(element, isLeap || isAtEnd ? inProportion : place.current.shift);
+      });
       clearTimeout(resting);
       if (Math.abs(place.current.shift - inProportion) > ROW_HEIGHT) {
         resting = setTimeout(() => flushSync(() => moveTo(offset())), REST_MS);
@@ -78,8 +87,16 @@ export function useViewport(scroller: RefObject<HTMLElement | null>, total: numb
     };
   }, [total]);
 
-  const end = Math.min(total, seen.top + seen.rows + OVERSCAN);
-  const start = Math.max(0, Math.min(seen.top, end - seen.rows) - OVERSCAN);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each leap puts the landing off
+  useEffect(() => {
+    if (!isLeaping) return;
+    const landing = setTimeout(() => setLeaping(false), LANDING_MS);
+    return () => clearTimeout(landing);
+  }, [isLeaping, seen.top]);
+
+  const spare = isLeaping ? 0 : OVERSCAN;
+  const end = Math.min(total, seen.top + seen.rows + spare);
+  const start = Math.max(0, Math.min(seen.top, end - seen.rows) - spare);
   const before = Math.max(0, start * ROW_HEIGHT - seen.shift);
   return {
     top: seen.top,

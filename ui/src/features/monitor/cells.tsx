@@ -1,7 +1,7 @@
 // What the grids of Monitor have in common.
 
 import { BellPlus } from "lucide-react";
-import type { ReactElement } from "react";
+import { memo, type ReactElement } from "react";
 import type { HealthState } from "../../api/generated";
 import { IconButton } from "../../components/Button";
 import { count, UNKNOWN } from "../../components/format";
@@ -79,6 +79,10 @@ export function wordColumn<Row>(
   };
 }
 
+// Icons are the dearest part of a row to render, and seldom differ from one row or poll to the next.
+const RowHealth = memo(HealthBadge);
+const RowBell = memo(BellPlus);
+
 export function healthColumn<Row extends { health: HealthState }>(): Column<Row> {
   return {
     id: "Health",
@@ -89,7 +93,7 @@ export function healthColumn<Row extends { health: HealthState }>(): Column<Row>
     rank: ({ health }) => -HEALTH[health].concern,
     cell: ({ health }) => (
       <span className="row">
-        <HealthBadge state={health} />
+        <RowHealth state={health} />
       </span>
     ),
   };
@@ -110,7 +114,7 @@ function RowAlert({ noun, seed }: { noun: string; seed: RuleSeed }): ReactElemen
   const { makeAlert } = useJumps();
   return (
     <IconButton
-      icon={BellPlus}
+      icon={RowBell}
       label={`Alert on this ${noun}…`}
       tabIndex={-1}
       data-row-alert

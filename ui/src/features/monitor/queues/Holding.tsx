@@ -1,4 +1,4 @@
-import type { ReactElement } from "react";
+import { type ReactElement, useMemo } from "react";
 import { sumKnown, useIsDeploying } from "../../../api/broker";
 import type { Target } from "../../../api/client";
 import type { QueueRow } from "../../../api/generated";
@@ -12,7 +12,7 @@ type Props = { target: Target; queues: QueueRow[]; onShowDeploy: () => void };
 /** Says why messages are not where their consumers look for them. */
 export function Holding({ target, queues, onShowDeploy }: Props): ReactElement | undefined {
   const isDeploying = useIsDeploying(target);
-  const holding = queues.filter(isHolding);
+  const holding = useMemo(() => queues.filter(isHolding), [queues]);
   if (holding.length === 0) return undefined;
   const messages = sumKnown(holding.map(({ total }) => total));
   return (

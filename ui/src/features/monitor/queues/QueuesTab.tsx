@@ -67,7 +67,10 @@ function QueueList({ target, guard, listing }: Props & { listing: Listing }): Re
   );
   // A selected row that a filter hides is not acted on.
   const { keys } = place.selection;
-  const selected = useMemo(() => rows.filter(({ name }) => keys.has(name)), [rows, keys]);
+  const selected = useMemo(
+    () => (keys.size === 0 ? NO_QUEUES : rows.filter(({ name }) => keys.has(name))),
+    [rows, keys],
+  );
   const onlyStreams = selected.length > 0 && selected.every(isStream);
   const only = selected.length === 1 ? selected[0] : undefined;
   const alert = (): void => only && makeAlert(seedOf(only));
