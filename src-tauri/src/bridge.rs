@@ -1,20 +1,21 @@
 //! All that the page can ask of the program, and all that it hears from it.
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
+use futures::StreamExt;
+use futures::stream::BoxStream;
+use harebell_engine::Backend;
 use harebell_engine::api::{ApiError, ErrorCode, Event};
-use harebell_engine::{Caller, Engine};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use tauri::{AppHandle, Emitter, State, WebviewWindow};
 use tauri_plugin_dialog::DialogExt;
-use tokio::sync::broadcast::{Receiver, error::RecvError};
 use tokio::sync::oneshot;
 
 const EVENT_CHANNEL: &str = "harebell";
 
 #[tauri::command]
-pub async fn call(engine: State<'_, Engine>, command: String, request: Value) -> Result<Box<RawValue>, ApiError> {
-    engine.call(&Caller::local(), &command, request).await
+pub async fn call(backend: State<'_, Backend>, command: String, request: Value) -> Result<Box<RawValue>, ApiError> {
+    backend.call(&command, request).await
 }
 
 /// Saves where the user says, never where the page says. False when the dialog was dismissed.
@@ -34,17 +35,22 @@ pub async fn save_file(window: WebviewWindow, suggested_name: String, base64: St
     Ok(true)
 }
 
-pub async fn forward_events(app: AppHandle, mut events: Receiver<Event>) {
-    loop {
-        match events.recv().await {
-            Ok(event) => {
-                if let Err(error) = app.emit(EVENT_CHANNEL, event) {
-                    tracing::warn!(%error, "An event did not reach the window");
-                }
-            }
-            // Events only hasten what the page also polls for.
-            Err(RecvError::Lagged(_)) => {}
-            Err(RecvError::Closed) => return,
+/// The address of the service, if the window works on one.
+#[tauri::command]
+pub fn service(backend: State<'_, Backend>) -> Option<String> {
+    if let Backend::Remote(remote) = &*backend { Some(remote.url.to_string()) } else { None }
+}
+
+pub async fn forward_events(app: AppHandle, mut events: BoxStream<'static, Event>) {
+    while let Some(event) = events.next().await {
+        if let Event::Notice { title, text, .. } = event.clone() {
+            tokio::task::spawn_blocking(move || {
+                crate::notifications::show(&title, &text)
+                    .map_err(|error| tracing::warn!(error, "A notification was not shown"))
+            });
+        }
+        if let Err(error) = app.emit(EVENT_CHANNEL, event) {
+            tracing::warn!(%error, "An event did not reach the window");
         }
     }
 }

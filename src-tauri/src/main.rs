@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use harebell_engine::api::ApiError;
-use harebell_engine::{Engine, default_data_dir, logging};
+use harebell_engine::{Backend, default_data_dir, logging};
 use tauri::async_runtime::{block_on, spawn};
 use tauri::{App, Manager, WebviewWindowBuilder};
 use tauri_plugin_dialog::{DialogExt, MessageDialogKind};
@@ -26,10 +26,16 @@ struct Arguments {
     /// Where Harebell keeps its database, its logs and its private node [default: the platform's data folder]
     #[arg(long, env = "HAREBELL_DATA_DIR", value_name = "DIR")]
     data_dir: Option<PathBuf>,
+    /// Work on a team service in place of the own database
+    #[arg(long, env = "HAREBELL_SERVER", hide_env_values = true, value_name = "URL")]
+    server: Option<String>,
+    /// A PEM file with the authority that signed the service's certificate, if the system does not trust it
+    #[arg(long, env = "HAREBELL_SERVER_CA", value_name = "FILE")]
+    server_ca: Option<PathBuf>,
 }
 
 struct Opened {
-    engine: Engine,
+    backend: Backend,
     data_dir: PathBuf,
     _log: logging::Guard,
 }
@@ -42,18 +48,18 @@ fn main() -> ExitCode {
     });
     let shown = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
-        .invoke_handler(tauri::generate_handler![bridge::call, bridge::save_file])
+        .invoke_handler(tauri::generate_handler![bridge::call, bridge::save_file, bridge::service])
         .build(tauri::generate_context!())
         .and_then(|app| {
             exit_on_signal(&app)?;
             match &opened {
-                Ok(opened) => show_window(&app, &opened.engine, &opened.data_dir)?,
+                Ok(opened) => show_window(&app, &opened.backend, &opened.data_dir)?,
                 Err(explanation) => show_failure(&app, explanation),
             }
             Ok(app.run_return(|_, _| {}))
         });
     if let Ok(opened) = &opened {
-        block_on(opened.engine.shutdown());
+        block_on(opened.backend.shutdown());
     }
     match shown {
         Ok(0) if opened.is_ok() => ExitCode::SUCCESS,
@@ -68,20 +74,23 @@ fn main() -> ExitCode {
 async fn open(arguments: Arguments) -> Result<Opened, ApiError> {
     let data_dir = arguments.data_dir.map_or_else(default_data_dir, Ok)?;
     let log = logging::init(&data_dir, tracing::Level::INFO)?;
-    Ok(Opened { engine: Engine::open(&data_dir).await?, data_dir, _log: log })
+    let server = arguments.server.as_deref().filter(|server| !server.is_empty());
+    Ok(Opened { backend: Backend::open(&data_dir, server, arguments.server_ca.as_deref()).await?, data_dir, _log: log })
 }
 
-fn show_window(app: &App, engine: &Engine, data_dir: &Path) -> tauri::Result<()> {
-    app.manage(engine.clone());
-    spawn(bridge::forward_events(app.handle().clone(), engine.events()));
+fn show_window(app: &App, backend: &Backend, data_dir: &Path) -> tauri::Result<()> {
+    app.manage(backend.clone());
+    // The main thread is outside the runtime.
+    spawn(bridge::forward_events(app.handle().clone(), block_on(async { backend.events() })));
     WebviewWindowBuilder::from_config(app, &app.config().app.windows[0])?
         // What the page remembers, such as the open solution, belongs with the database that it refers to.
         .data_directory(std::path::absolute(data_dir.join("webview"))?)
         .on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost"))
         .build()?;
-    engine.notify_desktop_with(notifications::show);
-    // It spawns a task, and the main thread is outside the runtime.
-    block_on(async { engine.start_background() });
+    if let Backend::Local(engine) = backend {
+        engine.notify_desktop_with(notifications::show);
+        block_on(async { engine.start_background() });
+    }
     Ok(())
 }
 

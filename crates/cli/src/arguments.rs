@@ -6,7 +6,7 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::commands::{
     alerts, conditions, deploy, deployments, design, estate, failed, group, history, local, monitor, parties, plain,
-    problems, route, solution,
+    problems, route, solution, team,
 };
 use crate::serve;
 
@@ -16,8 +16,37 @@ use crate::serve;
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
+    /// Work on a team service in place of the own database. The token is in HAREBELL_TOKEN, or from `harebell login`
+    #[arg(long, env = "HAREBELL_SERVER", hide_env_values = true, value_name = "URL")]
+    pub server: Option<String>,
     #[command(flatten)]
     pub options: Options,
+}
+
+impl Arguments {
+    /// `--server URL` may stand anywhere, like the other options. Some commands have a `--server` of their own, for a
+    /// broker, so it is told by its scheme and moved to the front.
+    pub fn read() -> Result<Self, clap::Error> {
+        let mut words: Vec<_> = std::env::args_os().collect();
+        let is_url = |text: &str| text.starts_with("http://") || text.starts_with("https://");
+        let options: Vec<_> =
+            words.iter().take_while(|word| *word != "--").map(|word| word.to_string_lossy()).collect();
+        let found =
+            options.iter().enumerate().skip(1).find_map(|(index, word)| match word.strip_prefix("--server")? {
+                "" => options.get(index + 1).filter(|next| is_url(next)).map(|_| (index, 2)),
+                rest => rest.strip_prefix('=').filter(|value| is_url(value)).map(|_| (index, 1)),
+            });
+        if let Some((index, length)) = found {
+            words[1..index + length].rotate_right(length);
+        }
+        let arguments = Self::try_parse_from(words)?;
+        if let Command::Serve(serve) = &arguments.command {
+            serve
+                .check()
+                .map_err(|reason| clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, reason + "\n"))?;
+        }
+        Ok(arguments)
+    }
 }
 
 const EXIT_CODES: &str = "Exit codes: 0 done, 1 failed, 2 wrong usage, 3 `plan --check` found changes, 4 done in part";
@@ -28,6 +57,9 @@ pub struct Options {
     /// Where Harebell keeps its database, its logs and its private node [default: the platform's data folder]
     #[arg(long, global = true, env = "HAREBELL_DATA_DIR", value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
+    /// A PEM file with the authority that signed the service's certificate, if the system does not trust it
+    #[arg(long, global = true, env = "HAREBELL_SERVER_CA", value_name = "FILE")]
+    pub server_ca: Option<PathBuf>,
     /// The solution, when there is more than one
     #[arg(short, long, global = true, value_name = "NAME")]
     pub solution: Option<String>,
@@ -104,6 +136,14 @@ pub enum Command {
     /// The private node of the group Local, for your own programs
     #[command(subcommand)]
     Local(local::Command),
-    /// Monitor, alert, and serve the UI and the HTTP API on loopback, until Ctrl-C
+    /// Collect, monitor, alert, and serve the UI and the HTTP API, until Ctrl-C
     Serve(serve::Serve),
+    #[command(flatten)]
+    Account(team::account::Command),
+    /// Add and change the users of a team service
+    #[command(subcommand)]
+    User(team::users::Command),
+    /// Make, list and revoke API tokens
+    #[command(subcommand)]
+    Token(team::tokens::Command),
 }

@@ -9,9 +9,8 @@ mod session;
 
 use std::process::ExitCode;
 
-use clap::Parser;
 use harebell_engine::api::{ApiError, ErrorCode};
-use harebell_engine::{Engine, default_data_dir, logging};
+use harebell_engine::{Backend, default_data_dir, logging};
 use tokio_util::sync::CancellationToken;
 use tracing::Level;
 
@@ -34,7 +33,7 @@ enum Exit {
 }
 
 fn main() -> ExitCode {
-    let exit = match Arguments::try_parse() {
+    let exit = match Arguments::read() {
         Ok(arguments) => {
             let output = Output { json: arguments.options.json };
             start(arguments).unwrap_or_else(|error| {
@@ -55,7 +54,7 @@ fn start(arguments: Arguments) -> Result<Exit, ApiError> {
     result
 }
 
-async fn run(Arguments { options, command }: Arguments) -> Result<Exit, ApiError> {
+async fn run(Arguments { options, server, command }: Arguments) -> Result<Exit, ApiError> {
     let stop = stop_on_signal().map_err(cannot_start)?;
     let data_dir = options.data_dir.clone().map_or_else(default_data_dir, Ok)?;
     let level = match command {
@@ -65,9 +64,10 @@ async fn run(Arguments { options, command }: Arguments) -> Result<Exit, ApiError
     };
     let _log = logging::init(&data_dir, level)?;
 
-    let session = Session::new(Engine::open(&data_dir).await?, options, stop);
+    let server = server.as_deref().filter(|server| !server.is_empty());
+    let session = Session::new(Backend::open(&data_dir, server, options.server_ca.as_deref()).await?, options, stop);
     let result = commands::run(&session, command).await;
-    session.engine.shutdown().await;
+    session.backend.shutdown().await;
     result
 }
 

@@ -17,8 +17,21 @@ pub async fn line(question: &str) -> Result<String, ApiError> {
 
 /// Asks without echo at a terminal, and otherwise takes the first line of standard input.
 pub async fn password() -> Result<Password, ApiError> {
+    secret("Password: ").await
+}
+
+/// At a terminal it is asked for twice.
+pub async fn new_password() -> Result<Password, ApiError> {
+    let password = secret("New password: ").await?;
+    if io::stdin().is_terminal() && secret("Again: ").await?.expose() != password.expose() {
+        return Err(ApiError::new(ErrorCode::InvalidRequest, "The two passwords differ, so nothing was changed"));
+    }
+    Ok(password)
+}
+
+async fn secret(question: &'static str) -> Result<Password, ApiError> {
     let typed = if io::stdin().is_terminal() {
-        read(|| rpassword::prompt_password("Password: ")).await?
+        read(move || rpassword::prompt_password(question)).await?
     } else {
         read(first_line).await?
     };
@@ -33,7 +46,7 @@ fn first_line() -> io::Result<String> {
     io::stdin().lines().next().unwrap_or(Ok(String::new()))
 }
 
-async fn read(reader: fn() -> io::Result<String>) -> Result<String, ApiError> {
+async fn read(reader: impl FnOnce() -> io::Result<String> + Send + 'static) -> Result<String, ApiError> {
     let answer = tokio::task::spawn_blocking(reader).await.map_err(io::Error::from).flatten();
     answer.map_err(|error| match error.kind() {
         io::ErrorKind::Interrupted => ApiError::new(ErrorCode::Cancelled, "Interrupted"),

@@ -3,22 +3,29 @@
 use std::pin::pin;
 use std::time::Duration;
 
+use futures::StreamExt;
 use harebell_engine::api::{ApiError, Cancel, ErrorCode, Event, Scope, SetPassword};
-use harebell_engine::{Caller, Engine, Request, Role};
+use harebell_engine::{Backend, Engine, Remote, Role};
 use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tokio_util::sync::CancellationToken;
 
 use crate::arguments::Options;
 use crate::output::{Output, note, printable};
 use crate::prompt;
 
-/// A process runs one job at a time, and events do not cross processes.
-const JOB: &str = "command-line";
-
 const TICK: Duration = Duration::from_millis(150);
 
+/// One that can cross to a service.
+pub trait Request: harebell_engine::Request<Response: DeserializeOwned> + Serialize {}
+
+impl<R: harebell_engine::Request<Response: DeserializeOwned> + Serialize> Request for R {}
+
 pub struct Session {
-    pub engine: Engine,
+    pub backend: Backend,
+    /// A process runs one job at a time.
+    job: String,
     pub options: Options,
     pub output: Output,
     /// Cancelled by Ctrl-C or SIGTERM.
@@ -26,8 +33,21 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(engine: Engine, options: Options, stop: CancellationToken) -> Self {
-        Self { engine, output: Output { json: options.json }, options, stop }
+    pub fn new(backend: Backend, options: Options, stop: CancellationToken) -> Self {
+        Self { backend, job: uuid::Uuid::new_v4().to_string(), output: Output { json: options.json }, options, stop }
+    }
+
+    pub fn remote(&self) -> Option<&Remote> {
+        if let Backend::Remote(remote) = &self.backend { Some(remote) } else { None }
+    }
+
+    /// For what only works on the own database. `deed` is the subject of a sentence.
+    pub fn engine(&self, deed: &str) -> Result<&Engine, ApiError> {
+        let Backend::Local(engine) = &self.backend else {
+            let error = ApiError::new(ErrorCode::Unsupported, format!("{deed} does not work through a service"));
+            return Err(error.hint("Leave out --server, and unset HAREBELL_SERVER."));
+        };
+        Ok(engine)
     }
 
     pub fn solution(&self) -> Option<String> {
@@ -40,13 +60,13 @@ impl Session {
 
     /// The id for a request that goes to [`Self::run_job`].
     pub fn job(&self) -> Option<String> {
-        Some(JOB.into())
+        Some(self.job.clone())
     }
 
     /// Ctrl-C abandons a request that only reads. A change goes through regardless, so it is awaited and reported.
     pub async fn run<R: Request>(&self, request: R) -> Result<R::Response, ApiError> {
         let work = self.with_progress(request);
-        if R::ROLE == Role::Viewer { self.unless_stopped(work).await } else { work.await }
+        if R::ROLES == [Role::Viewer] { self.unless_stopped(work).await } else { work.await }
     }
 
     /// Runs a request that logs in to the group's broker, a second time if it must ask for the password.
@@ -118,7 +138,7 @@ impl Session {
         self.stop.cancelled().await;
         // Repeated, because the signal may come before the engine knows the job.
         loop {
-            let _ = self.engine.run(&Caller::local(), Cancel { job: JOB.into() }).await;
+            let _ = self.backend.run(Cancel { job: self.job.clone() }).await;
             tokio::time::sleep(TICK).await;
         }
     }
@@ -127,16 +147,15 @@ impl Session {
     async fn with_progress<R: Request>(&self, request: R) -> Result<R::Response, ApiError> {
         let style = |template| ProgressStyle::with_template(template).expect("a valid template");
         let bar = ProgressBar::no_length().with_style(style("{spinner} Working"));
-        let mut events = self.engine.events();
+        let mut events = self.backend.events().fuse();
         let mut ticks = tokio::time::interval_at(tokio::time::Instant::now() + 3 * TICK, TICK);
-        let caller = Caller::local();
-        let mut work = pin!(self.engine.run(&caller, request));
+        let mut work = pin!(self.backend.run(request));
         loop {
             tokio::select! {
                 // Dropping the bar clears it.
                 result = &mut work => return result,
                 _ = ticks.tick() => bar.tick(),
-                event = events.recv() => if let Ok(Event::Progress { label, done, total, .. }) = event {
+                Some(event) = events.next(), if !bar.is_hidden() => if let Event::Progress { job, label, done, total, .. } = event && job == self.job {
                     bar.set_style(style(match total {
                         Some(_) => "{spinner} {bar:24} {human_pos}/{human_len} {wide_msg}",
                         None if done > 0 => "{spinner} {human_pos} {wide_msg}",

@@ -4,16 +4,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use harebell_store::Store;
-use serde::Serialize;
 use tokio::sync::broadcast;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
-use ts_rs::TS;
 
+use crate::access::Access;
 use crate::alerts::outbox::{self, Outbox};
 use crate::connections::Connections;
 use crate::demo::Demo;
 use crate::error::{ApiError, ErrorCode, Result};
+pub(crate) use crate::events::Event;
 use crate::failed::index::{self, Indexer};
 use crate::failed::intake::collectors::{self, Collectors};
 use crate::failed::retention;
@@ -21,6 +21,7 @@ use crate::failed::search::Searcher;
 use crate::jobs::Jobs;
 use crate::monitor::{Monitors, background};
 use crate::parties::Parties;
+use crate::sharing::Answers;
 
 /// A cheap handle. End its use with [`Engine::shutdown`], or the private node keeps running.
 #[derive(Clone)]
@@ -29,6 +30,8 @@ pub struct Engine(Arc<Shared>);
 pub struct Shared {
     pub(crate) data_dir: PathBuf,
     pub(crate) store: Store,
+    pub(crate) access: Access,
+    pub(crate) answers: Answers,
     pub(crate) connections: Connections,
     pub(crate) jobs: Jobs,
     pub(crate) collectors: Collectors,
@@ -50,6 +53,8 @@ impl Engine {
         Ok(Self(Arc::new(Shared {
             store: Store::open(&data_dir.join("harebell.db")).await?,
             connections: Connections::new(data_dir.join("local")),
+            access: Access::default(),
+            answers: Answers::default(),
             jobs: Jobs::default(),
             collectors: Collectors::default(),
             indexer: Indexer::default(),
@@ -65,11 +70,6 @@ impl Engine {
         })))
     }
 
-    /// What happens in this process. A listener that falls behind misses events, so none is the only record of a fact.
-    pub fn events(&self) -> broadcast::Receiver<Event> {
-        self.events.subscribe()
-    }
-
     /// Collects the sources that are switched on, indexes, applies retention, monitors and alerts. For faces that stay open.
     pub fn start_background(&self) {
         self.parties.stay_open();
@@ -78,6 +78,11 @@ impl Engine {
         self.tasks.spawn(retention::keep_tidy(self.clone()));
         self.tasks.spawn(background::supervise(self.clone()));
         self.tasks.spawn(outbox::keep_sending(self.clone()));
+    }
+
+    /// Asks all work to stop. Commands that are running still give their answers.
+    pub fn stop(&self) {
+        self.stopping.cancel();
     }
 
     /// Cancels all work, waits for it to reach a safe point, and leaves the private node.
@@ -96,36 +101,6 @@ impl std::ops::Deref for Engine {
     fn deref(&self) -> &Shared {
         &self.0
     }
-}
-
-impl Shared {
-    pub(crate) fn announce(&self, event: Event) {
-        // Having no listener is no fault.
-        let _ = self.events.send(event);
-    }
-}
-
-#[derive(Debug, Clone, Serialize, TS)]
-#[serde(tag = "type", rename_all = "snake_case")]
-pub enum Event {
-    DesignChanged {
-        solution: String,
-    },
-    FailedChanged {
-        solution: String,
-        group: String,
-    },
-    /// An alert has fired or ended, or a notification has been tried.
-    AlertsChanged {
-        solution: String,
-        group: String,
-    },
-    Progress {
-        job: String,
-        label: String,
-        done: u64,
-        total: Option<u64>,
-    },
 }
 
 /// The platform's folder for application data.

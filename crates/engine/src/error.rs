@@ -8,12 +8,12 @@ use harebell_broker::wire::WireError;
 use harebell_model::diagnostic::Diagnostic;
 use harebell_model::edit::Refusal;
 use harebell_store::StoreError;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub(crate) type Result<T> = std::result::Result<T, ApiError>;
 
-#[derive(Debug, Clone, Serialize, TS, thiserror::Error)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS, thiserror::Error)]
 #[error("{message}")]
 pub struct ApiError {
     pub code: ErrorCode,
@@ -23,12 +23,15 @@ pub struct ApiError {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum ErrorCode {
     InvalidRequest,
     UnknownCommand,
     Forbidden,
+    SignInRequired,
+    TooManyRequests,
+    ServiceUnreachable,
     NotFound,
     Ambiguous,
     Conflict,
@@ -84,6 +87,17 @@ impl ApiError {
             ErrorCode::InvalidRequest,
             letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>(),
         )
+    }
+
+    pub fn sign_in_required() -> Self {
+        Self::new(ErrorCode::SignInRequired, "You are not signed in, or the token has expired or been revoked")
+            .hint("Sign in, with `harebell login` at a terminal, or give an API token.")
+    }
+
+    pub fn too_many(message: &str, wait: std::time::Duration) -> Self {
+        let (seconds, minutes) = (wait.as_secs() + 1, wait.as_secs() / 60 + 1);
+        let wait = if seconds > 90 { format!("{minutes} minutes") } else { format!("{seconds} s") };
+        Self::new(ErrorCode::TooManyRequests, message).hint(format!("Try again in {wait}."))
     }
 
     pub(crate) fn cancelled() -> Self {
@@ -152,7 +166,12 @@ impl From<StoreError> for ApiError {
                 (ErrorCode::Conflict, "Look at the newest revision, and make the change again.")
             }
             StoreError::Busy => (ErrorCode::Locked, "Try again, and close any other program that has it open."),
-            StoreError::NameTaken { .. } => (ErrorCode::Conflict, "Choose another name."),
+            StoreError::NoAdministrator => {
+                (ErrorCode::NotAllowed, "Make another user an administrator of the whole service first.")
+            }
+            StoreError::NameTaken { .. } | StoreError::UserExists { .. } => {
+                (ErrorCode::Conflict, "Choose another name.")
+            }
             StoreError::TooLarge { .. } => {
                 (ErrorCode::InvalidEdit, "Split it, or shorten its samples and descriptions.")
             }

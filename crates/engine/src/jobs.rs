@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
@@ -14,21 +14,30 @@ use crate::error::{ApiError, ErrorCode, Result};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(80);
 
+/// Each user has ids of their own, and so can neither follow nor cancel the job of another.
+type Id = (Option<i64>, String);
+
 pub(crate) struct Job<'a> {
     engine: &'a Shared,
-    id: Option<String>,
+    id: Option<Id>,
     pub stop: CancellationToken,
     reported: Mutex<Option<Instant>>,
 }
 
 impl<'a> Job<'a> {
-    /// Without an id, nobody hears of its progress, and only the engine's stop cancels it.
-    pub fn begin(engine: &'a Shared, id: Option<String>) -> Result<Self> {
+    /// Nobody hears of its progress, and only the engine's stop cancels it.
+    pub fn unattended(engine: &'a Shared) -> Self {
+        Self { engine, id: None, stop: engine.stopping.child_token(), reported: Mutex::new(None) }
+    }
+
+    /// Without an id, it is unattended.
+    pub fn begin(context: &'a Context, id: Option<String>) -> Result<Self> {
+        let (engine, id): (&Shared, _) = (context, id.map(|id| (context.caller.user_id(), id)));
         let stop = engine.stopping.child_token();
         if let Some(id) = &id {
             let mut running = locked(&engine.jobs.running);
             if running.contains_key(id) {
-                return Err(ApiError::new(ErrorCode::Conflict, format!("The job {id:?} is already running")));
+                return Err(ApiError::new(ErrorCode::Conflict, format!("The job {:?} is already running", id.1)));
             }
             running.insert(id.clone(), stop.clone());
         }
@@ -42,11 +51,11 @@ impl<'a> Job<'a> {
 
     /// Drops reports that come faster than anyone could read them, but never one that starts or ends a stage.
     pub fn progress(&self, label: &str, done: u64, total: Option<u64>) {
-        let Some(job) = self.id.clone() else { return };
+        let Some((user, job)) = self.id.clone() else { return };
         let mut reported = locked(&self.reported);
         if done == 0 || Some(done) == total || reported.is_none_or(|at| at.elapsed() >= PROGRESS_INTERVAL) {
             *reported = Some(Instant::now());
-            self.engine.announce(Event::Progress { job, label: label.into(), done, total });
+            self.engine.announce(Event::Progress { user, job, label: label.into(), done, total });
         }
     }
 
@@ -75,17 +84,17 @@ pub(crate) fn check_rate(rate: Option<f64>) -> Result<()> {
 
 #[derive(Default)]
 pub(crate) struct Jobs {
-    running: Mutex<HashMap<String, CancellationToken>>,
+    running: Mutex<HashMap<Id, CancellationToken>>,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Cancel {
     pub job: String,
 }
 
 /// A job that has already ended is no error: the click came a moment late.
 pub(crate) async fn cancel(context: &Context, request: Cancel) -> Result<Done> {
-    if let Some(stop) = locked(&context.jobs.running).get(&request.job) {
+    if let Some(stop) = locked(&context.jobs.running).get(&(context.caller.user_id(), request.job)) {
         stop.cancel();
     }
     Ok(Done {})

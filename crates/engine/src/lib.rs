@@ -1,7 +1,9 @@
 //! Harebell's features behind one table of commands. The window, the command line and HTTP only translate to it.
 
+mod access;
 mod alerts;
 mod audit;
+mod backend;
 mod commands;
 mod connections;
 mod demo;
@@ -11,18 +13,26 @@ mod dispatch;
 mod engine;
 mod error;
 mod estate;
+mod events;
 mod failed;
 mod jobs;
 pub mod logging;
 mod monitor;
 mod parties;
+mod remote;
 mod routing;
 mod scope;
+mod sharing;
 mod typescript;
 
-pub use dispatch::{Caller, Request, Role};
+pub use access::allowance::Allowance;
+pub use access::caller::Caller;
+pub use backend::Backend;
+pub use dispatch::Request;
 pub use engine::{Engine, default_data_dir};
+pub use harebell_model::access::Role;
 pub use harebell_party as party;
+pub use remote::Remote;
 pub use typescript::typescript;
 
 /// Every type that a request, a response or an event holds.
@@ -64,15 +74,16 @@ pub mod api {
     pub use harebell_store::groups::Retention;
     pub use harebell_store::resubmit::{ItemOutcome, ResubmitJob, ResubmitOptions, ResubmitState};
 
+    pub use crate::access::api::*;
     pub use crate::alerts::api::*;
     pub use crate::connections::api::*;
     pub use crate::demo::api::*;
     pub use crate::deploy::api::*;
     pub use crate::design::api::*;
     pub use crate::dispatch::Done;
-    pub use crate::engine::Event;
     pub use crate::error::{ApiError, ErrorCode};
     pub use crate::estate::api::*;
+    pub use crate::events::Event;
     pub use crate::failed::api::*;
     pub use crate::jobs::Cancel;
     pub use crate::monitor::api::*;

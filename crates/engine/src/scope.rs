@@ -9,14 +9,14 @@ use harebell_model::transport::Kind;
 use harebell_model::validate::is_all_in_memory;
 use harebell_store::groups::GroupKey;
 use harebell_store::solutions::Revision;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::engine::Shared;
 use crate::error::{ApiError, ErrorCode, Result};
 
 /// Each may be left out when there is only one.
-#[derive(Debug, Clone, Default, Deserialize, TS)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct Scope {
     /// A name or an id.
@@ -121,7 +121,7 @@ impl Shared {
     }
 }
 
-fn choose(kind: &str, wanted: Option<&str>, known: &[&str]) -> Result<usize> {
+pub(crate) fn choose(kind: &str, wanted: Option<&str>, known: &[&str]) -> Result<usize> {
     let choices = format!("Choose one with --{kind}: {}.", known.join(", "));
     match (wanted, known) {
         (_, []) => Err(ApiError::new(ErrorCode::NotFound, format!("There is no {kind} yet")).hint(match kind {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::Keyword;
@@ -16,7 +16,7 @@ use crate::solution::{Direction, Element, Party, Solution, Topic};
 use crate::topology::text;
 use crate::transport::{Transport, TransportSettings};
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Change {
     pub kind: ChangeKind,
     /// Under its newer name.

@@ -1,17 +1,19 @@
 //! A problem with a design, pointing at the element that has it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::edit::Edit;
 use crate::keyword::keywords;
+use crate::phrase::{self, Phrase};
 use crate::solution::Element;
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Diagnostic {
     pub severity: Severity,
     /// Stays the same between releases, unlike the message.
-    pub code: &'static str,
+    #[serde(deserialize_with = "phrase::one")]
+    pub code: Phrase,
     pub message: String,
     pub hint: Option<String>,
     pub element: Element,
@@ -25,7 +27,7 @@ pub struct Diagnostic {
 }
 
 /// An edit that removes a problem.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Fix {
     pub label: String,
     pub edit: Edit,

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::solution::{Direction, Solution};
@@ -36,7 +36,7 @@ pub fn edges(solution: &Solution) -> Vec<Edge> {
     edges
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Edge {
     pub party: String,
     /// The root topic.

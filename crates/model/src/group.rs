@@ -6,7 +6,7 @@ use ts_rs::TS;
 use crate::keyword::keywords;
 use crate::transport::{QueueType, TransportSettings};
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Group {
     pub name: String,
     pub settings: GroupSettings,
@@ -24,7 +24,7 @@ impl Group {
 }
 
 /// A topic's transport properties that differ in one group.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Override {
     pub topic: String,
     pub transport: TransportSettings,

@@ -2,6 +2,7 @@
 //!
 //! Everything here is a function of its arguments. The crate has no I/O, clock or randomness.
 
+pub mod access;
 pub mod alerts;
 pub mod compare;
 pub mod compile;
@@ -22,6 +23,7 @@ pub mod monitor;
 pub mod names;
 pub mod objects;
 pub mod pattern;
+pub mod phrase;
 pub mod plain;
 pub mod plan;
 pub mod republish;

@@ -1,6 +1,6 @@
 //! The broker objects that one topic or party becomes, to show beside it. They are the steps of a first deployment.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::compile::compile;
@@ -11,7 +11,7 @@ use crate::topology::{Arguments, Observed};
 use crate::version::BrokerVersion;
 use crate::{pattern, topology};
 
-#[derive(Debug, Clone, Serialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct BrokerObject {
     pub kind: ObjectKind,
     pub name: String,
@@ -21,7 +21,7 @@ pub struct BrokerObject {
     pub settings: Vec<ObjectSetting>,
 }
 
-#[derive(Debug, Clone, Serialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct ObjectSetting {
     pub key: String,
     pub value: String,

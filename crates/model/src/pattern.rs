@@ -1,6 +1,6 @@
 //! Topic patterns, which match as an AMQP topic exchange does: `*` is one level and `#` is any number.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::limits;
@@ -53,7 +53,7 @@ pub fn cover(solution: &Solution, pattern: &str) -> Result<Vec<String>, String> 
 }
 
 /// One row of the topic tree, with the wildcards that make sense below it.
-#[derive(Debug, Clone, Serialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct PatternChoice {
     /// The full name, which is a pattern too.
     pub topic: String,

@@ -13,7 +13,7 @@ use crate::topology::Destination;
 use crate::transport::{Transport, TransportSettings};
 
 /// A design as its author wrote it. It may be invalid: [`crate::validate::validate`] says how.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Solution {
     /// Marks the solution's objects on a broker, so it stays when the solution is renamed.
     pub id: String,

@@ -1,12 +1,12 @@
 //! Who did what to a group's messages. An entry holds names and counts, and nothing of a body or a header's value.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::groups::GroupKey;
 use crate::{Result, Store, now};
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS, sqlx::Type)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
 #[sqlx(rename_all = "snake_case")]
 pub enum AuditAction {
@@ -57,7 +57,7 @@ impl Deed {
     }
 }
 
-#[derive(Debug, Clone, Serialize, TS, sqlx::FromRow)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS, sqlx::FromRow)]
 pub struct AuditEntry {
     pub id: i64,
     pub at: i64,

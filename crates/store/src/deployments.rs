@@ -1,12 +1,12 @@
 //! Who deployed which revision where and when, from this database.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::groups::GroupKey;
 use crate::{Result, Store, now};
 
-#[derive(Debug, Clone, Serialize, TS, sqlx::FromRow)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS, sqlx::FromRow)]
 pub struct DeploymentSummary {
     pub id: i64,
     #[sqlx(rename = "group_name")]
@@ -25,7 +25,7 @@ pub struct DeploymentSummary {
 
 /// `Partial` is everything but the blocked steps. `Unfinished` is still running, or its process died. After any but
 /// `Done` and `Partial`, the next deployment does the rest.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS, sqlx::Type)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
 #[sqlx(rename_all = "snake_case")]
 pub enum DeploymentOutcome {

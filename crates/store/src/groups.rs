@@ -8,7 +8,7 @@ use ts_rs::TS;
 use crate::failed::FailedFilter;
 use crate::{Json, Result, Store, json};
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash, sqlx::FromRow)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, sqlx::FromRow)]
 pub struct GroupKey {
     /// The solution's id.
     pub solution: String,
@@ -45,13 +45,13 @@ impl Default for Retention {
     }
 }
 
-#[derive(Debug, Clone, Serialize, TS, sqlx::FromRow)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS, sqlx::FromRow)]
 pub struct Redirect {
     pub from_queue: String,
     pub to_queue: String,
 }
 
-#[derive(Debug, Clone, Serialize, TS, sqlx::FromRow)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS, sqlx::FromRow)]
 pub struct SavedSearch {
     pub name: String,
     #[sqlx(try_from = "String")]

@@ -10,6 +10,8 @@ pub mod history;
 pub mod positions;
 pub mod resubmit;
 pub mod solutions;
+pub mod tokens;
+pub mod users;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -97,6 +99,10 @@ pub enum StoreError {
     Moved { revision: i64 },
     #[error("{wanted} is already the name or the id of the solution {holder}")]
     NameTaken { wanted: String, holder: String },
+    #[error("There is already a user {name}")]
+    UserExists { name: String },
+    #[error("The service would have users, and no administrator who can sign in")]
+    NoAdministrator,
 }
 
 impl From<sqlx::Error> for StoreError {
@@ -121,7 +127,7 @@ fn id_list(list: Option<String>) -> Vec<i64> {
 }
 
 /// A column that holds JSON.
-#[derive(Debug, Clone, Default, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(transparent)]
 pub struct Json<T>(pub T);
 
@@ -134,7 +140,7 @@ impl<T: serde::de::DeserializeOwned> TryFrom<String> for Json<T> {
 }
 
 /// A column that holds a keyword.
-#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(transparent)]
 pub struct Word<K>(pub K);
 

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use harebell_model::solution::Solution;
 use harebell_model::{file, limits};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sqlx::{AssertSqlSafe, SqliteConnection};
 use ts_rs::TS;
 
 use crate::{Result, Store, StoreError, now};
 
 /// Those with a `group_name`.
-const GROUP_TABLES: [&str; 18] = [
+const GROUP_TABLES: [&str; 21] = [
     "activations",
     "audit",
     "dashboards",
@@ -19,9 +19,11 @@ const GROUP_TABLES: [&str; 18] = [
     "deployments",
     "failed_kinds",
     "failed_sources",
+    "grants",
     "group_states",
     "health_events",
     "monitored_groups",
+    "private_rules",
     "redirects",
     "resubmit_jobs",
     "resubmits",
@@ -29,6 +31,7 @@ const GROUP_TABLES: [&str; 18] = [
     "saved_searches",
     "series",
     "snoozes",
+    "subscriptions",
     "unsettled_batches",
 ];
 
@@ -48,7 +51,7 @@ pub struct Revision {
     pub solution: Arc<Solution>,
 }
 
-#[derive(Debug, Clone, Serialize, TS, sqlx::FromRow)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS, sqlx::FromRow)]
 pub struct RevisionSummary {
     pub number: i64,
     pub saved_at: i64,
@@ -56,7 +59,7 @@ pub struct RevisionSummary {
     pub summary: String,
 }
 
-#[derive(Debug, Clone, Serialize, TS, sqlx::FromRow)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS, sqlx::FromRow)]
 pub struct DeletedSolution {
     pub id: String,
     pub name: String,
@@ -175,6 +178,8 @@ impl Store {
                 sqlx::query(AssertSqlSafe(update)).bind(to).bind(id).bind(from).execute(&mut *transaction).await?;
             }
         }
+        let groups: Vec<_> = change.solution.groups.iter().map(|group| &*group.name).collect();
+        crate::users::forget_other_groups(&mut transaction, id, &groups).await?;
         crate::alerts::follow_renames(&mut transaction, id, change.renamed_alerts, change.renamed_channels).await?;
         transaction.commit().await?;
         Ok(self.remember(Revision { number, saved_at, author: author.into(), summary: summary.into(), solution }).await)

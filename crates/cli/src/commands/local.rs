@@ -1,6 +1,7 @@
 //! The private node, and the demo that runs on it.
 
 use clap::Subcommand;
+use harebell_engine::Backend;
 use harebell_engine::api::{ApiError, ErrorCode, GetLocal, LocalStatus, StartDemo, StartLocal, StopLocal, Traffic};
 
 use crate::output::note;
@@ -37,7 +38,9 @@ pub async fn run(session: &Session, command: Command) -> Result<(), ApiError> {
 
 pub async fn demo(session: &Session) -> Result<(), ApiError> {
     let demo = session.run_job(|| StartDemo { job: session.job() }).await?;
-    session.engine.start_background();
+    if let Backend::Local(engine) = &session.backend {
+        engine.start_background();
+    }
     session.output.result(&demo, |demo| vec![format!("The demo runs as -s {} -g {}.", demo.solution, demo.group)])?;
     note("Watch it in the window, or with `harebell queues` and `harebell failed list`. Ctrl-C stops it.");
     session.stop.cancelled().await;

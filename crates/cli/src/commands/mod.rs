@@ -16,6 +16,7 @@ pub mod plain;
 pub mod problems;
 pub mod route;
 pub mod solution;
+pub mod team;
 
 use std::io;
 use std::path::Path;
@@ -52,6 +53,9 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit, ApiError> 
         Command::Channel(command) => alerts::channels::run(session, command).await?,
         Command::Local(command) => local::run(session, command).await?,
         Command::Serve(arguments) => serve::run(session, arguments).await?,
+        Command::Account(command) => team::account::run(session, command).await?,
+        Command::User(command) => team::users::run(session, command).await?,
+        Command::Token(command) => team::tokens::run(session, command).await?,
     }
     Ok(Exit::Done)
 }

@@ -1,47 +1,46 @@
 //! Commands and events over HTTP.
 
-use axum::Json;
 use axum::body::Bytes;
 use axum::extract::rejection::BytesRejection;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
+use axum::http::header::WWW_AUTHENTICATE;
 use axum::response::sse::{self, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use futures::{StreamExt, stream};
-use harebell_engine::api::{ApiError, ErrorCode};
-use harebell_engine::{Caller, Engine};
-use tokio::sync::broadcast::error::RecvError;
+use harebell_engine::api::{ApiError, ErrorCode, SignIn};
+use harebell_engine::{Caller, Engine, Request};
 
-use super::BODY_LIMIT_MIB;
+use super::{BODY_LIMIT_MIB, SIGN_IN_BYTES};
+
+type Body = Result<Bytes, BytesRejection>;
 
 pub async fn call(
     State(engine): State<Engine>,
+    Extension(caller): Extension<Caller>,
     Path(command): Path<String>,
-    body: Result<Bytes, BytesRejection>,
+    body: Body,
 ) -> Result<Response, Response> {
     let body = body.map_err(|rejection| {
         let error = ApiError::new(ErrorCode::InvalidRequest, rejection.body_text());
-        refuse(rejection.status(), error.hint(format!("A request may hold {BODY_LIMIT_MIB} MiB.")))
+        let limits = format!("A request may hold {BODY_LIMIT_MIB} MiB, and a sign-in {SIGN_IN_BYTES} bytes.");
+        refuse(rejection.status(), error.hint(limits))
     })?;
     let request = serde_json::from_slice(&body).map_err(|error| {
         let error = ApiError::new(ErrorCode::InvalidRequest, format!("The request is not JSON: {error}"));
         failure(error.hint("Send a JSON object, `{}` at the least."))
     })?;
-    let result = engine.call(&Caller::local(), &command, request).await;
+    let result = engine.call(&caller, &command, request).await;
     result.map(|response| Json(response).into_response()).map_err(failure)
 }
 
-pub async fn events(State(engine): State<Engine>) -> impl IntoResponse {
-    let events = stream::unfold(engine.events(), async |mut events| {
-        loop {
-            match events.recv().await {
-                Ok(event) => return Some((sse::Event::default().json_data(event), events)),
-                // Events only hasten what a client also polls for.
-                Err(RecvError::Lagged(_)) => {}
-                Err(RecvError::Closed) => return None,
-            }
-        }
-    });
+pub async fn sign_in(engine: State<Engine>, stranger: Extension<Caller>, body: Body) -> Result<Response, Response> {
+    call(engine, stranger, Path(SignIn::NAME.into()), body).await
+}
+
+pub async fn events(State(engine): State<Engine>, Extension(caller): Extension<Caller>) -> impl IntoResponse {
+    let events = engine.events(&caller).map(|event| sse::Event::default().json_data(event));
     // Some clients report the connection only at its first bytes.
     let greeting = stream::iter([Ok(sse::Event::default().comment("connected"))]);
     Sse::new(greeting.chain(events)).keep_alive(KeepAlive::default())
@@ -53,14 +52,17 @@ pub async fn wrong_method() -> Response {
 }
 
 pub fn refuse(status: StatusCode, error: ApiError) -> Response {
-    (status, Json(error)).into_response()
+    let challenge = (status == StatusCode::UNAUTHORIZED).then_some([(WWW_AUTHENTICATE, "Bearer")]);
+    (status, challenge, Json(error)).into_response()
 }
 
-/// Never 401, which is kept for this server's token: a broker that refuses a login is a bad gateway.
-fn failure(error: ApiError) -> Response {
+/// 401 is kept for this server's own sign-in: a broker that refuses a login is a bad gateway.
+pub fn failure(error: ApiError) -> Response {
     use ErrorCode::*;
     let status = match error.code {
         InvalidRequest | Ambiguous => StatusCode::BAD_REQUEST,
+        SignInRequired => StatusCode::UNAUTHORIZED,
+        TooManyRequests => StatusCode::TOO_MANY_REQUESTS,
         Forbidden => StatusCode::FORBIDDEN,
         UnknownCommand | NotFound => StatusCode::NOT_FOUND,
         Conflict | Locked | StalePlan | NotDeployed | Cancelled => StatusCode::CONFLICT,
@@ -75,6 +77,7 @@ fn failure(error: ApiError) -> Response {
         | Undelivered
         | NotificationFailed
         | Tls
+        | ServiceUnreachable
         | LocalNode => StatusCode::BAD_GATEWAY,
         Storage | Internal => StatusCode::INTERNAL_SERVER_ERROR,
     };

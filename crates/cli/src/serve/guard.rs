@@ -1,52 +1,113 @@
-//! Loopback keeps out other machines. These keep out other users of this one, and web pages in its browser.
+//! Says who a request is from, and limits how much each may ask.
 
-use std::net::IpAddr;
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::net::{IpAddr, SocketAddr};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
-use axum::extract::{Request, State};
-use axum::http::header::{AUTHORIZATION, CACHE_CONTROL, HOST, ORIGIN, WWW_AUTHENTICATE, X_CONTENT_TYPE_OPTIONS};
-use axum::http::uri::Authority;
-use axum::http::{HeaderName, StatusCode};
+use axum::extract::{ConnectInfo, Request, State};
+use axum::http::header::{AUTHORIZATION, RETRY_AFTER};
+use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use harebell_engine::api::{ApiError, ErrorCode};
+use harebell_engine::{Allowance, Caller, Engine};
 use subtle::ConstantTimeEq;
+use tokio::sync::Semaphore;
 
-use super::api::refuse;
+use super::api::{failure, refuse};
 
-pub async fn require_token(State(token): State<Arc<str>>, request: Request, next: Next) -> Response {
-    let given = header(&request, AUTHORIZATION).and_then(|value| value.strip_prefix("Bearer ")).unwrap_or_default();
-    if bool::from(given.as_bytes().ct_eq(token.as_bytes())) {
-        return next.run(request).await;
+const WINDOW: Duration = Duration::from_secs(10);
+/// Requests in a window: of a user, and of an address without a good token.
+const OF_A_USER: u32 = 2_000;
+const OF_A_STRANGER: u32 = 200;
+/// Of a user's requests, so many are read and run at once. The others wait.
+const AT_ONCE: usize = 32;
+
+pub struct Gate {
+    engine: Engine,
+    /// The one that was printed.
+    token: Option<String>,
+    is_behind_proxy: bool,
+    users: Allowance,
+    strangers: Allowance,
+    turns: Mutex<HashMap<String, Arc<Semaphore>>>,
+}
+
+impl Gate {
+    pub fn new(engine: Engine, token: Option<String>, is_behind_proxy: bool) -> Self {
+        let [users, strangers] = [OF_A_USER, OF_A_STRANGER].map(|most| Allowance::new(most, WINDOW));
+        Self { engine, token, is_behind_proxy, users, strangers, turns: Mutex::default() }
     }
-    let error = ApiError::new(ErrorCode::Forbidden, "The access token is missing or wrong")
-        .hint("Open the address that `harebell serve` printed. It changes at every start.");
-    ([(WWW_AUTHENTICATE, "Bearer")], refuse(StatusCode::UNAUTHORIZED, error)).into_response()
+
+    /// The proxy has added the last address of the list. The others are the client's own words.
+    fn address(&self, peer: SocketAddr, headers: &HeaderMap) -> IpAddr {
+        let forwarded = headers.get_all("x-forwarded-for").iter().next_back().filter(|_| self.is_behind_proxy);
+        let last = forwarded.and_then(|list| list.to_str().ok()?.rsplit(',').next()).map(str::trim);
+        last.and_then(|it| it.parse().ok().or(it.parse::<SocketAddr>().ok().map(|it| it.ip()))).unwrap_or(peer.ip())
+    }
+
+    async fn caller(&self, headers: &HeaderMap, address: IpAddr) -> Result<Option<Caller>, ApiError> {
+        let given = headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.strip_prefix("Bearer "));
+        match (given, &self.token) {
+            (None, _) => Ok(None),
+            (Some(given), Some(token)) if given.as_bytes().ct_eq(token.as_bytes()).into() => {
+                self.engine.owner_by_token().await
+            }
+            (Some(given), _) => self.engine.authenticate(given, address).await,
+        }
+    }
+
+    async fn turn_away(&self) -> Result<Response, ApiError> {
+        let error = match self.engine.has_users().await? {
+            true => ApiError::sign_in_required(),
+            false => ApiError::new(ErrorCode::Forbidden, "The access token is missing or wrong")
+                .hint("Open the address that `harebell serve` printed. It changes at every start."),
+        };
+        Ok(refuse(StatusCode::UNAUTHORIZED, error))
+    }
 }
 
-/// A foreign page shows in `Origin`, or in `Host` when its own name has been pointed at this machine.
-pub async fn require_own_origin(request: Request, next: Next) -> Response {
-    let allowed = header(&request, HOST).filter(|host| is_loopback(host)).is_some_and(|host| {
-        request.headers().get(ORIGIN).is_none_or(|origin| origin.as_bytes() == format!("http://{host}").as_bytes())
-    });
-    let response = if allowed {
-        next.run(request).await
-    } else {
-        let error = ApiError::new(ErrorCode::Forbidden, "Harebell answers only its own page, at a loopback address")
-            .hint("Open the address that `harebell serve` printed.");
-        refuse(StatusCode::FORBIDDEN, error)
+pub async fn require_token(
+    State(gate): State<Arc<Gate>>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    mut request: Request,
+    next: Next,
+) -> Result<Response, Response> {
+    let address = gate.address(peer, request.headers());
+    let Some(caller) = gate.caller(request.headers(), address).await.map_err(failure)? else {
+        gate.strangers.take(&Allowance::network(address)).map_err(too_many)?;
+        return gate.turn_away().await.map_err(failure);
     };
-    ([(X_CONTENT_TYPE_OPTIONS, "nosniff"), (CACHE_CONTROL, "no-store")], response).into_response()
+    let mut _turn = None;
+    if !caller.is_owner() {
+        gate.users.take(&caller.name).map_err(too_many)?;
+        let turns = {
+            let mut turns = gate.turns.lock().unwrap_or_else(PoisonError::into_inner);
+            turns.entry(caller.name.clone()).or_insert_with(|| Arc::new(Semaphore::new(AT_ONCE))).clone()
+        };
+        _turn = turns.acquire_owned().await.ok();
+    }
+    request.extensions_mut().insert(caller);
+    Ok(next.run(request).await)
 }
 
-/// Any port will do, since a tunnel may have its own.
-fn is_loopback(host: &str) -> bool {
-    host.parse::<Authority>().is_ok_and(|authority| {
-        let name = authority.host().trim_matches(['[', ']']);
-        name == "localhost" || name.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
-    })
+pub async fn admit_stranger(
+    State(gate): State<Arc<Gate>>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
+    mut request: Request,
+    next: Next,
+) -> Result<Response, Response> {
+    let address = gate.address(peer, request.headers());
+    gate.strangers.take(&Allowance::network(address)).map_err(too_many)?;
+    request.extensions_mut().insert(Caller::stranger(address));
+    // Nobody unknown holds a connection by sending a body slowly.
+    let late =
+        |_| refuse(StatusCode::REQUEST_TIMEOUT, ApiError::new(ErrorCode::InvalidRequest, "The sign-in took too long"));
+    tokio::time::timeout(3 * WINDOW, next.run(request)).await.map_err(late)
 }
 
-fn header(request: &Request, name: HeaderName) -> Option<&str> {
-    request.headers().get(name)?.to_str().ok()
+fn too_many(wait: Duration) -> Response {
+    let error = ApiError::too_many("There have been too many requests", wait);
+    ([(RETRY_AFTER, (wait.as_secs() + 1).to_string())], failure(error)).into_response()
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use harebell_model::alerts::{AlertRule, AlertSeverity, Channel};
+use harebell_model::phrase::{self, Phrase};
 pub use harebell_store::alerts::{Activation, Delivery, DeliveryState, Snooze};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -12,13 +13,13 @@ use crate::monitor::api::Monitoring;
 use crate::scope::Scope;
 
 /// It needs no broker.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ListAlerts {
     #[serde(flatten)]
     pub scope: Scope,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Alerts {
     /// The first 500, by severity and then newest first.
     pub firing: Vec<Activation>,
@@ -35,7 +36,7 @@ pub struct Alerts {
     pub monitoring: Monitoring,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct RuleView {
     pub rule: AlertRule,
     /// Such as `any queue of Billing`, and `Ready above 1000 for 2m`.
@@ -47,7 +48,7 @@ pub struct RuleView {
 }
 
 /// Those that have ended, the last to end first.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct ListActivations {
     #[serde(flatten)]
@@ -56,13 +57,13 @@ pub struct ListActivations {
     pub limit: Option<u32>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Activations {
     pub activations: Vec<Activation>,
 }
 
 /// Says that someone is on it. The alert stays until it recovers, and its recovery is still notified.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct Acknowledge {
     #[serde(flatten)]
@@ -71,13 +72,13 @@ pub struct Acknowledge {
     pub ids: Option<Vec<i64>>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Acknowledged {
     pub count: u64,
 }
 
 /// Holds back a rule's notifications. What starts meanwhile and still fires at the end is notified then.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct SnoozeAlert {
     #[serde(flatten)]
@@ -89,33 +90,38 @@ pub struct SnoozeAlert {
     pub duration: Option<String>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Snoozes {
     pub snoozes: Vec<Snooze>,
 }
 
 /// What the forms of rules and channels offer.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct GetAlertForm {}
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct AlertForm {
     pub ready_made: Vec<AlertRule>,
     pub placeholders: Vec<Placeholder>,
     /// The usual templates.
-    pub subject: &'static str,
-    pub body: &'static str,
-    pub html: &'static str,
+    #[serde(deserialize_with = "phrase::one")]
+    pub subject: Phrase,
+    #[serde(deserialize_with = "phrase::one")]
+    pub body: Phrase,
+    #[serde(deserialize_with = "phrase::one")]
+    pub html: Phrase,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Placeholder {
-    pub name: &'static str,
-    pub help: &'static str,
+    #[serde(deserialize_with = "phrase::one")]
+    pub name: Phrase,
+    #[serde(deserialize_with = "phrase::one")]
+    pub help: Phrase,
 }
 
 /// Checks a rule that need not be saved, and says what it would do with the present figures.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct TryRule {
     #[serde(flatten)]
@@ -125,7 +131,7 @@ pub struct TryRule {
     pub threshold: Option<String>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct RuleTrial {
     /// With the threshold read: this is what to save.
     pub rule: AlertRule,
@@ -137,7 +143,7 @@ pub struct RuleTrial {
     pub coverage: Option<Coverage>,
 }
 
-#[derive(Debug, Default, Serialize, TS)]
+#[derive(Debug, Default, Serialize, Deserialize, TS)]
 pub struct Coverage {
     pub entities: usize,
     /// Of those, how many are past the threshold now, and how many have no figure.
@@ -147,7 +153,7 @@ pub struct Coverage {
     pub examples: Vec<EntityFigure>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct EntityFigure {
     pub entity: String,
     pub value: Option<f64>,
@@ -180,7 +186,7 @@ pub struct SecretState {
 }
 
 /// Keeps a value in the keychain, for when the variable is not set. It holds only for this channel's destination.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct SetSecret {
     pub solution: Option<String>,
@@ -190,7 +196,7 @@ pub struct SetSecret {
 }
 
 /// Sends a test notification now, once. A failure is the command's error.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct TestChannel {
     #[serde(flatten)]
@@ -202,7 +208,7 @@ pub struct TestChannel {
 }
 
 /// Those that have not arrived, then the others, newest first.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct ListDeliveries {
     #[serde(flatten)]
@@ -211,13 +217,13 @@ pub struct ListDeliveries {
     pub limit: Option<u32>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Deliveries {
     pub deliveries: Vec<Delivery>,
 }
 
 /// Tries a notification that has not arrived again now, or with `dismiss`, stops trying.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct RetryDelivery {
     #[serde(flatten)]
     pub scope: Scope,
@@ -228,7 +234,7 @@ pub struct RetryDelivery {
 }
 
 /// The alerts that started in a time up to now.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct GetAlertReport {
     #[serde(flatten)]
     pub scope: Scope,
@@ -237,7 +243,7 @@ pub struct GetAlertReport {
 }
 
 /// Bar `n` counts from `start + n * step`, in Unix milliseconds.
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct AlertReport {
     pub total: u32,
     pub start: i64,
@@ -249,11 +255,73 @@ pub struct AlertReport {
     pub by_rule: Vec<Tally>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Tally {
     pub name: String,
     pub count: u32,
     /// Milliseconds for which they fired, together.
     pub lasted: i64,
     pub bars: Vec<u32>,
+}
+
+/// The caller's subscriptions and private rules in a group.
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct GetMyAlerts {
+    #[serde(flatten)]
+    pub scope: Scope,
+}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct MyAlerts {
+    /// What the caller can be told through: `Desktop`, which is any window where they are signed in, and, if they have
+    /// an address, the solution's e-mail channels.
+    pub channels: Vec<String>,
+    pub email: Option<String>,
+    pub subscriptions: Vec<AlertSubscription>,
+    pub private_rules: Vec<PrivateRuleView>,
+}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct AlertSubscription {
+    pub rule: String,
+    pub channels: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct PrivateRuleView {
+    pub rule: AlertRule,
+    /// The `rule` of its alerts: its name, an `@`, and the user's.
+    pub full_name: String,
+    pub scope: String,
+    pub condition: String,
+    /// Such as a party that has been renamed since.
+    pub problems: Vec<String>,
+}
+
+/// Has the caller told when a rule of the solution fires and recovers in a group.
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct Subscribe {
+    #[serde(flatten)]
+    pub scope: Scope,
+    pub rule: String,
+    /// None ends the subscription.
+    pub channels: Vec<String>,
+}
+
+/// Adds or replaces a rule for one group that only the caller sees. Its `notify` is as in a subscription.
+#[derive(Debug, Serialize, Deserialize, TS)]
+#[ts(optional_fields)]
+pub struct KeepPrivateRule {
+    #[serde(flatten)]
+    pub scope: Scope,
+    pub rule: AlertRule,
+    /// The rule that it replaces. When left out, its name must be new.
+    pub was: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
+pub struct DropPrivateRule {
+    #[serde(flatten)]
+    pub scope: Scope,
+    pub name: String,
 }

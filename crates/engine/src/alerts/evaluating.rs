@@ -8,6 +8,7 @@ use harebell_store::alerts::{Activation, Telling, Transition};
 use harebell_store::now;
 
 use super::announce_change;
+use super::personal::Personal;
 use crate::engine::Shared;
 use crate::error::Result;
 use crate::monitor::Reading;
@@ -19,8 +20,9 @@ pub(crate) async fn evaluate(
     evaluator: &mut Evaluator,
     reading: &Reading,
 ) -> Result<()> {
-    let rules: Vec<_> =
-        target.revision.solution.alerts.iter().filter(|rule| rule.applies_in(&target.group.name)).collect();
+    let personal = Personal::of(engine, &target.key).await?;
+    let rules = target.revision.solution.alerts.iter().filter(|rule| rule.applies_in(&target.group.name));
+    let rules: Vec<_> = rules.chain(&personal.rules).collect();
     let unsettled = engine.store.unsettled_alerts(&target.key).await?;
     let firing = unsettled.iter().filter(|it| it.ended_at.is_none());
     let firing: Vec<_> = firing
@@ -37,7 +39,7 @@ pub(crate) async fn evaluate(
         Change::Lapse { id, reason } => Transition::End { id, value: None, note: Some(reason) },
     });
     let transitions = transitions.collect();
-    apply(engine, target, unsettled, transitions, reading.at).await
+    apply(engine, target, &personal, unsettled, transitions, reading.at).await
 }
 
 /// For a group that is no longer monitored, or is gone.
@@ -47,12 +49,13 @@ pub(crate) async fn end_all(engine: &Shared, target: &Target) -> Result<()> {
     let ends = firing
         .map(|it| Transition::End { id: it.id, value: None, note: Some("The group is no longer monitored") })
         .collect();
-    apply(engine, target, unsettled, ends, now()).await
+    apply(engine, target, &Personal::default(), unsettled, ends, now()).await
 }
 
 async fn apply(
     engine: &Shared,
     target: &Target,
+    personal: &Personal,
     mut unsettled: Vec<Activation>,
     transitions: Vec<Transition<'_>>,
     at: i64,
@@ -63,7 +66,7 @@ async fn apply(
         announce_change(engine, key);
         unsettled = store.unsettled_alerts(key).await?;
     }
-    let tellings = tellings(target, &unsettled);
+    let tellings = tellings(target, personal, &unsettled);
     if !tellings.is_empty() {
         store.tell(key, &tellings).await?;
         tellings.iter().for_each(|telling| tracing::info!(alert = ?telling.notice.summary(), "alert"));
@@ -73,7 +76,7 @@ async fn apply(
 }
 
 /// One for each rule and kind of news, so that a thousand queues with one fault make one notification.
-fn tellings(target: &Target, unsettled: &[Activation]) -> Vec<Telling> {
+fn tellings(target: &Target, personal: &Personal, unsettled: &[Activation]) -> Vec<Telling> {
     let solution = &target.revision.solution;
     let mut batches: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for alert in unsettled {
@@ -81,8 +84,9 @@ fn tellings(target: &Target, unsettled: &[Activation]) -> Vec<Telling> {
             // Whoever heard of its start hears of its end, and nobody else.
             (Some(_), told) => told.unwrap_or_default(),
             (None, None) if alert.snoozed_until.is_none() => {
-                let rule = solution.alert(&alert.rule).filter(|_| alert.acknowledged_at.is_none());
-                rule.map(|rule| rule.notify.clone()).unwrap_or_default()
+                let shared = solution.alert(&alert.rule).map(|rule| &rule.notify);
+                let channels = shared.into_iter().chain(personal.channels.get(&alert.rule)).flatten();
+                channels.filter(|_| alert.acknowledged_at.is_none()).cloned().collect()
             }
             (None, _) => continue,
         };

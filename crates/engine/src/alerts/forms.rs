@@ -89,6 +89,8 @@ pub(crate) async fn test_channel(context: &Context, request: TestChannel) -> Res
     if let Some((_, reason)) = channel.and_then(|channel| channel.problems().into_iter().next()) {
         return Err(ApiError::invalid_request(reason));
     }
+    let file = channel.and_then(|channel| harebell_model::access::file_of_channel(&channel.medium));
+    context.require_known_files(Some(&target.revision.solution), file)?;
     let (solution, typed) = (&target.key.solution, request.secrets.unwrap_or_default());
     sending::send(context, solution, channel, &typed, &example(&target)).await?;
     if let Some(channel) = channel {

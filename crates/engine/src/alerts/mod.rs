@@ -4,6 +4,7 @@ pub mod api;
 pub mod evaluating;
 pub mod forms;
 pub mod outbox;
+pub mod personal;
 pub mod secrets;
 mod sending;
 
@@ -55,7 +56,7 @@ pub(crate) async fn list(context: &Context, request: ListAlerts) -> Result<Alert
     let target = context.target(&request.scope).await?;
     let (store, key) = (&context.store, &target.key);
     let mut firing = store.unsettled_alerts(key).await?;
-    firing.retain(|alert| alert.ended_at.is_none());
+    firing.retain(|alert| alert.ended_at.is_none() && context.caller.may_see(&alert.rule));
     firing.sort_by_key(|alert| Reverse((alert.severity.0, alert.id)));
     let mut by_rule: HashMap<_, usize> = HashMap::new();
     firing.iter().for_each(|alert| *by_rule.entry(&alert.rule).or_default() += 1);
@@ -73,20 +74,25 @@ pub(crate) async fn list(context: &Context, request: ListAlerts) -> Result<Alert
         severity: unattended.map(|alert| alert.severity.0).max(),
         firing_count: firing.len(),
         firing: firing.into_iter().take(SHOWN).collect(),
-        snoozes: store.snoozes(key).await?,
-        undelivered: store.count_undelivered(key).await?,
+        snoozes: store.snoozes(key, context.caller.user_name()).await?,
+        undelivered: store.count_undelivered(key, context.caller.user_name()).await?,
         monitoring: background::state(context, &target).await?,
     })
 }
 
 pub(crate) async fn history(context: &Context, request: ListActivations) -> Result<Activations> {
     let key = context.target(&request.scope).await?.key;
-    Ok(Activations { activations: context.store.ended_alerts(&key, page_size(request.limit)).await? })
+    Ok(Activations {
+        activations: context.store.ended_alerts(&key, context.caller.user_name(), page_size(request.limit)).await?,
+    })
 }
 
 pub(crate) async fn acknowledge(context: &Context, request: Acknowledge) -> Result<Acknowledged> {
     let key = context.target(&request.scope).await?.key;
-    let count = context.store.acknowledge(&key, request.ids.as_deref(), &context.caller.name).await?;
+    let count = context
+        .store
+        .acknowledge(&key, request.ids.as_deref(), context.caller.user_name(), &context.caller.name)
+        .await?;
     announce_change(context, &key);
     Ok(Acknowledged { count })
 }
@@ -99,20 +105,22 @@ pub(crate) async fn snooze(context: &Context, request: SnoozeAlert) -> Result<Sn
             ApiError::invalid_request(format!("a snooze lasts at most {LONGEST_SNOOZE}")).hint("Switch the rule off.")
         );
     }
-    if span.is_some() && target.revision.solution.alert(&rule).is_none() {
+    let is_private = context.store.private_rules(&target.key).await?.iter().any(|it| it.rule.0.name == rule);
+    let exists = is_private || target.revision.solution.alert(&rule).is_some();
+    if !context.caller.may_see(&rule) || (span.is_some() && !exists) {
         return Err(ApiError::new(ErrorCode::NotFound, format!("There is no alert rule {rule:?}")));
     }
     let until = span.map_or(0, |span| now() + span.millis() as i64);
     context.store.snooze(&target.key, &Snooze { rule, entity, until, author: context.caller.name.clone() }).await?;
     announce_change(context, &target.key);
-    Ok(Snoozes { snoozes: context.store.snoozes(&target.key).await? })
+    Ok(Snoozes { snoozes: context.store.snoozes(&target.key, context.caller.user_name()).await? })
 }
 
 pub(crate) async fn report(context: &Context, request: GetAlertReport) -> Result<AlertReport> {
     let (key, seconds) = (context.target(&request.scope).await?.key, charts::check_range(request.seconds)?);
     let step = STEPS.into_iter().find(|step| step * BARS >= seconds).unwrap_or(seconds) * 1_000;
     let start = (now() - seconds * 1_000) / step * step;
-    let rows = context.store.tally_alerts(&key, start, step).await?;
+    let rows = context.store.tally_alerts(&key, context.caller.user_name(), start, step).await?;
     let bars = ((now() - start) / step + 1) as usize;
     let [by_source, by_severity, by_metric, by_rule] = [0, 1, 2, 3].map(|facet| {
         let mut tallies = HashMap::new();

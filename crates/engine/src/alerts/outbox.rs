@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use futures::stream::FuturesUnordered;
+use harebell_model::access::split_personal;
 use harebell_model::alerts::DESKTOP;
 use harebell_store::now;
 use tokio::sync::Notify;
 
 use super::api::*;
-use super::{announce_change, sending};
+use super::{announce_change, personal, sending};
 use crate::Engine;
 use crate::dispatch::{Context, Done};
 use crate::engine::Shared;
@@ -74,8 +75,13 @@ async fn attempt(engine: &Shared, delivery: Delivery) -> Result<()> {
     let outcome = async {
         let solution = engine.newest(Some(&key.solution)).await?.solution;
         let removed = || ApiError::new(ErrorCode::NotFound, format!("The channel {name} has been removed"));
-        let channel = (name != DESKTOP).then(|| solution.channel(&name).ok_or_else(removed)).transpose()?;
-        sending::send(engine, &solution.id, channel, &Default::default(), &notice.0).await
+        let (shared, user) = split_personal(&name);
+        let channel = (shared != DESKTOP).then(|| solution.channel(shared).ok_or_else(removed)).transpose()?;
+        let notice = notice.0.as_ref().ok_or_else(|| ApiError::internal("a notification is empty"))?;
+        match user {
+            Some(user) => personal::send(engine, &key, channel, user, notice).await,
+            None => sending::send(engine, &solution.id, channel, &Default::default(), notice).await,
+        }
     };
     let outcome = outcome.await;
     let age = now() - created_at;
@@ -95,7 +101,9 @@ async fn attempt(engine: &Shared, delivery: Delivery) -> Result<()> {
 
 pub(crate) async fn list(context: &Context, request: ListDeliveries) -> Result<Deliveries> {
     let key = context.target(&request.scope).await?.key;
-    Ok(Deliveries { deliveries: context.store.deliveries(&key, page_size(request.limit)).await? })
+    Ok(Deliveries {
+        deliveries: context.store.deliveries(&key, context.caller.user_name(), page_size(request.limit)).await?,
+    })
 }
 
 pub(crate) async fn retry(context: &Context, request: RetryDelivery) -> Result<Done> {
@@ -103,10 +111,19 @@ pub(crate) async fn retry(context: &Context, request: RetryDelivery) -> Result<D
     let missing =
         || ApiError::new(ErrorCode::NotFound, format!("There is no notification {id} that has failed and waits"));
     if request.dismiss {
-        context.store.dismiss_delivery(&key, id).await?.then_some(()).ok_or_else(missing)?;
+        context
+            .store
+            .dismiss_delivery(&key, context.caller.user_name(), id)
+            .await?
+            .then_some(())
+            .ok_or_else(missing)?;
         announce_change(context, &key);
     } else {
-        attempt(context, context.store.reclaim_delivery(&key, id).await?.ok_or_else(missing)?).await?;
+        attempt(
+            context,
+            context.store.reclaim_delivery(&key, context.caller.user_name(), id).await?.ok_or_else(missing)?,
+        )
+        .await?;
     }
     Ok(Done {})
 }

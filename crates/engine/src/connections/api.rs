@@ -1,17 +1,29 @@
 //! Requests and responses about passwords and the private node.
 
 use harebell_model::group::GroupSettings;
-use secrecy::SecretString;
+use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::error::ErrorCode;
 use crate::scope::Scope;
 
-/// It can be read from a request, and cannot be serialised or printed.
+/// It cannot be printed, and is serialised only to cross to or from a service.
 #[derive(Debug, Clone, Deserialize, TS)]
 #[ts(type = "string")]
 pub struct Password(pub(crate) SecretString);
+
+impl Password {
+    pub fn expose(&self) -> &str {
+        self.0.expose_secret()
+    }
+}
+
+impl Serialize for Password {
+    fn serialize<S: serde::Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        output.serialize_str(self.expose())
+    }
+}
 
 impl From<String> for Password {
     fn from(text: String) -> Self {
@@ -20,20 +32,20 @@ impl From<String> for Password {
 }
 
 /// Tries a password on the group's broker, and keeps it if it works.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct SetPassword {
     #[serde(flatten)]
     pub scope: Scope,
     pub password: Password,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct PasswordKept {
     pub kept_in: KeptIn,
 }
 
 /// Memory lasts until this process ends.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum KeptIn {
     Keychain,
@@ -41,7 +53,7 @@ pub enum KeptIn {
 }
 
 /// Tries settings, saved or not, and keeps nothing. Without a password it uses the one that they lead to.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct TestConnection {
     pub solution: Option<String>,
@@ -49,12 +61,12 @@ pub struct TestConnection {
     pub password: Option<Password>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ConnectionChecks {
     pub checks: Vec<ConnectionCheck>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ConnectionCheck {
     pub subject: CheckSubject,
     /// AMQP and the management API are tried on every server.
@@ -65,7 +77,7 @@ pub struct ConnectionCheck {
     pub code: Option<ErrorCode>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum CheckSubject {
     Amqp,
@@ -74,7 +86,7 @@ pub enum CheckSubject {
     Version,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum CheckOutcome {
     Passed,
@@ -83,13 +95,13 @@ pub enum CheckOutcome {
     Skipped,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct GetVhost {
     #[serde(flatten)]
     pub scope: Scope,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct VhostOffer {
     pub vhost: String,
     /// It is missing, and the group's user is an administrator.
@@ -97,7 +109,7 @@ pub struct VhostOffer {
 }
 
 /// Creates the group's vhost if it is missing, and gives its user every right there.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct CreateVhost {
     #[serde(flatten)]
@@ -107,17 +119,17 @@ pub struct CreateVhost {
 }
 
 /// Starts the private node, and holds it open after this process ends.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct StartLocal {}
 
 /// Ends the hold. The node runs on while anyone uses it.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct StopLocal {}
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct GetLocal {}
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct LocalStatus {
     pub running: bool,
     pub held: bool,

@@ -14,6 +14,7 @@ use crate::error::{ApiError, Result};
 
 pub(crate) async fn test(context: &Context, request: TestConnection) -> Result<ConnectionChecks> {
     let solution = context.newest(request.solution.as_deref()).await?.solution;
+    context.require_known_files(Some(&solution), harebell_model::access::files_of_group(&request.settings))?;
     let names = Names::new(&solution.id, &request.settings);
     let saved = solution.groups.iter().find(|group| group.settings == request.settings);
     let name = saved.map_or("under test", |group| &group.name).into();

@@ -82,7 +82,7 @@ fn account(settings: &GroupSettings) -> String {
 }
 
 /// None when there is no keychain, or no such entry.
-async fn in_keychain<T: Send + 'static>(
+pub(crate) async fn in_keychain<T: Send + 'static>(
     account: String,
     act: impl FnOnce(keyring::Entry) -> keyring::Result<T> + Send + 'static,
 ) -> Option<T> {

@@ -9,7 +9,7 @@ use ts_rs::TS;
 use crate::error::ApiError;
 use crate::scope::Scope;
 
-#[derive(Debug, Clone, Deserialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct MakePlan {
     #[serde(flatten)]
@@ -27,7 +27,7 @@ pub struct GetProblems {
     pub scope: Scope,
 }
 
-#[derive(Debug, Default, Serialize, TS)]
+#[derive(Debug, Default, Serialize, Deserialize, TS)]
 pub struct PlanView {
     pub solution: String,
     pub group: String,
@@ -44,7 +44,7 @@ pub struct PlanView {
     pub warnings: Vec<String>,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct Apply {
     #[serde(flatten)]
@@ -55,7 +55,7 @@ pub struct Apply {
     pub fingerprint: String,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Deployment {
     /// In the history. Null when there was nothing to do.
     pub id: Option<i64>,
@@ -82,7 +82,7 @@ pub enum StepOutcome {
 }
 
 /// The deployments made from this database: to one group, or with none named, to all.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct ListDeployments {
     pub solution: Option<String>,
@@ -94,20 +94,20 @@ pub struct ListDeployments {
 }
 
 /// Newest first.
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Deployments {
     pub deployments: Vec<DeploymentSummary>,
     pub more: bool,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct ShowDeployment {
     pub solution: Option<String>,
     pub id: i64,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct PastDeployment {
     #[serde(flatten)]
     pub summary: DeploymentSummary,
@@ -115,13 +115,13 @@ pub struct PastDeployment {
 }
 
 /// Asks the group's broker what it runs. With no manifest there, the answer is what was last deployed from here.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct GetRunning {
     #[serde(flatten)]
     pub scope: Scope,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Running {
     pub group: String,
     /// Null when nothing is known to be deployed.
@@ -134,7 +134,7 @@ pub struct Running {
 }
 
 /// Connects to both groups.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct CompareGroups {
     pub solution: Option<String>,
@@ -142,7 +142,7 @@ pub struct CompareGroups {
     pub to: String,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct GroupComparison {
     pub from: Running,
     pub to: Running,

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use harebell_model::access::{Reach, Role};
 use harebell_model::manifest::Design;
 use harebell_model::plain::Plain;
 use harebell_model::plan::{ObjectKind, Step};
@@ -19,7 +20,13 @@ const MEMORY: u32 = 50;
 pub(crate) async fn list(context: &Context, request: ListDeployments) -> Result<Deployments> {
     let solution = context.newest(request.solution.as_deref()).await?.solution;
     let (before, limit) = (request.before.unwrap_or(i64::MAX), request.limit.unwrap_or(100).min(1_000));
-    let mut deployments = context.store.deployments(&solution.id, request.group.as_deref(), before, limit + 1).await?;
+    let may_view = |group: &str| context.caller.may(Role::Viewer, Reach::Group(&solution.id, group));
+    let (mut deployments, mut before) = (Vec::new(), Some(before));
+    while let Some(id) = before.filter(|_| deployments.len() <= limit as usize) {
+        let page = context.store.deployments(&solution.id, request.group.as_deref(), id, limit + 1).await?;
+        before = page.get(limit as usize).map(|last| last.id);
+        deployments.extend(page.into_iter().filter(|it| may_view(&it.group)));
+    }
     let more = deployments.len() > limit as usize;
     deployments.truncate(limit as usize);
     Ok(Deployments { deployments, more })
@@ -30,6 +37,7 @@ pub(crate) async fn show(context: &Context, request: ShowDeployment) -> Result<P
     let summary = context.store.deployments(&solution.id, None, id.saturating_add(1), 1).await?.pop();
     let missing = || ApiError::new(ErrorCode::NotFound, format!("{} has no deployment {id}", solution.name));
     let summary = summary.filter(|summary| summary.id == id).ok_or_else(missing)?;
+    context.caller.require_at(Role::Viewer, Reach::Group(&solution.id, &summary.group), "Seeing a deployment")?;
     let steps = serde_json::from_str(&context.store.deployment_steps(id).await?).map_err(ApiError::internal)?;
     Ok(PastDeployment { summary, steps })
 }

@@ -22,16 +22,16 @@ use ts_rs::TS;
 
 use crate::api::Password;
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ListSolutions {}
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Solutions {
     pub solutions: Vec<SolutionSummary>,
     pub deleted: Vec<DeletedSolution>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct SolutionSummary {
     pub id: String,
     pub name: String,
@@ -41,7 +41,7 @@ pub struct SolutionSummary {
     pub demo: bool,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct GroupSummary {
     pub name: String,
     pub local: bool,
@@ -49,13 +49,13 @@ pub struct GroupSummary {
 }
 
 /// An empty solution with the group Local.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct CreateSolution {
     pub name: String,
 }
 
 /// A copy with an id of its own.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct DuplicateSolution {
     pub solution: Option<String>,
@@ -63,19 +63,19 @@ pub struct DuplicateSolution {
 }
 
 /// Hides a solution. Its history and its failed messages are kept, and its brokers are not touched.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct DeleteSolution {
     pub solution: Option<String>,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct UndeleteSolution {
     pub solution: String,
 }
 
 /// Tries a broker, and only then saves a solution with that one group and no topics.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct Connect {
     pub name: String,
@@ -87,7 +87,7 @@ pub struct Connect {
 /// Saves a file as a new revision. With a name, it goes to the solution of that name, or a new one.
 ///
 /// A solution file replaces the whole design, and definitions replace its plain objects. AsyncAPI adds to it.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct Import {
     pub text: String,
@@ -98,14 +98,14 @@ pub struct Import {
     pub file_name: Option<String>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ImportReport {
     #[serde(flatten)]
     pub design: DesignView,
     pub left_out: Vec<LeftOut>,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct Export {
     pub solution: Option<String>,
@@ -115,20 +115,20 @@ pub struct Export {
     pub group: Option<String>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct SolutionFile {
     pub name: String,
     pub text: String,
 }
 
 /// Says what an import of the same would do.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Check {
     #[serde(flatten)]
     pub import: Import,
 }
 
-#[derive(Debug, Default, Serialize, TS)]
+#[derive(Debug, Default, Serialize, Deserialize, TS)]
 pub struct FileReport {
     pub diagnostics: Vec<Diagnostic>,
     pub format: FileFormat,
@@ -139,7 +139,7 @@ pub struct FileReport {
     pub left_out: Vec<LeftOut>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ImportOutcome {
     pub name: String,
     /// It would be a new revision of a solution that is there.
@@ -157,13 +157,13 @@ pub struct Checked {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct GetDesign {
     pub solution: Option<String>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct DesignView {
     pub revision: i64,
     /// What the last change did.
@@ -175,7 +175,7 @@ pub struct DesignView {
 }
 
 /// Saves an edit as a new revision.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct EditDesign {
     pub solution: Option<String>,
@@ -189,7 +189,7 @@ pub struct EditDesign {
 }
 
 /// Saves an earlier revision again as the newest.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct Restore {
     pub solution: Option<String>,
@@ -197,7 +197,7 @@ pub struct Restore {
     pub to: i64,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct GetHistory {
     pub solution: Option<String>,
@@ -208,13 +208,13 @@ pub struct GetHistory {
 }
 
 /// Newest first.
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct History {
     pub revisions: Vec<RevisionSummary>,
     pub more: bool,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct Compare {
     pub solution: Option<String>,
@@ -223,37 +223,37 @@ pub struct Compare {
     pub to: Option<i64>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Changes {
     pub changes: Vec<Change>,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct GetTransport {
     pub solution: Option<String>,
     pub topic: String,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct TransportForm {
     pub rows: Vec<TransportRow>,
     pub presets: Vec<PresetRow>,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct SuggestPatterns {
     pub solution: Option<String>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Patterns {
     pub patterns: Vec<String>,
     pub tree: Vec<PatternChoice>,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct CoverPattern {
     pub solution: Option<String>,
@@ -261,14 +261,14 @@ pub struct CoverPattern {
 }
 
 /// The declared topics that a pattern covers.
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Cover {
     pub topics: Vec<String>,
     pub problem: Option<String>,
 }
 
 /// What a topic or a party becomes on a broker. It connects to none.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct ListObjects {
     pub solution: Option<String>,
@@ -276,7 +276,7 @@ pub struct ListObjects {
     pub element: Element,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Objects {
     pub objects: Vec<BrokerObject>,
 }
@@ -302,5 +302,5 @@ pub struct Layout {
     pub positions: BTreeMap<String, Point>,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct GroupDefaults {}

@@ -20,6 +20,7 @@ pub(crate) async fn edit(context: &Context, request: EditDesign) -> Result<Desig
     let renames = request.edit.renames();
     let (solution, summary) = harebell_model::edit::apply(&base.solution, request.edit, deployed.as_deref())?;
     if request.dry_run {
+        context.require_change(Some(&base.solution), &solution)?;
         return view(context, Revision { solution: solution.into(), summary, ..base }).await;
     }
     save_renaming(context, &solution, Some(base), &summary, renames).await

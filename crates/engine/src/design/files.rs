@@ -95,10 +95,12 @@ async fn solution_file(context: &Context, request: Import, report: &mut FileRepo
         Some(head) => Some(context.revision(&head.id, head.revision).await?),
         None => None,
     };
+    base.iter().try_for_each(|base| context.require_view_of(&base.solution))?;
     // Alert rules take effect as soon as they are saved, with no deployment to look over first.
     let new =
         solution.channels.iter().filter(|it| base.as_ref().is_none_or(|base| !base.solution.channels.contains(it)));
-    report.diagnostics.extend(new.flat_map(|channel| {
+    // Which variables are set is for an administrator to know, and nobody else may save a channel.
+    report.diagnostics.extend(new.filter(|_| context.caller.is_administrator()).flat_map(|channel| {
         let set = channel.variables().into_iter().filter(|variable| std::env::var_os(variable).is_some());
         set.filter(|variable| channel.destination() != format!("${variable}")).map(|variable| {
             let message =
@@ -161,7 +163,9 @@ async fn receiver(context: &Context, name: String, local: GroupSettings) -> Resu
         .find(|head| [&head.name, &head.id].contains(&&name.trim().to_string()))
     {
         Some(head) => {
-            context.revision(&head.id, head.revision).await.map(|base| (Solution::clone(&base.solution), Some(base)))
+            let base = context.revision(&head.id, head.revision).await?;
+            context.require_view_of(&base.solution)?;
+            Ok((Solution::clone(&base.solution), Some(base)))
         }
         None => Ok((solutions::empty(name, "Local".into(), local)?, None)),
     }

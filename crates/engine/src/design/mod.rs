@@ -44,6 +44,7 @@ async fn save_renaming(
     let revision = match base {
         Some(base) if *base.solution == *solution => base,
         base => {
+            context.require_change(base.as_ref().map(|base| &*base.solution), solution)?;
             if let Some(base) = base.as_ref().filter(|_| renames.is_empty()) {
                 renames = compare::renames(&base.solution, solution);
             }

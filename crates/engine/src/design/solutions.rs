@@ -1,5 +1,6 @@
 //! Whole solutions: lists, starts, duplicates and deletes them.
 
+use harebell_model::access::{self, Reach, Role};
 use harebell_model::edit::{self, Edit};
 use harebell_model::group::GroupSettings;
 use harebell_model::solution::{Element, Solution};
@@ -11,10 +12,11 @@ use crate::engine::Event;
 use crate::error::{ApiError, ErrorCode, Result};
 
 pub(crate) async fn list(context: &Context, _: ListSolutions) -> Result<Solutions> {
-    let mut solutions = Vec::new();
-    for head in context.store.solutions().await? {
+    let (mut solutions, may_view) = (Vec::new(), |reach: Reach| context.caller.may(Role::Viewer, reach));
+    for head in context.store.solutions().await?.into_iter().filter(|head| may_view(Reach::PartOf(&head.id))) {
         let revision = context.revision(&head.id, head.revision).await?;
         let groups = (revision.solution.groups.iter())
+            .filter(|group| may_view(Reach::Group(&head.id, &group.name)))
             .map(|group| GroupSummary {
                 name: group.name.clone(),
                 local: group.settings.local,
@@ -31,7 +33,9 @@ pub(crate) async fn list(context: &Context, _: ListSolutions) -> Result<Solution
             demo,
         });
     }
-    Ok(Solutions { solutions, deleted: context.store.deleted_solutions().await? })
+    let mut deleted = context.store.deleted_solutions().await?;
+    deleted.retain(|it| may_view(Reach::Solution(&it.id)));
+    Ok(Solutions { solutions, deleted })
 }
 
 pub(crate) async fn create(context: &Context, request: CreateSolution) -> Result<DesignView> {
@@ -72,6 +76,7 @@ pub(crate) async fn undelete(context: &Context, request: UndeleteSolution) -> Re
 
 pub(crate) async fn connect(context: &Context, request: Connect) -> Result<DesignView> {
     let solution = empty(request.name, request.group, request.settings)?;
+    context.require_known_files(None, access::files(&solution))?;
     let (group, connections) = (&solution.groups[0], &context.connections);
     let typed = request.password.map(|password| password.0).filter(|_| !group.settings.local);
     match &typed {

@@ -12,13 +12,13 @@ use crate::design::api::DesignView;
 use crate::scope::Scope;
 
 /// Everything in the group's vhost, whoever made it. It takes every listing of the broker.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Explore {
     #[serde(flatten)]
     pub scope: Scope,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Explored {
     pub vhost: String,
     pub broker_version: String,
@@ -27,7 +27,7 @@ pub struct Explored {
 }
 
 /// Makes the solution's plain objects those of the group's vhost. The broker is not changed.
-#[derive(Debug, Clone, Deserialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct Adopt {
     #[serde(flatten)]
@@ -38,7 +38,7 @@ pub struct Adopt {
     pub dry_run: Option<bool>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Adopted {
     pub design: DesignView,
     /// How many objects are new to the solution.
@@ -49,7 +49,7 @@ pub struct Adopted {
 }
 
 /// The objects that the solution becomes, plain and designed. It connects to no broker.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct DrawObjects {
     /// With no group, the first.
     #[serde(flatten)]
@@ -57,7 +57,7 @@ pub struct DrawObjects {
 }
 
 /// Says which queues would get a message. Nothing is sent.
-#[derive(Debug, Clone, Deserialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct Trace {
     #[serde(flatten)]

@@ -9,6 +9,7 @@ use super::api::*;
 use super::resubmit::claims;
 use super::search::{self, Criteria};
 use super::{announce_change, page_size};
+use crate::Role;
 use crate::dispatch::Context;
 use crate::error::{ApiError, ErrorCode, Result};
 
@@ -46,7 +47,10 @@ pub(crate) async fn list(context: &Context, request: ListFailed) -> Result<Faile
     let offset = request.offset.unwrap_or(0);
     let page = Page { limit: page_size(request.limit), offset, oldest_first: request.oldest_first };
     let query = search::query(context, &key, &request.filter).await?;
-    let (total, messages) = context.store.list_failed(&query, page).await?;
+    let (total, mut messages) = context.store.list_failed(&query, page).await?;
+    if !context.caller.may_in(Role::Reader, &key) {
+        messages.iter_mut().for_each(|row| row.preview.clear());
+    }
     Ok(FailedPage { total, messages })
 }
 

@@ -120,10 +120,11 @@ impl Versions {
         self.properties.iter().flat_map(|edited| message::differences(&self.original.properties, edited)).collect()
     }
 
-    async fn show(self, engine: &Shared) -> Result<FailedMessage> {
-        let (chain, actions) =
-            (engine.store.failed_chain(self.row.id).await?, engine.store.audit_of_message(self.row.id).await?);
-        let target = engine.target_of(&self.row.key).await.ok();
+    async fn show(self, context: &Context) -> Result<FailedMessage> {
+        let (mut chain, actions) =
+            (context.store.failed_chain(self.row.id).await?, context.store.audit_of_message(self.row.id).await?);
+        chain.retain(|row| context.caller.may_in(crate::Role::Reader, &row.key));
+        let target = context.target_of(&self.row.key).await.ok();
         let username = target.map(|target| target.group.settings.username).unwrap_or_default();
         aside(move || {
             let current = self.properties.as_ref().unwrap_or(&self.original.properties);

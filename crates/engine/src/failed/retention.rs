@@ -61,7 +61,7 @@ pub(crate) async fn keep_tidy(engine: Engine) {
     while engine.stopping.run_until_cancelled(tokio::time::sleep(pause)).await.is_some() {
         let tidying = async {
             for key in engine.store.groups_with_failed().await? {
-                remove(&engine, &key, "Harebell", &Job::begin(&engine, None)?).await?;
+                remove(&engine, &key, "Harebell", &Job::unattended(&engine)).await?;
             }
             Ok::<(), ApiError>(())
         };

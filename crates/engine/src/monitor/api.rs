@@ -10,13 +10,13 @@ use ts_rs::TS;
 use crate::error::ApiError;
 use crate::scope::Scope;
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct GetStatus {
     #[serde(flatten)]
     pub scope: Scope,
 }
 
-#[derive(Debug, Clone, Default, Serialize, TS)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
 pub struct BrokerStatus {
     /// Every topic is in memory and the group has no broker, so the rest is empty.
     pub in_memory: bool,
@@ -35,7 +35,7 @@ pub struct Refresh {
 }
 
 /// Whether the group is read, recorded and alerted on with nobody looking. With no `on`, it only says.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct SetMonitoring {
     #[serde(flatten)]
@@ -43,7 +43,7 @@ pub struct SetMonitoring {
     pub on: Option<bool>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Monitoring {
     pub on: bool,
     /// A window or a server on this data folder is doing it now.
@@ -51,7 +51,7 @@ pub struct Monitoring {
 }
 
 /// Every queue of the group's vhost, whoever made it.
-#[derive(Debug, Default, Deserialize, TS)]
+#[derive(Debug, Default, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct ListQueues {
     #[serde(flatten)]
@@ -60,7 +60,7 @@ pub struct ListQueues {
     pub known: Option<i64>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Queues {
     pub queues: Vec<QueueRow>,
     pub observed_at: i64,
@@ -84,14 +84,14 @@ pub struct Trends {
     pub depths: Vec<Vec<Option<f64>>>,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ShowQueue {
     #[serde(flatten)]
     pub scope: Scope,
     pub queue: String,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct QueueDetail {
     pub observed_at: i64,
     pub queue: QueueRow,
@@ -102,7 +102,7 @@ pub struct QueueDetail {
 }
 
 /// Drops a queue's ready messages for good.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct Purge {
     #[serde(flatten)]
@@ -112,18 +112,18 @@ pub struct Purge {
     pub queue: String,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Purged {
     pub purged: u32,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct GetOverview {
     #[serde(flatten)]
     pub scope: Scope,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Overview {
     pub observed_at: i64,
     pub totals: Totals,
@@ -135,19 +135,19 @@ pub struct Overview {
     pub interval: u64,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ListExchanges {
     #[serde(flatten)]
     pub scope: Scope,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Exchanges {
     pub observed_at: i64,
     pub exchanges: Vec<ExchangeView>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ExchangeView {
     #[serde(flatten)]
     pub row: ExchangeRow,
@@ -158,13 +158,13 @@ pub struct ExchangeView {
 }
 
 /// It answers also when the broker does not.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct GetHealth {
     #[serde(flatten)]
     pub scope: Scope,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Health {
     pub observed_at: i64,
     /// Of the whole group.
@@ -178,7 +178,7 @@ pub struct Health {
     pub edges: Vec<EdgeRate>,
 }
 
-#[derive(Debug, Clone, Serialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct Offline {
     pub error: ApiError,
     pub since: i64,
@@ -187,7 +187,7 @@ pub struct Offline {
 }
 
 /// A finding, with the time for which it held.
-#[derive(Debug, Clone, Serialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct HealthEvent {
     #[serde(flatten)]
     pub finding: Finding,
@@ -196,7 +196,7 @@ pub struct HealthEvent {
     pub ended_at: Option<i64>,
 }
 
-#[derive(Debug, Clone, Serialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct EndpointHealth {
     #[serde(flatten)]
     pub endpoint: Endpoint,
@@ -212,14 +212,14 @@ pub struct EndpointHealth {
     pub warnings: u32,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ShowEndpoint {
     #[serde(flatten)]
     pub scope: Scope,
     pub endpoint: Endpoint,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct EndpointDetail {
     pub health: EndpointHealth,
     /// A topic's are those of its senders and receivers.
@@ -231,7 +231,7 @@ pub struct EndpointDetail {
 }
 
 /// Those that last, then the others, newest first.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct ListEvents {
     #[serde(flatten)]
@@ -240,14 +240,14 @@ pub struct ListEvents {
     pub limit: Option<u32>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct HealthEvents {
     pub events: Vec<HealthEvent>,
 }
 
 /// Closes the connections of a party, or of a queue's consumers. What they hold goes back to its queue, and a party
 /// connects again by itself.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct Restart {
     #[serde(flatten)]
@@ -257,12 +257,12 @@ pub struct Restart {
     pub endpoint: Endpoint,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Restarted {
     pub connections: Vec<ClosedConnection>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ClosedConnection {
     pub connection: ConnectionRow,
     /// Why it is still open.
@@ -270,16 +270,16 @@ pub struct ClosedConnection {
 }
 
 /// Every metric of every source.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ListMetrics {}
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Metrics {
     pub measures: Vec<Measure>,
 }
 
 /// Recorded figures up to now. It needs no broker.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct GetSeries {
     #[serde(flatten)]
     pub scope: Scope,
@@ -290,28 +290,28 @@ pub struct GetSeries {
 }
 
 /// Value `n` is the mean from `start + n * step`, in Unix milliseconds. There are at most 1,500, and null is a gap.
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Series {
     pub start: i64,
     pub step: i64,
     pub lines: Vec<Line>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Line {
     #[serde(flatten)]
     pub measure: Measure,
     pub values: Vec<Option<f32>>,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct GetDashboard {
     #[serde(flatten)]
     pub scope: Scope,
 }
 
 /// Pins a chart, moves it, or takes it off.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct PinChart {
     #[serde(flatten)]
@@ -322,14 +322,14 @@ pub struct PinChart {
     pub position: Option<usize>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Dashboard {
     /// At most 50.
     pub charts: Vec<Chart>,
 }
 
 /// The first request starts listening, and ten minutes without one end it. The broker keeps no past lines for us.
-#[derive(Debug, Default, Deserialize, TS)]
+#[derive(Debug, Default, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct TailLog {
     #[serde(flatten)]
@@ -353,7 +353,7 @@ pub enum LogLevel {
     Critical,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct BrokerLog {
     /// Whether a node sends its log to the exchange. Null when the user may not see that.
     pub enabled: Option<bool>,
@@ -367,7 +367,7 @@ pub struct BrokerLog {
     pub last: u64,
 }
 
-#[derive(Debug, Clone, Serialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct LogLine {
     pub number: u64,
     /// When it arrived.

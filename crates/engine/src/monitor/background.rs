@@ -42,8 +42,11 @@ pub(crate) async fn state(engine: &Shared, target: &Target) -> Result<Monitoring
 }
 
 async fn is_on(engine: &Shared, target: &Target) -> Result<bool> {
-    let has_rules = || target.revision.solution.alerts.iter().any(|rule| rule.applies_in(&target.group.name));
-    Ok(engine.store.is_monitored(&target.key).await?.unwrap_or_else(has_rules))
+    if let Some(is_on) = engine.store.is_monitored(&target.key).await? {
+        return Ok(is_on);
+    }
+    let has_rules = target.revision.solution.alerts.iter().any(|rule| rule.applies_in(&target.group.name));
+    Ok(has_rules || !alerts::personal::Personal::of(engine, &target.key).await?.rules.is_empty())
 }
 
 fn lock_path(engine: &Shared, key: &GroupKey) -> PathBuf {

@@ -100,12 +100,22 @@ impl Monitors {
         })
     }
 
+    /// Another group may have to be monitored.
+    pub fn wake(&self) {
+        self.switched.notify_one();
+    }
+
     /// Makes the next request read the broker.
     pub fn outdate(&self, key: &GroupKey) {
         locked(&self.groups).get(key).map(|monitor| monitor.generation.fetch_add(1, Relaxed));
     }
 
-    /// The same, after a change to the topology.
+    /// It rises whenever that is asked for.
+    pub fn generation(&self, target: &Target) -> u64 {
+        self.of(target).generation.load(Relaxed)
+    }
+
+    /// The same as `outdate`, after a change to the topology.
     pub fn outdate_topology(&self, key: &GroupKey) {
         locked(&self.groups).get(key).inspect(|monitor| monitor.drift.forget());
         self.outdate(key);

@@ -11,14 +11,14 @@ use crate::failed::api::Body;
 use crate::scope::Scope;
 
 /// The newest design as a manifest, for the parties of a group with `manifest = false`.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ExportManifest {
     #[serde(flatten)]
     pub scope: Scope,
 }
 
 /// Sends one message, or many alike, through the party's test client if that is open. It stops at the first error.
-#[derive(Debug, Clone, Deserialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct SendMessages {
     #[serde(flatten)]
@@ -40,7 +40,7 @@ pub struct SendMessages {
     pub rate: Option<f64>,
 }
 
-#[derive(Debug, Default, Serialize, TS)]
+#[derive(Debug, Default, Serialize, Deserialize, TS)]
 pub struct Sent {
     pub sent: u64,
     /// Tried, and refused, unanswered or never sent.

@@ -45,8 +45,11 @@ impl Engine {
     /// Connects as a party, for a face that brings a handler of its own. That is no command, as it cannot cross HTTP.
     /// Drain the party before the engine's shutdown. It comes with what the user should know.
     pub async fn join(&self, caller: &Caller, scope: &Scope, party: &str) -> Result<(Party, Vec<String>)> {
-        caller.require(Role::Operator, "Receiving")?;
-        let party = join(self, &self.target(scope).await?, party).await?;
+        let target = self.target(scope).await?;
+        [Role::Operator, Role::Reader]
+            .into_iter()
+            .try_for_each(|role| caller.require_in(role, &target.key, "Receiving"))?;
+        let party = join(self, &target, party).await?;
         let rules = hosting::rules(&party);
         let received: Vec<_> = rules.topics.values().filter(|topic| topic.is_received()).collect();
         let idle = received.is_empty().then(|| format!("{} receives nothing in the deployed design", rules.party));

@@ -5,7 +5,7 @@ use harebell_model::routing::{Sample, TestResult};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct Simulate {
     pub solution: Option<String>,
@@ -14,19 +14,19 @@ pub struct Simulate {
     pub sample: Sample,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct RunTests {
     pub solution: Option<String>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct TestResults {
     pub tests: Vec<TestResult>,
 }
 
 /// Takes any draft. Without a sample it finds only the rows that are invalid.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct TryCondition {
     pub condition: Condition,
@@ -34,7 +34,7 @@ pub struct TryCondition {
 }
 
 /// Parents first, so the first row is the whole condition.
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ConditionRows {
     pub rows: Vec<ConditionRow>,
 }
@@ -50,7 +50,7 @@ pub struct ConditionForm {
 }
 
 /// Reads a condition as a solution file has it inline.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ParseCondition {
     pub text: String,
 }

@@ -1,5 +1,4 @@
 use harebell_engine::api::ErrorCode;
-use harebell_engine::{Caller, Role};
 use serde_json::json;
 
 use crate::{App, SHOP};
@@ -80,14 +79,9 @@ async fn an_invalid_design_is_not_planned() {
 }
 
 #[tokio::test]
-async fn the_dispatcher_checks_the_name_the_request_and_the_role() {
+async fn the_dispatcher_checks_the_name_and_the_request() {
     let app = App::with_shop().await;
     assert_eq!(app.refused("design.guess", json!({})).await, ErrorCode::UnknownCommand);
     let mistyped = json!({ "selection": { "all": { "serach": "one order" } } });
     assert_eq!(app.refused("failed.resubmit", mistyped).await, ErrorCode::InvalidRequest);
-
-    let operator = Caller { name: "operator".into(), role: Role::Operator };
-    assert!(app.engine.call(&operator, "design.get", json!({})).await.is_ok());
-    let refused = app.engine.call(&operator, "design.restore", json!({ "to": 1 })).await;
-    assert_eq!(refused.unwrap_err().code, ErrorCode::Forbidden);
 }

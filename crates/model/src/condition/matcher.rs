@@ -3,7 +3,7 @@
 //! A row that cannot be decided leaves its branch undecided only where it could have changed the answer. So a test of
 //! the content type guards a JSONPath beside it, whichever comes first.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
@@ -45,7 +45,7 @@ pub enum Undecided {
 pub type Decision = Result<bool, Undecided>;
 
 /// One line of a condition, and what it made of a message.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct ConditionRow {
     /// Child indexes from the root. The child of a `not` is 0.
     pub path: Vec<usize>,

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Hazard, Vhost, layout};
@@ -11,7 +11,7 @@ use crate::names::OWNER_ARGUMENT;
 use crate::plain::{Plain, PlainBinding, PlainPolicy, TypedArguments, is_reserved};
 use crate::topology::{Arguments, Binding, Destination, Policy};
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ObjectGraph {
     /// A built-in exchange is left out while nothing uses it.
     pub nodes: Vec<ObjectNode>,
@@ -22,7 +22,7 @@ pub struct ObjectGraph {
     pub marked_bindings: Vec<TitledBinding>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ObjectNode {
     pub kind: Destination,
     pub name: String,
@@ -49,7 +49,7 @@ keywords!(
 );
 
 /// All that leads from one card to another in one way.
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ObjectLink {
     /// Places in `nodes`.
     pub from: usize,
@@ -62,14 +62,14 @@ pub struct ObjectLink {
 
 keywords!(LinkKind { Binding = "binding", DeadLetter = "dead_letter", Alternate = "alternate" });
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct TitledBinding {
     /// Its name as an element.
     pub title: String,
     pub binding: PlainBinding,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct PolicyUse {
     pub policy: PlainPolicy,
     pub standing: Standing,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use petgraph::graph::{DiGraph, NodeIndex};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::routes::has_wildcard;
@@ -14,7 +14,7 @@ use crate::plain::catalogue::{self, Removed};
 use crate::solution::Element;
 use crate::topology::{Binding, Destination};
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 pub struct Hazard {
     pub kind: HazardKind,
     /// Messages can be lost as things stand.

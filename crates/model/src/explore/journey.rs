@@ -12,7 +12,7 @@ use crate::solution::Element;
 use crate::topology::Destination;
 use crate::{limits, listed};
 
-#[derive(Debug, Clone, Default, Deserialize, TS)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
 #[serde(default, deny_unknown_fields)]
 pub struct Publication {
     /// Empty for the default exchange.
@@ -21,7 +21,7 @@ pub struct Publication {
     pub headers: TypedArguments,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Journey {
     pub summary: String,
     /// Each gets one copy.
@@ -31,7 +31,7 @@ pub struct Journey {
     pub hops: Vec<Hop>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Hop {
     pub from: Element,
     pub to: Element,

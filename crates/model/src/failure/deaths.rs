@@ -1,6 +1,6 @@
 //! The broker's own record of a message's dead-lettering.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::UNKNOWN;
@@ -8,7 +8,7 @@ use crate::message::{Properties, Table, Value};
 use crate::names::DEATH_HEADER;
 
 /// One entry of RabbitMQ's `x-death` header.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Death {
     pub queue: String,
     pub reason: String,

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ts_rs::TS;
 
@@ -20,7 +20,7 @@ use crate::words::counted;
 const LISTS: [&str; 4] = ["exchanges", "queues", "bindings", "policies"];
 const ERRORS: usize = 100;
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct VhostChoice {
     pub name: String,
     pub objects: usize,

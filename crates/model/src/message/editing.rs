@@ -10,7 +10,7 @@ use ts_rs::TS;
 use super::{Field, Properties, Value};
 use crate::limits;
 
-#[derive(Debug, Clone, Deserialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 #[serde(deny_unknown_fields)]
 pub struct FieldChange {
     pub name: String,
@@ -22,7 +22,7 @@ pub struct FieldChange {
     pub value: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct FieldDifference {
     pub is_header: bool,
     pub name: String,

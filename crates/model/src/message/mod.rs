@@ -5,8 +5,10 @@ mod json;
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+
+use crate::phrase::{self, Phrase};
 
 pub use self::editing::{FieldChange, FieldDifference, check_short, differences, format_time, parse_time};
 
@@ -80,11 +82,12 @@ impl Properties {
 }
 
 /// A property or a header as text.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Field {
     pub name: String,
     #[serde(rename = "type")]
-    pub kind: &'static str,
+    #[serde(deserialize_with = "phrase::one")]
+    pub kind: Phrase,
     pub value: String,
     /// An array or a table as it is edited: JSON that names the type of each number.
     #[serde(skip_serializing_if = "Option::is_none")]

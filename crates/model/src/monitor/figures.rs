@@ -1,6 +1,6 @@
 //! One reading of a vhost. Rates are messages a second, and sizes are bytes.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::HealthState;
@@ -39,7 +39,7 @@ impl Picture {
     }
 }
 
-#[derive(Debug, Clone, Default, Serialize, TS)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
 pub struct QueueRow {
     pub name: String,
     pub queue_type: Option<String>,
@@ -83,7 +83,7 @@ keywords!(
 );
 
 /// What the reasoning needs, and a grid does not.
-#[derive(Debug, Clone, Default, Serialize, TS)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
 pub struct QueueFacts {
     pub node: Option<String>,
     pub policy: Option<String>,
@@ -160,7 +160,7 @@ impl QueueRow {
     }
 }
 
-#[derive(Debug, Clone, Default, Serialize, TS)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
 pub struct ExchangeRow {
     /// Empty for the default exchange.
     pub name: String,
@@ -177,7 +177,7 @@ pub struct ExchangeRow {
     pub rate_out: Option<f64>,
 }
 
-#[derive(Debug, Clone, Default, Serialize, TS)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
 pub struct NodeRow {
     pub name: String,
     pub running: Option<bool>,
@@ -211,7 +211,7 @@ pub struct NodeRow {
     pub disk_growth: Option<f64>,
 }
 
-#[derive(Debug, Clone, Default, Serialize, TS)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
 pub struct ConnectionRow {
     /// The broker's name for it.
     pub name: String,
@@ -240,7 +240,7 @@ impl ConnectionRow {
 }
 
 /// Of the vhost. A queue that the broker has yet to measure is left out, and with none measured a sum is null.
-#[derive(Debug, Clone, Default, Serialize, TS)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, TS)]
 pub struct Totals {
     /// Without streams, like the next.
     pub ready: Option<u64>,

@@ -1,11 +1,12 @@
 //! The figures that can be charted and alerted on.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{ExchangeRow, NodeRow, Picture, QueueRow};
 use crate::Keyword;
 use crate::keyword::keywords;
+use crate::phrase::{self, Phrase};
 
 keywords!(
     /// `broker` is the group's vhost as a whole.
@@ -57,13 +58,15 @@ keywords!(
 );
 
 /// A metric of one source.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
 pub struct Measure {
     pub source: Source,
     pub metric: Metric,
     pub unit: Unit,
-    pub label: &'static str,
-    pub help: &'static str,
+    #[serde(deserialize_with = "phrase::one")]
+    pub label: Phrase,
+    #[serde(deserialize_with = "phrase::one")]
+    pub help: Phrase,
 }
 
 macro_rules! measures {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Picture;
@@ -11,7 +11,7 @@ use crate::diagram::Edge;
 use crate::names::Names;
 use crate::solution::Direction;
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct EdgeRate {
     pub party: String,
     pub topic: String,

@@ -17,7 +17,7 @@ use crate::solution::Element;
 use crate::topology::{Binding, Destination, Exchange, Policy, Queue, argument};
 use crate::{Keyword, limits};
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Plain {
     pub exchanges: Vec<PlainExchange>,
     pub queues: Vec<PlainQueue>,

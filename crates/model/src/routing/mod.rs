@@ -6,7 +6,7 @@ mod words;
 use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use self::sample::{RoutingTest, Sample};
@@ -26,7 +26,7 @@ pub struct Router<'a> {
     listeners: HashMap<&'a str, Vec<&'a Party>>,
 }
 
-#[derive(Debug, Clone, Serialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct Routing {
     pub receivers: Vec<String>,
     pub summary: String,
@@ -36,7 +36,7 @@ pub struct Routing {
     pub parties: Vec<PartyRoute>,
 }
 
-#[derive(Debug, Clone, Serialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct PartyRoute {
     pub party: String,
     pub outcome: RouteOutcome,
@@ -58,7 +58,7 @@ keywords!(
     }
 );
 
-#[derive(Debug, Clone, Serialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct SubscriptionRoute {
     pub index: usize,
     pub pattern: String,
@@ -67,11 +67,16 @@ pub struct SubscriptionRoute {
     pub condition: Option<String>,
     /// Empty unless the pattern matches.
     pub rows: Vec<ConditionRow>,
-    #[serde(skip)]
+    #[serde(skip, default = "unread")]
     decision: Decision,
 }
 
-#[derive(Debug, Clone, Serialize, TS)]
+/// Only the process that has routed the message looks at a decision.
+fn unread() -> Decision {
+    Ok(false)
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct TestResult {
     pub name: String,
     pub passed: bool,

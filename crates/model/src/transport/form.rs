@@ -1,9 +1,10 @@
 //! A topic's transport as the rows of a form, so that no face needs to know which property depends on which.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Bound, Input, Kind, Poison, QueueType, Section, Transaction, Transport};
+use crate::phrase::{self, Phrase};
 use crate::solution::{Solution, Topic};
 
 pub fn form(solution: &Solution, topic: &Topic) -> Vec<TransportRow> {
@@ -36,12 +37,15 @@ pub fn form(solution: &Solution, topic: &Topic) -> Vec<TransportRow> {
     rows.collect()
 }
 
-#[derive(Debug, Clone, Serialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct TransportRow {
-    pub key: &'static str,
-    pub label: &'static str,
+    #[serde(deserialize_with = "phrase::one")]
+    pub key: Phrase,
+    #[serde(deserialize_with = "phrase::one")]
+    pub label: Phrase,
     pub section: Section,
-    pub help: &'static str,
+    #[serde(deserialize_with = "phrase::one")]
+    pub help: Phrase,
     pub input: Input,
     /// Null stands for no limit.
     pub default: Option<String>,
@@ -51,7 +55,7 @@ pub struct TransportRow {
     pub overrides: Vec<GroupValue>,
 }
 
-#[derive(Debug, Clone, Serialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct GroupValue {
     pub group: String,
     pub value: String,

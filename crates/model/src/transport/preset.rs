@@ -1,11 +1,12 @@
 //! Presets: several transport properties, chosen together for one aim.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{Transport, TransportSettings};
 use crate::Keyword;
 use crate::keyword::keywords;
+use crate::phrase::{self, Phrase};
 
 keywords!(Preset { Safe = "safe", Ordered = "ordered", Fast = "fast" });
 
@@ -66,19 +67,24 @@ impl Preset {
     }
 }
 
-#[derive(Debug, Clone, Serialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct PresetRow {
     pub preset: Preset,
-    pub label: &'static str,
-    pub help: &'static str,
+    #[serde(deserialize_with = "phrase::one")]
+    pub label: Phrase,
+    #[serde(deserialize_with = "phrase::one")]
+    pub help: Phrase,
     pub settings: Vec<PresetSetting>,
     /// The topic already has every one of the settings.
     pub active: bool,
 }
 
-#[derive(Debug, Clone, Serialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct PresetSetting {
-    pub key: &'static str,
-    pub label: &'static str,
-    pub value: &'static str,
+    #[serde(deserialize_with = "phrase::one")]
+    pub key: Phrase,
+    #[serde(deserialize_with = "phrase::one")]
+    pub label: Phrase,
+    #[serde(deserialize_with = "phrase::one")]
+    pub value: Phrase,
 }

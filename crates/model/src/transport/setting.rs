@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::Keyword;
@@ -14,10 +14,13 @@ pub(super) trait Setting: Copy {
 }
 
 /// The control that edits a property.
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Input {
-    Choice { choices: Vec<&'static str> },
+    Choice {
+        #[serde(deserialize_with = "crate::phrase::many")]
+        choices: Vec<crate::phrase::Phrase>,
+    },
     Switch,
     Number,
     Duration,

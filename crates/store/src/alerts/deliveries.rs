@@ -1,7 +1,7 @@
 //! The outbox of notifications. Any process may send from it: it claims one first, for a while.
 
 use harebell_model::alerts::{DESKTOP, Notice};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::groups::GroupKey;
@@ -10,7 +10,7 @@ use crate::{Json, Result, Store, json, now};
 /// Milliseconds after which a claim is taken for that of a process that has died.
 const CLAIM: i64 = 60_000;
 
-#[derive(Debug, Clone, Serialize, TS, sqlx::FromRow)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS, sqlx::FromRow)]
 pub struct Delivery {
     pub id: i64,
     pub channel: String,
@@ -24,16 +24,17 @@ pub struct Delivery {
     pub tried_at: Option<i64>,
     /// Why the last attempt failed.
     pub error: Option<String>,
+    /// It does not leave the process that has read it.
     #[serde(skip)]
     #[sqlx(try_from = "String")]
-    pub notice: Json<Notice>,
+    pub notice: Json<Option<Notice>>,
     #[serde(skip)]
     #[sqlx(flatten)]
     pub key: GroupKey,
 }
 
 /// `failed` has been given up. `dismissed` was stopped by someone, or was for a desktop with no window open.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS, sqlx::Type)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
 #[sqlx(rename_all = "snake_case")]
 pub enum DeliveryState {
@@ -73,8 +74,8 @@ impl Store {
 
     /// Makes all that wait for a channel due now, as when it has been mended.
     pub async fn hurry_deliveries(&self, solution: &str, channel: &str) -> Result<()> {
-        let hurry =
-            "UPDATE deliveries SET due_at = min(due_at, ?) WHERE state = 'pending' AND solution = ? AND channel = ?";
+        let hurry = "UPDATE deliveries SET due_at = min(due_at, ?)
+                     WHERE state = 'pending' AND solution = ? AND instr(channel || '@', ? || '@') = 1";
         sqlx::query(hurry).bind(now()).bind(solution).bind(channel).execute(&self.writer).await?;
         Ok(())
     }
@@ -104,32 +105,48 @@ impl Store {
     }
 
     /// Claims one that has failed at least once and is not being sent, whenever it is due.
-    pub async fn reclaim_delivery(&self, key: &GroupKey, id: i64) -> Result<Option<Delivery>> {
-        let claim =
+    pub async fn reclaim_delivery(&self, key: &GroupKey, user: &str, id: i64) -> Result<Option<Delivery>> {
+        let claim = concat!(
             "UPDATE deliveries SET held_until = ?1 + ?2, state = 'pending' WHERE solution = ?3 AND group_name = ?4
-                         AND id = ?5 AND state != 'sent' AND attempts > 0 AND held_until <= ?1 RETURNING *";
+                 AND id = ?5 AND state != 'sent' AND attempts > 0 AND held_until <= ?1 AND ",
+            not_of_others!("channel", "?6"),
+            " RETURNING *"
+        );
         let query = sqlx::query_as(claim).bind(now()).bind(CLAIM).bind(&key.solution).bind(&key.group).bind(id);
-        Ok(query.fetch_all(&self.writer).await?.pop())
+        Ok(query.bind(user).fetch_all(&self.writer).await?.pop())
     }
 
     /// False if it has been sent, or does not exist.
-    pub async fn dismiss_delivery(&self, key: &GroupKey, id: i64) -> Result<bool> {
-        let update = "UPDATE deliveries SET state = 'dismissed' WHERE solution = ? AND group_name = ? AND id = ? AND state != 'sent'";
-        let query = sqlx::query(update).bind(&key.solution).bind(&key.group).bind(id);
+    pub async fn dismiss_delivery(&self, key: &GroupKey, user: &str, id: i64) -> Result<bool> {
+        let update = concat!(
+            "UPDATE deliveries SET state = 'dismissed' WHERE solution = ?1 AND group_name = ?2 AND id = ?3 AND state != 'sent' AND ",
+            not_of_others!("channel", "?4")
+        );
+        let query = sqlx::query(update).bind(&key.solution).bind(&key.group).bind(id).bind(user);
         Ok(query.execute(&self.writer).await?.rows_affected() > 0)
     }
 
-    pub async fn deliveries(&self, key: &GroupKey, limit: u32) -> Result<Vec<Delivery>> {
-        let query =
-            "SELECT * FROM deliveries WHERE id IN (SELECT id FROM deliveries WHERE solution = ? AND group_name = ?
-                         ORDER BY state IN ('sent', 'dismissed'), id DESC LIMIT ?)
-                     ORDER BY state IN ('sent', 'dismissed'), id DESC";
-        Ok(sqlx::query_as(query).bind(&key.solution).bind(&key.group).bind(limit).fetch_all(&self.pool).await?)
+    pub async fn deliveries(&self, key: &GroupKey, user: &str, limit: u32) -> Result<Vec<Delivery>> {
+        let query = concat!(
+            "SELECT * FROM deliveries WHERE id IN (SELECT id FROM deliveries WHERE solution = ?1 AND group_name = ?2 AND ",
+            not_of_others!("channel", "?3"),
+            " ORDER BY state IN ('sent', 'dismissed'), id DESC LIMIT ?4) ORDER BY state IN ('sent', 'dismissed'), id DESC"
+        );
+        Ok(sqlx::query_as(query)
+            .bind(&key.solution)
+            .bind(&key.group)
+            .bind(user)
+            .bind(limit)
+            .fetch_all(&self.pool)
+            .await?)
     }
 
-    pub async fn count_undelivered(&self, key: &GroupKey) -> Result<i64> {
-        let query = "SELECT count(*) FROM deliveries
-                     WHERE solution = ? AND group_name = ? AND state IN ('pending', 'failed') AND attempts > 0";
-        Ok(sqlx::query_scalar(query).bind(&key.solution).bind(&key.group).fetch_one(&self.pool).await?)
+    pub async fn count_undelivered(&self, key: &GroupKey, user: &str) -> Result<i64> {
+        let query = concat!(
+            "SELECT count(*) FROM deliveries
+             WHERE solution = ?1 AND group_name = ?2 AND state IN ('pending', 'failed') AND attempts > 0 AND ",
+            not_of_others!("channel", "?3")
+        );
+        Ok(sqlx::query_scalar(query).bind(&key.solution).bind(&key.group).bind(user).fetch_one(&self.pool).await?)
     }
 }

@@ -1,10 +1,18 @@
 //! Alerts that have fired, what holds their notifications back, and the notifications themselves.
 
+/// Leaves out what is personal to another user than the one in a parameter.
+macro_rules! not_of_others {
+    ($column:literal, $user:literal) => {
+        concat!("(NOT instr(", $column, ", '@') OR substr(", $column, ", instr(", $column, ", '@') + 1) = ", $user, ")")
+    };
+}
+
 mod deliveries;
+pub mod personal;
 
 use harebell_model::alerts::{AlertRule, AlertSeverity};
 use harebell_model::monitor::{Metric, Source};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 pub use self::deliveries::{Delivery, DeliveryState, Telling};
@@ -16,7 +24,7 @@ const KEPT: i64 = 50_000;
 const KEPT_FOR: i64 = 90 * 86_400_000;
 
 /// One alert, from firing to recovery.
-#[derive(Debug, Clone, Serialize, TS, sqlx::FromRow)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS, sqlx::FromRow)]
 pub struct Activation {
     pub id: i64,
     pub rule: String,
@@ -57,7 +65,7 @@ impl Activation {
     }
 }
 
-#[derive(Debug, Clone, Serialize, TS, sqlx::FromRow)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS, sqlx::FromRow)]
 pub struct Snooze {
     pub rule: String,
     /// Null for every entity.
@@ -82,23 +90,33 @@ impl Store {
         Ok(sqlx::query_as(query).bind(&key.solution).bind(&key.group).bind(now()).fetch_all(&self.pool).await?)
     }
 
-    pub async fn ended_alerts(&self, key: &GroupKey, limit: u32) -> Result<Vec<Activation>> {
-        let query = "SELECT * FROM activations WHERE solution = ? AND group_name = ? AND ended_at IS NOT NULL
-                     ORDER BY ended_at DESC, id DESC LIMIT ?";
-        Ok(sqlx::query_as(query).bind(&key.solution).bind(&key.group).bind(limit).fetch_all(&self.pool).await?)
+    pub async fn ended_alerts(&self, key: &GroupKey, user: &str, limit: u32) -> Result<Vec<Activation>> {
+        let query = concat!(
+            "SELECT * FROM activations WHERE solution = ?1 AND group_name = ?2 AND ended_at IS NOT NULL AND ",
+            not_of_others!("rule", "?3"),
+            " ORDER BY ended_at DESC, id DESC LIMIT ?4"
+        );
+        Ok(sqlx::query_as(query)
+            .bind(&key.solution)
+            .bind(&key.group)
+            .bind(user)
+            .bind(limit)
+            .fetch_all(&self.pool)
+            .await?)
     }
 
     /// By source, severity, metric, rule and bar: how many alerts started, and for how long they fired.
     pub async fn tally_alerts(
         &self,
         key: &GroupKey,
+        user: &str,
         start: i64,
         step: i64,
     ) -> Result<Vec<([String; 4], i64, u32, i64)>> {
-        let query = "SELECT source, severity, metric, rule, (fired_at - ?3) / ?4, count(*), sum(coalesce(ended_at, ?5) - fired_at)
-                     FROM activations WHERE solution = ?1 AND group_name = ?2 AND fired_at BETWEEN ?3 AND ?5 GROUP BY 1, 2, 3, 4, 5";
+        let query = concat!("SELECT source, severity, metric, rule, (fired_at - ?3) / ?4, count(*), sum(coalesce(ended_at, ?5) - fired_at)
+                     FROM activations WHERE solution = ?1 AND group_name = ?2 AND fired_at BETWEEN ?3 AND ?5 AND ", not_of_others!("rule", "?6"), " GROUP BY 1, 2, 3, 4, 5");
         let query = sqlx::query_as(query).bind(&key.solution).bind(&key.group).bind(start).bind(step).bind(now());
-        let rows: Vec<(_, _, _, _, _, _, _)> = query.fetch_all(&self.pool).await?;
+        let rows: Vec<(_, _, _, _, _, _, _)> = query.bind(user).fetch_all(&self.pool).await?;
         Ok(rows.into_iter().map(|(a, b, c, d, bar, count, lasted)| ([a, b, c, d], bar, count, lasted)).collect())
     }
 
@@ -132,19 +150,31 @@ impl Store {
     }
 
     /// With no ids, all that are firing. Says how many had not been acknowledged.
-    pub async fn acknowledge(&self, key: &GroupKey, ids: Option<&[i64]>, author: &str) -> Result<u64> {
-        let update = "UPDATE activations SET acknowledged_at = ?3, acknowledged_by = ?4
+    pub async fn acknowledge(&self, key: &GroupKey, ids: Option<&[i64]>, user: &str, author: &str) -> Result<u64> {
+        let update = concat!(
+            "UPDATE activations SET acknowledged_at = ?3, acknowledged_by = ?4
                       WHERE solution = ?1 AND group_name = ?2 AND ended_at IS NULL AND acknowledged_at IS NULL
-                          AND (?5 IS NULL OR id IN (SELECT value FROM json_each(?5)))";
+                          AND (?5 IS NULL OR id IN (SELECT value FROM json_each(?5))) AND ",
+            not_of_others!("rule", "?6")
+        );
         let query =
             sqlx::query(update).bind(&key.solution).bind(&key.group).bind(now()).bind(author).bind(ids.map(json));
-        Ok(query.execute(&self.writer).await?.rows_affected())
+        Ok(query.bind(user).execute(&self.writer).await?.rows_affected())
     }
 
-    pub async fn snoozes(&self, key: &GroupKey) -> Result<Vec<Snooze>> {
-        let query =
-            sqlx::query_as("SELECT * FROM snoozes WHERE solution = ? AND group_name = ? AND until > ? ORDER BY until");
-        Ok(query.bind(&key.solution).bind(&key.group).bind(now()).fetch_all(&self.pool).await?)
+    pub async fn snoozes(&self, key: &GroupKey, user: &str) -> Result<Vec<Snooze>> {
+        let query = concat!(
+            "SELECT * FROM snoozes WHERE solution = ?1 AND group_name = ?2 AND until > ?3 AND ",
+            not_of_others!("rule", "?4"),
+            " ORDER BY until"
+        );
+        Ok(sqlx::query_as(query)
+            .bind(&key.solution)
+            .bind(&key.group)
+            .bind(now())
+            .bind(user)
+            .fetch_all(&self.pool)
+            .await?)
     }
 
     /// It replaces those that it covers, so one that is already over ends them.
@@ -188,10 +218,14 @@ pub(crate) async fn follow_renames(
         "UPDATE activations SET rule = ?3 WHERE solution = ?1 AND rule = ?2",
         "UPDATE snoozes SET rule = ?3 WHERE solution = ?1 AND rule = ?2",
         "UPDATE deliveries SET rule = ?3 WHERE solution = ?1 AND rule = ?2",
+        "UPDATE OR REPLACE subscriptions SET rule = ?3 WHERE solution = ?1 AND rule = ?2",
     ];
     let of_channels = [
         "UPDATE activations SET told = replace(told, json_quote(?2), json_quote(?3)) WHERE solution = ?1 AND NOT settled",
         "UPDATE deliveries SET channel = ?3 WHERE solution = ?1 AND channel = ?2",
+        "UPDATE OR REPLACE subscriptions SET channel = ?3 WHERE solution = ?1 AND channel = ?2",
+        r#"UPDATE activations SET told = replace(told, '"' || ?2 || '@', '"' || ?3 || '@') WHERE solution = ?1 AND NOT settled"#,
+        "UPDATE deliveries SET channel = ?3 || substr(channel, length(?2) + 1) WHERE solution = ?1 AND instr(channel, ?2 || '@') = 1",
     ];
     for (renames, statements) in [(rules, &of_rules[..]), (channels, &of_channels[..])] {
         for (from, to) in renames {

@@ -1,6 +1,6 @@
 //! What people and retention do to stored messages: edits, notes, a change of status and its undoing, and removal.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::FailedStatus;
@@ -10,7 +10,7 @@ use crate::{Result, Store, id_list, json, now};
 const DAY: i64 = 86_400_000;
 
 /// How many messages are past their retention.
-#[derive(Debug, Default, Serialize, TS)]
+#[derive(Debug, Default, Serialize, Deserialize, TS)]
 pub struct Expired {
     pub resolved: u64,
     pub discarded: u64,

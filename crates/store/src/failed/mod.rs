@@ -21,7 +21,7 @@ use crate::{Json, Result, Store, json};
 const CHUNK_BYTES: i64 = 4 << 20;
 const CHUNK: usize = 1_000;
 
-#[derive(Debug, Clone, Serialize, TS, sqlx::FromRow)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS, sqlx::FromRow)]
 pub struct FailedRow {
     pub id: i64,
     pub status: FailedStatus,

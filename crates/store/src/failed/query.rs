@@ -1,6 +1,6 @@
 //! Lists, counts and groups failed messages. With no search and no dates, none of it slows down as they grow in number.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sqlx::SqliteConnection;
 use ts_rs::TS;
 
@@ -28,7 +28,7 @@ pub struct FailedCount {
     pub count: i64,
 }
 
-#[derive(Debug, Serialize, TS, sqlx::FromRow)]
+#[derive(Debug, Serialize, Deserialize, TS, sqlx::FromRow)]
 pub struct FailedGroup {
     /// As a filter takes it: empty for those that have none.
     pub value: String,
@@ -43,7 +43,7 @@ pub struct FailedGroup {
 }
 
 /// Bar `n` counts what failed from `start + n * step`, in Unix milliseconds.
-#[derive(Debug, Default, Serialize, TS)]
+#[derive(Debug, Default, Serialize, Deserialize, TS)]
 pub struct Timeline {
     pub start: i64,
     pub step: i64,

@@ -74,7 +74,7 @@ pub struct Settlement {
     pub error: Option<String>,
 }
 
-#[derive(Debug, Serialize, TS, sqlx::FromRow)]
+#[derive(Debug, Serialize, Deserialize, TS, sqlx::FromRow)]
 pub struct ItemResult {
     /// Of the message.
     pub id: i64,

@@ -34,7 +34,7 @@ pub struct ResubmitOptions {
 }
 
 /// All but `Running` and `Done` can be resumed.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS, sqlx::Type)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
 #[sqlx(rename_all = "snake_case")]
 pub enum ResubmitState {
@@ -47,7 +47,7 @@ pub enum ResubmitState {
     Interrupted,
 }
 
-#[derive(Debug, Clone, Serialize, TS, sqlx::FromRow)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS, sqlx::FromRow)]
 pub struct ResubmitJob {
     pub id: i64,
     pub author: String,

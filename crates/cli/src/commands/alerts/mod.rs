@@ -1,6 +1,7 @@
 //! Alerts that fire and have fired.
 
 pub mod channels;
+mod personal;
 pub mod rules;
 
 use clap::Subcommand;
@@ -51,12 +52,15 @@ pub enum Command {
     },
     #[command(flatten)]
     Rules(rules::Command),
+    #[command(flatten)]
+    Personal(personal::Command),
 }
 
 pub async fn run(session: &Session, command: Command) -> Result<(), ApiError> {
     let (scope, output) = (session.scope(), session.output);
     match command {
         Command::Rules(command) => rules::run(session, command).await,
+        Command::Personal(command) => personal::run(session, command).await,
         Command::List => output.result(&session.run(ListAlerts { scope }).await?, |alerts| {
             let attended = |alert: &Activation| {
                 let by = alert.acknowledged_by.as_ref().map(|by| format!("acknowledged by {by}"));

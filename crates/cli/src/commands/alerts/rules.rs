@@ -35,7 +35,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Fields {
-    name: String,
+    pub name: String,
     #[arg(long, value_name = "queue|exchange|node|broker", value_parser = Source::from_word)]
     source: Option<Source>,
     /// One of those that `harebell metrics` lists
@@ -127,7 +127,7 @@ async fn try_rule(session: &Session, rule: AlertRule) -> Result<(), ApiError> {
 }
 
 impl Fields {
-    fn over(&self, mut rule: AlertRule) -> Result<AlertRule, ApiError> {
+    pub fn over(&self, mut rule: AlertRule) -> Result<AlertRule, ApiError> {
         (rule.source, rule.metric) = (self.source.unwrap_or(rule.source), self.metric.unwrap_or(rule.metric));
         (rule.severity, rule.enabled) = (self.severity.unwrap_or(rule.severity), self.enabled.unwrap_or(rule.enabled));
         super::channels::set_texts([

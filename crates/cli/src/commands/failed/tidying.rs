@@ -94,8 +94,12 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit, ApiError> 
         Command::Import { file, format } => {
             let is_csv = file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv"));
             let format = format.unwrap_or(if is_csv { ExportFormat::Csv } else { ExportFormat::Jsonl });
+            let (text, file) = match session.remote() {
+                Some(_) => (read_for_service(&file)?, None),
+                None => (String::new(), Some(file)),
+            };
             let request =
-                || ImportFailed { scope: scope(), job: job(), format, text: String::new(), file: Some(file.clone()) };
+                || ImportFailed { scope: scope(), job: job(), format, text: text.clone(), file: file.clone() };
             output.result(&session.run_job(request).await?, |done| {
                 let had =
                     (done.already_stored > 0).then(|| format!(" The group had {} more already.", done.already_stored));
@@ -185,6 +189,22 @@ async fn export(session: &Session, choice: Choice, format: ExportFormat) -> Resu
             return Ok(());
         }
     }
+}
+
+/// It is decoded as the engine decodes a file that it reads itself.
+fn read_for_service(file: &std::path::Path) -> Result<String, ApiError> {
+    use std::io::Read;
+    let (limit, mut text) = (crate::serve::BODY_LIMIT_MIB << 20, String::new());
+    let read = std::fs::File::open(file).and_then(|file| {
+        let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
+        decoder.utf8_passthru(true).strip_bom(true).build(file).take(limit as u64 + 1).read_to_string(&mut text)
+    });
+    if read.map_err(|error| crate::commands::unreadable(file, &error))? > limit {
+        let message = format!("A service takes a file of up to {} MiB", limit >> 20);
+        return Err(ApiError::new(harebell_engine::api::ErrorCode::InvalidRequest, message)
+            .hint("Import it on the service's own machine."));
+    }
+    Ok(text)
 }
 
 pub fn entries(entries: &[AuditEntry]) -> Vec<String> {

@@ -41,8 +41,8 @@ struct Receiver {
 }
 
 pub async fn receive(session: &Session, arguments: Receive) -> Result<(), ApiError> {
-    let (caller, scope) = (Caller::local(), session.scope());
-    let joining = async || session.unless_stopped(session.engine.join(&caller, &scope, &arguments.party)).await;
+    let (engine, caller, scope) = (session.engine("Receiving")?, Caller::local(), session.scope());
+    let joining = async || session.unless_stopped(engine.join(&caller, &scope, &arguments.party)).await;
     let (party, warnings) = session.with_password(joining).await?;
     warnings.iter().for_each(|warning| note(format!("warning: {warning}")));
 

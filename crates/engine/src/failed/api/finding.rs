@@ -6,13 +6,13 @@ use ts_rs::TS;
 use crate::error::ApiError;
 use crate::scope::Scope;
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Summarise {
     #[serde(flatten)]
     pub scope: Scope,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct FailedSummary {
     /// With those that are being sent, or of unknown outcome.
     pub unresolved: i64,
@@ -31,13 +31,13 @@ pub struct FailedSummary {
     pub unindexed: u64,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct PartyCount {
     pub party: String,
     pub count: i64,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct ListFailed {
     #[serde(flatten)]
@@ -52,13 +52,13 @@ pub struct ListFailed {
     pub oldest_first: bool,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct FailedPage {
     pub total: i64,
     pub messages: Vec<FailedRow>,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct GroupFailed {
     #[serde(flatten)]
@@ -71,7 +71,7 @@ pub struct GroupFailed {
     pub limit: Option<u32>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct FailedGroups {
     /// Of messages.
     pub total: i64,
@@ -81,7 +81,7 @@ pub struct FailedGroups {
     pub groups: Vec<FailedGroup>,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct ChartFailed {
     #[serde(flatten)]
@@ -91,13 +91,13 @@ pub struct ChartFailed {
     pub filter: FailedFilter,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ListSearches {
     #[serde(flatten)]
     pub scope: Scope,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct SaveSearch {
     #[serde(flatten)]
     pub scope: Scope,
@@ -106,25 +106,25 @@ pub struct SaveSearch {
     pub filter: Option<FailedFilter>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Searches {
     pub searches: Vec<SavedSearch>,
 }
 
 /// Brings the word index up to date, as the window and `serve` do by themselves.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct IndexFailed {
     pub job: Option<String>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Indexed {
     pub indexed: u64,
 }
 
 /// `all` leaves out messages of unknown outcome, unless its filter has that status.
-#[derive(Debug, Clone, Deserialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Selection {
     Ids(Vec<i64>),

@@ -5,12 +5,12 @@ use harebell_store::failed::FailedRow;
 use serde::{Deserialize, Deserializer, Serialize};
 use ts_rs::TS;
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ShowFailed {
     pub id: i64,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct FailedMessage {
     #[serde(flatten)]
     pub row: FailedRow,
@@ -32,7 +32,7 @@ pub struct FailedMessage {
     pub actions: Vec<AuditEntry>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Contents {
     pub properties: Vec<Field>,
     pub headers: Vec<Field>,
@@ -47,7 +47,7 @@ pub struct Contents {
     pub caveat: Option<String>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Opened {
     pub compression: Compression,
     /// Null if it cannot be opened, for the reason below.
@@ -55,7 +55,7 @@ pub struct Opened {
     pub problem: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Compression {
     Gzip,
@@ -79,12 +79,12 @@ pub enum Encoding {
 }
 
 /// Changes what a resubmit sends, on top of any earlier edit. The original is kept.
-#[derive(Debug, Default, Deserialize, TS)]
+#[derive(Debug, Default, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct EditFailed {
     pub id: i64,
     /// Null goes back to the original body.
-    #[serde(default, deserialize_with = "present")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub body: Option<Option<Body>>,
     /// The body is given opened, and is compressed as the original is.
     #[serde(default)]
@@ -110,7 +110,7 @@ fn present<'de, D: Deserializer<'de>>(body: D) -> Result<Option<Option<Body>>, D
     Option::deserialize(body).map(Some)
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct NoteFailed {
     pub id: i64,
     /// Empty removes it.

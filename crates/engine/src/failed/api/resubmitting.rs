@@ -7,7 +7,7 @@ use super::Selection;
 use crate::scope::Scope;
 
 /// Sends each message back to the queue where it failed. With ids, the solution and the group may be left out.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct Resubmit {
     #[serde(flatten)]
@@ -26,7 +26,7 @@ pub struct Resubmit {
     pub options: ResubmitOptions,
 }
 
-#[derive(Debug, Default, Serialize, TS)]
+#[derive(Debug, Default, Serialize, Deserialize, TS)]
 pub struct Resubmission {
     /// Of the job. Null when no message was chosen.
     pub id: Option<i64>,
@@ -41,7 +41,7 @@ pub struct Resubmission {
     pub warnings: Vec<String>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Problem {
     pub id: i64,
     pub error: String,
@@ -50,10 +50,10 @@ pub struct Problem {
 }
 
 /// Says what the same resubmit would do. It needs no broker.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct PreviewResubmit(pub Resubmit);
 
-#[derive(Debug, Default, Serialize, TS)]
+#[derive(Debug, Default, Serialize, Deserialize, TS)]
 pub struct ResubmitPreview {
     pub total: u64,
     /// These three count within the total.
@@ -68,7 +68,7 @@ pub struct ResubmitPreview {
     pub confirm: Option<String>,
 }
 
-#[derive(Debug, Default, PartialEq, Serialize, TS)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct ResubmitDestination {
     pub count: u64,
     /// It has either queues, an exchange or a problem.
@@ -83,7 +83,7 @@ pub struct ResubmitDestination {
 }
 
 /// Sends what a cancelled, stopped or interrupted job has not reached.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct ResumeResubmit {
     pub id: i64,
@@ -92,12 +92,12 @@ pub struct ResumeResubmit {
 }
 
 /// Stops a job, whichever process runs it.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct CancelResubmit {
     pub id: i64,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct ListResubmits {
     #[serde(flatten)]
@@ -108,13 +108,13 @@ pub struct ListResubmits {
     pub limit: Option<u32>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Resubmits {
     /// Newest first.
     pub jobs: Vec<ResubmitJob>,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct ShowResubmit {
     pub id: i64,
@@ -125,7 +125,7 @@ pub struct ShowResubmit {
     pub offset: Option<u32>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ResubmitResults {
     #[serde(flatten)]
     pub job: ResubmitJob,
@@ -133,14 +133,14 @@ pub struct ResubmitResults {
     pub results: Vec<ItemResult>,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ListRedirects {
     #[serde(flatten)]
     pub scope: Scope,
 }
 
 /// What failed in one queue is from now on resubmitted to another.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct SetRedirect {
     #[serde(flatten)]
     pub scope: Scope,
@@ -149,7 +149,7 @@ pub struct SetRedirect {
     pub to_queue: Option<String>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Redirects {
     pub redirects: Vec<Redirect>,
 }

@@ -7,7 +7,7 @@ use crate::error::ApiError;
 use crate::scope::Scope;
 
 /// Moves messages from the broker into the database.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct Collect {
     #[serde(flatten)]
@@ -23,7 +23,7 @@ pub struct Collect {
     pub until_empty: bool,
 }
 
-#[derive(Debug, Default, Serialize, TS)]
+#[derive(Debug, Default, Serialize, Deserialize, TS)]
 pub struct Collected {
     pub collected: u64,
     /// Expired messages of topics that ask for those to be discarded.
@@ -38,14 +38,14 @@ pub struct Collected {
     pub warnings: Vec<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct HeldQueue {
     pub queue: String,
     #[serde(flatten)]
     pub holder: Holder,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, TS)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
 pub struct Holder {
     /// A user, a machine and a process.
     pub holder: String,
@@ -54,7 +54,7 @@ pub struct Holder {
 }
 
 /// While a source is on, the window and `serve` collect its messages as they come.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct SetCollecting {
     #[serde(flatten)]
@@ -68,18 +68,18 @@ pub struct SetCollecting {
     pub forget: bool,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ListSources {
     #[serde(flatten)]
     pub scope: Scope,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Sources {
     pub sources: Vec<SourceRow>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct SourceRow {
     pub queue: String,
     pub kind: SourceKind,
@@ -98,7 +98,7 @@ pub struct SourceRow {
     pub error: Option<ApiError>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum SourceKind {
     Own,
@@ -107,7 +107,7 @@ pub enum SourceKind {
 }
 
 /// Reads the first messages of a classic queue and leaves them there, marked as redelivered.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct Peek {
     #[serde(flatten)]
@@ -117,14 +117,14 @@ pub struct Peek {
     pub limit: Option<u32>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Peeked {
     /// In the queue. Large messages end a peek before its limit.
     pub ready: u64,
     pub messages: Vec<PeekedMessage>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct PeekedMessage {
     pub origin_queue: Option<String>,
     pub origin_note: Option<String>,

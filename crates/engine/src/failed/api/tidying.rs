@@ -10,7 +10,7 @@ use super::Selection;
 use crate::scope::Scope;
 
 /// Changes the status of messages without sending them. With ids, the solution and the group may be left out.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct MarkFailed {
     #[serde(flatten)]
@@ -23,7 +23,7 @@ pub struct MarkFailed {
     pub mark: Mark,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Mark {
     Discarded,
@@ -33,7 +33,7 @@ pub enum Mark {
     Unresolved,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Marked {
     pub changed: u64,
     /// They had that status already, were closed some other way, or are being sent.
@@ -43,14 +43,14 @@ pub struct Marked {
 }
 
 /// Takes back a mark, for those messages that nothing has happened to since.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct UndoMark {
     pub action: i64,
     pub job: Option<String>,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct GetRetention {
     #[serde(flatten)]
@@ -59,7 +59,7 @@ pub struct GetRetention {
     pub retention: Option<Retention>,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct SetRetention {
     #[serde(flatten)]
@@ -68,7 +68,7 @@ pub struct SetRetention {
     pub retention: Retention,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct RetentionView {
     pub retention: Retention,
     /// What the next tidying removes.
@@ -76,7 +76,7 @@ pub struct RetentionView {
 }
 
 /// Removes for good what is past its retention, as the window and `serve` do every hour.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct Tidy {
     #[serde(flatten)]
@@ -84,7 +84,7 @@ pub struct Tidy {
     pub job: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize, TS)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum ExportFormat {
     Jsonl,
@@ -92,7 +92,7 @@ pub enum ExportFormat {
 }
 
 /// Gives one part of the file. Here `all` includes messages of unknown outcome.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct ExportFailed {
     #[serde(flatten)]
@@ -104,7 +104,7 @@ pub struct ExportFailed {
     pub after: Option<i64>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct ExportPart {
     pub text: String,
     /// Messages in this part, and after it.
@@ -115,7 +115,7 @@ pub struct ExportPart {
 }
 
 /// Checks the whole file before it adds anything.
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct ImportFailed {
     #[serde(flatten)]
@@ -128,14 +128,14 @@ pub struct ImportFailed {
     pub file: Option<PathBuf>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Imported {
     pub imported: u64,
     /// The group had them already.
     pub already_stored: u64,
 }
 
-#[derive(Debug, Deserialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 #[ts(optional_fields)]
 pub struct ListAudit {
     #[serde(flatten)]
@@ -146,7 +146,7 @@ pub struct ListAudit {
     pub limit: Option<u32>,
 }
 
-#[derive(Debug, Serialize, TS)]
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct AuditTrail {
     /// Newest first.
     pub entries: Vec<AuditEntry>,

@@ -43,6 +43,7 @@ pub(crate) async fn collect(context: &Context, request: Collect) -> Result<Colle
         }
     };
     if collected.collected > 0 {
+        context.monitors.outdate(&target.key);
         let (first, more) =
             (collected.queues.first().map_or("", String::as_str), collected.queues.len().saturating_sub(1));
         let detail = if more > 0 { format!("{first} and {more} more") } else { first.into() };

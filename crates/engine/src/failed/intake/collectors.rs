@@ -81,6 +81,7 @@ pub(crate) async fn switch(context: &Context, request: SetCollecting) -> Result<
     let detail =
         format!("Collecting {} for {}", if on { "on" } else { "off" }, request.queue.as_deref().unwrap_or(all));
     context.collectors.wake();
+    context.monitors.outdate(key);
     context.audit(key, AuditAction::Switch.with(detail)).await?;
     announce_change(context, key);
     Ok(Done {})
@@ -167,7 +168,7 @@ async fn collect_until_changed(engine: &Shared, unit: &Unit, stop: &Cancellation
             }
         }
     };
-    let job = Job::begin(engine, None)?;
+    let job = Job::unattended(engine);
     let mut collecting = std::pin::pin!(async {
         if let Some(collector) = collector {
             collector.run(Until::Stopped, &job, &mut Collected::default()).await?;

@@ -1,0 +1,71 @@
+//! Gives the windows of a team one answer to what has the broker list its objects, so that more of them add no load.
+//!
+//! Scripts and the owner are always answered afresh.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use harebell_store::groups::GroupKey;
+use serde_json::Value;
+use serde_json::value::RawValue;
+use tokio::sync::OnceCell;
+
+use crate::Engine;
+use crate::error::Result;
+use crate::jobs::locked;
+use crate::scope::Scope;
+
+/// An answer holds for this long, or for so many times as long as it took.
+const HOLDS: Duration = Duration::from_secs(10);
+const REST: u32 = 10;
+const MOST: usize = 256;
+
+#[derive(Default)]
+pub(crate) struct Answers(Mutex<HashMap<Question, Arc<OnceCell<Answer>>>>);
+
+/// A new revision, a deployment, an action on the broker and a refresh each make it another question.
+#[derive(PartialEq, Eq, Hash)]
+struct Question {
+    command: &'static str,
+    group: GroupKey,
+    revision: i64,
+    generation: u64,
+    rest: [u8; 32],
+}
+
+struct Answer {
+    outcome: Result<Box<RawValue>>,
+    until: Instant,
+}
+
+impl Engine {
+    pub(crate) async fn share(
+        &self,
+        command: &'static str,
+        scope: &Scope,
+        mut request: Value,
+        answer: impl Future<Output = Result<Box<RawValue>>>,
+    ) -> Result<Box<RawValue>> {
+        let target = self.target(scope).await?;
+        if let Some(fields) = request.as_object_mut() {
+            fields.retain(|name, value| !value.is_null() && !matches!(&**name, "solution" | "group"));
+        }
+        let (revision, generation) = (target.revision.number, self.monitors.generation(&target));
+        let rest = <sha2::Sha256 as sha2::Digest>::digest(request.to_string()).into();
+        let cell = {
+            let (mut answers, now) = (locked(&self.answers.0), Instant::now());
+            answers.retain(|_, cell| cell.get().map_or(Arc::strong_count(cell) > 1, |answer| now < answer.until));
+            if answers.len() >= MOST {
+                answers.clear();
+            }
+            answers.entry(Question { command, group: target.key, revision, generation, rest }).or_default().clone()
+        };
+        let answer = cell.get_or_init(async || {
+            let (start, outcome) = (Instant::now(), answer.await);
+            let holds = if outcome.is_ok() { HOLDS.max(REST * start.elapsed()) } else { HOLDS / 4 };
+            Answer { outcome, until: Instant::now() + holds }
+        });
+        answer.await.outcome.clone()
+    }
+}
