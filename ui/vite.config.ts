@@ -1,8 +1,17 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
+import { openApi } from "./openapi.ts";
 
 export default defineConfig({
-  plugins: [react()],
+  plugins: [
+    react(),
+    {
+      name: "openapi",
+      async generateBundle() {
+        this.emitFile({ type: "asset", fileName: "api/openapi.json", source: await openApi() });
+      },
+    },
+  ],
   build: {
     // The content security policy refuses data: URLs.
     assetsInlineLimit: 0,

@@ -23,16 +23,30 @@ pub async fn call(backend: State<'_, Backend>, command: String, request: Value) 
 pub async fn save_file(window: WebviewWindow, suggested_name: String, base64: String) -> Result<bool, ApiError> {
     let contents =
         BASE64_STANDARD.decode(base64).map_err(|error| ApiError::new(ErrorCode::InvalidRequest, error.to_string()))?;
-    let (answer, chosen) = oneshot::channel();
-    let dialog = window.dialog().file().set_parent(&window).set_file_name(suggested_name.replace(['/', '\\'], "-"));
-    dialog.save_file(move |path| drop(answer.send(path)));
-    let Some(path) = chosen.await.ok().flatten().and_then(|path| path.into_path().ok()) else { return Ok(false) };
-
+    let Some(path) = choose_file(&window, &suggested_name).await else { return Ok(false) };
     tokio::fs::write(&path, contents).await.map_err(|error| {
         ApiError::new(ErrorCode::Storage, format!("Cannot write {}: {error}", path.display()))
             .hint("Choose another folder.")
     })?;
     Ok(true)
+}
+
+/// False when the dialog was dismissed.
+#[tauri::command]
+pub async fn save_backup(
+    window: WebviewWindow,
+    backend: State<'_, Backend>,
+    suggested_name: String,
+) -> Result<bool, ApiError> {
+    let Some(path) = choose_file(&window, &suggested_name).await else { return Ok(false) };
+    backend.back_up(&path).await.map(|_| true)
+}
+
+async fn choose_file(window: &WebviewWindow, suggested_name: &str) -> Option<std::path::PathBuf> {
+    let (answer, chosen) = oneshot::channel();
+    let dialog = window.dialog().file().set_parent(window).set_file_name(suggested_name.replace(['/', '\\'], "-"));
+    dialog.save_file(move |path| drop(answer.send(path)));
+    chosen.await.ok()??.into_path().ok()
 }
 
 /// The address of the service, if the window works on one.

@@ -48,7 +48,7 @@ fn main() -> ExitCode {
     });
     let shown = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
-        .invoke_handler(tauri::generate_handler![bridge::call, bridge::save_file, bridge::service])
+        .invoke_handler(tauri::generate_handler![bridge::call, bridge::save_file, bridge::save_backup, bridge::service])
         .build(tauri::generate_context!())
         .and_then(|app| {
             exit_on_signal(&app)?;

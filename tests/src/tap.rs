@@ -23,6 +23,7 @@ struct State {
     counts: HashMap<Method, usize>,
     loses_confirms: bool,
     is_down: bool,
+    is_blind: bool,
     /// The method, and its count, at which a client stops being heard.
     deaf_at: Option<(Method, usize)>,
 }
@@ -46,6 +47,13 @@ impl Tap {
             }
         });
         Self { port, state, connections, task }
+    }
+
+    /// Before a port that speaks no AMQP. It can only be set down.
+    pub async fn blind_before(port: u16) -> Self {
+        let tap = Self::before(port).await;
+        tap.state.lock().unwrap().is_blind = true;
+        tap
     }
 
     /// How often clients have sent this.
@@ -81,6 +89,9 @@ impl Drop for Tap {
 async fn relay(mut client: TcpStream, broker_port: u16, state: Arc<Mutex<State>>) -> std::io::Result<()> {
     let mut broker = TcpStream::connect(("127.0.0.1", broker_port)).await?;
     client.set_nodelay(true).and(broker.set_nodelay(true))?;
+    if state.lock().unwrap().is_blind {
+        return tokio::io::copy_bidirectional(&mut client, &mut broker).await.map(drop);
+    }
     let ((from_client, mut to_client), (from_broker, mut to_broker)) = (client.split(), broker.split());
     let (mut from_client, mut from_broker) = (BufReader::new(from_client), BufReader::new(from_broker));
     let lanes = Mutex::new(HashSet::new());

@@ -1,5 +1,6 @@
 //! Harebell from its command line, against a real broker, with plain AMQP and HTTP clients as witnesses.
 
+mod backup;
 mod bad_input;
 mod cluster;
 mod command_line;

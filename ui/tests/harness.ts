@@ -14,6 +14,8 @@ export { expect };
 export const SHOP: string = readFileSync(join(import.meta.dirname, "../../examples/shop.toml"), "utf8");
 
 export type Harebell = {
+  /** Of the page, with the token. */
+  url: string;
   /** Imports a solution file, if one is given, and shows the page. */
   open: (solution?: string) => Promise<void>;
   /** Shows the page in a second window, which shares no browser storage with the first. */
@@ -46,6 +48,7 @@ export const test = base.extend<{ harebell: Harebell }>({
     watch(page, faults);
 
     await use({
+      url,
       async open(solution) {
         if (solution !== undefined) await save(solution);
         await page.goto(url);

@@ -12,10 +12,12 @@ use secrecy::{ExposeSecret, SecretString};
 
 use crate::BrokerError;
 
+pub type Config = Arc<ClientConfig>;
+
 type Identity = (Vec<CertificateDer<'static>>, PrivateKeyDer<'static>);
 
 /// With a `ca`, only that authority is trusted. Without one, the system's are.
-pub fn configure(tls: &Tls, passphrase: Option<&SecretString>) -> Result<Arc<ClientConfig>, BrokerError> {
+pub fn configure(tls: &Tls, passphrase: Option<&SecretString>) -> Result<Config, BrokerError> {
     let versions = match tls.min_version {
         Some(TlsVersion::V1_3) => &[&rustls::version::TLS13][..],
         _ => rustls::ALL_VERSIONS,

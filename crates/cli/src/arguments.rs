@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use crate::commands::{
-    alerts, conditions, deploy, deployments, design, estate, failed, group, history, local, monitor, parties, plain,
-    problems, route, solution, team,
+    alerts, backup, conditions, deploy, deployments, design, estate, failed, group, history, local, monitor, parties,
+    plain, problems, route, solution, team,
 };
 use crate::serve;
 
@@ -136,6 +136,10 @@ pub enum Command {
     /// The private node of the group Local, for your own programs
     #[command(subcommand)]
     Local(local::Command),
+    /// Save the whole database to a file, while it is in use
+    Backup(backup::BackupFile),
+    /// Put a backup in the database's place, and keep what it replaces. Stop the service first
+    RestoreBackup(backup::BackupFile),
     /// Collect, monitor, alert, and serve the UI and the HTTP API, until Ctrl-C
     Serve(serve::Serve),
     #[command(flatten)]

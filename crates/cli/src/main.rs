@@ -63,6 +63,9 @@ async fn run(Arguments { options, server, command }: Arguments) -> Result<Exit, 
         _ => Level::WARN,
     };
     let _log = logging::init(&data_dir, level)?;
+    if let Command::RestoreBackup(file) = command {
+        return commands::backup::restore(&data_dir, &options, &stop, file).await.map(|()| Exit::Done);
+    }
 
     let server = server.as_deref().filter(|server| !server.is_empty());
     let session = Session::new(Backend::open(&data_dir, server, options.server_ca.as_deref()).await?, options, stop);

@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 
 use harebell_engine::api::{ApiError, ErrorCode, Password};
+use tokio_util::sync::CancellationToken;
 
 use crate::output::printable;
 
@@ -52,4 +53,18 @@ async fn read(reader: impl FnOnce() -> io::Result<String> + Send + 'static) -> R
         io::ErrorKind::Interrupted => ApiError::new(ErrorCode::Cancelled, "Interrupted"),
         _ => ApiError::new(ErrorCode::InvalidRequest, format!("Cannot read the answer: {error}")),
     })
+}
+
+/// Succeeds on `--yes`, or on a yes at the terminal.
+pub async fn approve(is_given: bool, stop: &CancellationToken, question: &str) -> Result<(), ApiError> {
+    if !is_given && !is_possible() {
+        let message = format!("Nothing was changed, because there is no terminal at which to ask: {question}");
+        return Err(ApiError::new(ErrorCode::ConfirmationRequired, message).hint("Add --yes to go ahead."));
+    }
+    let asking = async { if is_given { Ok("yes".into()) } else { line(&format!("{question} [y/N]")).await } };
+    match stop.run_until_cancelled(asking).await.transpose()?.map(|answer| answer.to_lowercase()).as_deref() {
+        Some("y" | "yes") => Ok(()),
+        Some(_) => Err(ApiError::new(ErrorCode::Cancelled, "Nothing was changed")),
+        None => Err(ApiError::new(ErrorCode::Cancelled, "Interrupted")),
+    }
 }

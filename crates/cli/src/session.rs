@@ -104,17 +104,7 @@ impl Session {
 
     /// Succeeds on `--yes`, or on a yes at the terminal.
     pub async fn approve(&self, question: &str) -> Result<(), ApiError> {
-        if self.options.yes {
-            return Ok(());
-        }
-        if !prompt::is_possible() {
-            let message = format!("Nothing was changed, because there is no terminal at which to ask: {question}");
-            return Err(ApiError::new(ErrorCode::ConfirmationRequired, message).hint("Add --yes to go ahead."));
-        }
-        match self.unless_stopped(prompt::line(&format!("{question} [y/N]"))).await?.to_lowercase().as_str() {
-            "y" | "yes" => Ok(()),
-            _ => Err(ApiError::new(ErrorCode::Cancelled, "Nothing was changed")),
-        }
+        prompt::approve(self.options.yes, &self.stop, question).await
     }
 
     pub async fn unless_stopped<T>(&self, work: impl Future<Output = Result<T, ApiError>>) -> Result<T, ApiError> {

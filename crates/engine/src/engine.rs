@@ -23,6 +23,8 @@ use crate::monitor::{Monitors, background};
 use crate::parties::Parties;
 use crate::sharing::Answers;
 
+pub(crate) const DATABASE: &str = "harebell.db";
+
 /// A cheap handle. End its use with [`Engine::shutdown`], or the private node keeps running.
 #[derive(Clone)]
 pub struct Engine(Arc<Shared>);
@@ -41,6 +43,9 @@ pub struct Shared {
     pub(crate) outbox: Outbox,
     pub(crate) demo: Demo,
     pub(crate) parties: Parties,
+    pub(crate) backing_up: tokio::sync::Mutex<()>,
+    /// Unix milliseconds.
+    pub(crate) started_at: i64,
     /// Owns every task, and is the parent of every cancellation token.
     pub(crate) tasks: TaskTracker,
     pub(crate) stopping: CancellationToken,
@@ -51,7 +56,7 @@ impl Engine {
     pub async fn open(data_dir: &Path) -> Result<Self> {
         let data_dir = create_data_dir(data_dir)?;
         Ok(Self(Arc::new(Shared {
-            store: Store::open(&data_dir.join("harebell.db")).await?,
+            store: Store::open(&data_dir.join(DATABASE)).await?,
             connections: Connections::new(data_dir.join("local")),
             access: Access::default(),
             answers: Answers::default(),
@@ -63,6 +68,8 @@ impl Engine {
             outbox: Outbox::default(),
             demo: Demo::default(),
             parties: Parties::default(),
+            backing_up: Default::default(),
+            started_at: harebell_store::now(),
             tasks: TaskTracker::new(),
             stopping: CancellationToken::new(),
             events: broadcast::Sender::new(256),

@@ -143,6 +143,10 @@ impl From<harebell_party::Error> for ApiError {
         use harebell_party::Error::*;
         let (code, hint) = match &error {
             Broker(fault) => return harebell_party::hosting::cause(fault).into(),
+            Service { status: None | Some(500..), .. } => (ErrorCode::BrokerUnreachable, None),
+            Service { status: Some(401 | 403), .. } => (ErrorCode::Forbidden, None),
+            Service { status: Some(404), .. } => (ErrorCode::NotFound, None),
+            Service { status: Some(409), .. } => (ErrorCode::NotDeployed, None),
             Drained => return Self::cancelled(),
             NotDeployed { .. } => (ErrorCode::NotDeployed, Some("Deploy the solution to this group first.")),
             UnknownParty { .. } => (ErrorCode::NotFound, Some("Check the name. A new party must be deployed first.")),

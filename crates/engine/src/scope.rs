@@ -104,6 +104,18 @@ impl Shared {
         Target::new(self.newest(Some(&key.solution)).await?, Some(&key.group))
     }
 
+    /// Every group of every solution that can be read.
+    pub(crate) async fn targets(&self) -> Result<Vec<Target>> {
+        let mut targets = Vec::new();
+        for head in self.store.solutions().await? {
+            let Ok(revision) = self.revision(&head.id, head.revision).await else { continue };
+            for group in &revision.solution.groups {
+                targets.push(Target::new(revision.clone(), Some(&group.name))?);
+            }
+        }
+        Ok(targets)
+    }
+
     /// No solution's name is another's id, so a word can mean only one.
     pub(crate) async fn newest(&self, solution: Option<&str>) -> Result<Revision> {
         let heads = self.store.solutions().await?;

@@ -1,8 +1,9 @@
-//! Reads an AMQP URL, which may name several hosts.
+//! Reads an AMQP URL, which may name several hosts, or the URL of a team service.
 
 use harebell_broker::{Login, tls};
 use harebell_model::group::{Server, Tls, TlsVersion};
 use percent_encoding::percent_decode_str;
+use secrecy::SecretString;
 use url::Url;
 
 use crate::Error;
@@ -46,7 +47,56 @@ pub(crate) fn login(url: &str) -> Result<Login, Error> {
     })
 }
 
-fn tls_of(url: &Url) -> Result<(Tls, Option<secrecy::SecretString>), Error> {
+/// Where a team service is, and which of its groups is meant.
+#[cfg_attr(not(feature = "service"), allow(dead_code))]
+pub(crate) struct ServiceAddress {
+    /// Of the request. It holds no secret.
+    pub url: Url,
+    pub token: SecretString,
+    pub tls: Option<tls::Config>,
+}
+
+pub(crate) fn is_of_service(url: &str) -> bool {
+    url.trim().split_once("://").is_some_and(|(scheme, _)| matches!(&*scheme.to_lowercase(), "ws" | "wss"))
+}
+
+impl ServiceAddress {
+    /// The token may also stand in the URL, as its password or its user.
+    pub fn parse(text: &str, token: Option<SecretString>) -> Result<Self, Error> {
+        let form = || invalid("write it like wss://:token@host:7672/group");
+        let given = Url::parse(text.trim()).ok().filter(|url| is_of_service(text) && url.fragment().is_none());
+        let given = given.filter(|url| !url.path().contains('@')).ok_or_else(form)?;
+        let decoded = |text| percent_decode_str(text).decode_utf8().map(String::from).map_err(invalid);
+        let written = Some(decoded(given.password().unwrap_or(given.username()))?).filter(|it| !it.is_empty());
+        let token = token.or(written.map(SecretString::from));
+        let token = token.ok_or_else(|| invalid("it has no token. Write one into it, or use Options::token"))?;
+        let host = given.host_str().unwrap_or_default().trim_matches(['[', ']']).into();
+        let is_loopback = Server { host, ..Server::default() }.is_loopback();
+        let tls = match (given.scheme(), given.query()) {
+            ("wss", _) => {
+                let (files, passphrase) = tls_of(&given)?;
+                Some(tls::configure(&files, passphrase.as_ref()).map_err(|error| Error::Invalid(error.to_string()))?)
+            }
+            (_, None | Some("")) if is_loopback => None,
+            (_, None | Some("")) => return Err(invalid("beyond loopback it must start with wss, to hide the token")),
+            _ => return Err(invalid("its parameters are for TLS, so it must start with wss")),
+        };
+        let url = Url::parse(&format!("{}/api/party", given.origin().ascii_serialization())).map_err(invalid)?;
+        let group = decoded(given.path().trim_matches('/'))?;
+        Ok(Self { url, token, tls }.with("group", Some(&*group).filter(|group| !group.is_empty())))
+    }
+
+    pub fn with(mut self, name: &str, value: Option<&str>) -> Self {
+        self.url.query_pairs_mut().extend_pairs(value.map(|value| (name, value)));
+        self
+    }
+
+    pub fn server(&self) -> &str {
+        self.url.authority()
+    }
+}
+
+fn tls_of(url: &Url) -> Result<(Tls, Option<SecretString>), Error> {
     let (mut files, mut passphrase) = (Tls::default(), None);
     for (name, value) in url.query_pairs() {
         match (&*name, &*value) {
@@ -82,6 +132,18 @@ mod tests {
         assert_eq!(read(" amqp://localhost\n"), "localhost:5672 / guest guest false");
         assert_eq!(read("AMQP://a:p%2F@s,s@one:1, [::1]/x%2Fy"), "one:1,[::1]:5672 x/y a p/@s,s false");
         assert_eq!(read("amqps://one/%2f"), "one:5671 / guest guest true");
+    }
+
+    #[test]
+    fn a_token_stays_out_of_the_request_and_of_errors() {
+        for url in ["ws://:secret@[::1]:1/Night%20shift", "WS://secret@[::1]:1/Night%20shift/"] {
+            let ServiceAddress { url, token, .. } = ServiceAddress::parse(url, None).unwrap();
+            assert_eq!((url.as_str(), token.expose_secret()), ("ws://[::1]:1/api/party?group=Night+shift", "secret"));
+        }
+        for url in ["ws://h?token=secret", "ws://:secret@h", "ws://h/#token=secret", "ws://a/secret@h", "wss://:secret@h?x", "secret"] {
+            let message = ServiceAddress::parse(url, None).err().unwrap().to_string();
+            assert!(message.starts_with("The URL is not valid: ") && !message.contains("secret"), "{message}");
+        }
     }
 
     #[test]

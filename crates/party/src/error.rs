@@ -47,6 +47,10 @@ pub enum Error {
     Drained,
     #[error(transparent)]
     Broker(BrokerFault),
+    /// The team service is out of reach, or has refused the party with an HTTP `status`.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Service { reason: String, status: Option<u16> },
 }
 
 /// The broker is out of reach, or has refused the login, a right or a request.

@@ -13,7 +13,8 @@
 //! # }
 //! ```
 //!
-//! It needs a tokio runtime. [`Memory`] gives the same [`Party`] with no broker, for tests.
+//! It needs a tokio runtime. [`Memory`] gives the same [`Party`] with no broker, for tests. With the feature `service`,
+//! a `ws://` or `wss://` address reaches the memory topics of a team service.
 
 mod address;
 mod error;
@@ -28,6 +29,7 @@ mod party;
 mod receiving;
 mod requests;
 mod sending;
+mod service;
 mod shared;
 mod status;
 

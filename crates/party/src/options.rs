@@ -4,10 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::future::OptionFuture;
 use harebell_model::names::Names;
+use secrecy::{ExposeSecret, SecretString};
 use tokio::sync::watch;
 
+use crate::address::ServiceAddress;
 use crate::hosting::{self, Designs, Setup};
+use crate::service::Service;
 use crate::{Error, Memory, Party, address, following};
 
 /// For a connection that [`Party::connect`] does not cover.
@@ -15,11 +19,14 @@ use crate::{Error, Memory, Party, address, following};
 pub struct Options {
     pub(crate) grace: Duration,
     manifest_file: Option<PathBuf>,
+    /// It may hold the token.
+    service: Option<SecretString>,
+    token: Option<SecretString>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { grace: Duration::from_secs(5), manifest_file: None }
+        Self { grace: Duration::from_secs(5), manifest_file: None, service: None, token: None }
     }
 }
 
@@ -35,9 +42,27 @@ impl Options {
         Self { manifest_file: Some(path.into()), ..self }
     }
 
+    /// For a party with topics of both kinds. It connects to the broker as ever, and its memory topics are those of
+    /// the team service at this `ws://` or `wss://` address.
+    pub fn service(self, url: &str) -> Self {
+        Self { service: Some(url.into()), ..self }
+    }
+
+    /// The API token for a team service, in place of one in its address.
+    pub fn token(self, token: &str) -> Self {
+        Self { token: Some(token.trim().into()), ..self }
+    }
+
     /// See [`Party::connect`].
     pub async fn connect(self, url: &str, instance: &str, party: &str) -> Result<Party, Error> {
-        let (login, names) = (address::login(url)?, Names::of_instance(instance));
+        let names = Names::of_instance(instance);
+        let service =
+            |url| ServiceAddress::parse(url, self.token.clone()).map(|it| it.with("instance", Some(names.instance())));
+        if address::is_of_service(url) {
+            return hosting::join_only(service(url)?, self, party).await;
+        }
+        let login = address::login(url)?;
+        let service = self.service.as_ref().map(|url| service(url.expose_secret())).transpose()?;
         let designs = match &self.manifest_file {
             None => Designs::Stream,
             Some(path) => {
@@ -47,7 +72,10 @@ impl Options {
                 Designs::Given(watch::channel(Arc::new(entry)).1)
             }
         };
-        let memory = Memory::of_process(&login, &names);
-        hosting::join(Setup { login: Some(login), names, designs, memory, options: self }, party).await
+        let memory = if service.is_some() { Memory::empty(names.clone()) } else { Memory::of_process(&login, &names) };
+        let service = OptionFuture::from(service.map(|address| Service::connect(address, party))).await.transpose()?;
+        // The design is the broker's, so nobody hears of the service's.
+        let service = service.map(|(service, opened)| (watch::Sender::new(opened.entry.clone()), service, opened));
+        hosting::join_with(Setup { login: Some(login), names, designs, memory, options: self }, service, party).await
     }
 }

@@ -23,6 +23,8 @@ pub struct Party {
 impl Party {
     /// `url` is like `amqp://user:password@host:5672,other-host/vhost`, and `instance` is `<prefix>.<instance>`, such
     /// as `Harebell.Shop`. This first connection fails if the broker is down. Later ones are tried until they work.
+    ///
+    /// With the feature `service`, `wss://:token@host:7672/group` reaches the memory topics of a team service.
     pub async fn connect(url: &str, instance: &str, party: &str) -> Result<Self, Error> {
         Options::default().connect(url, instance, party).await
     }
@@ -120,7 +122,7 @@ impl Party {
     }
 
     /// Takes the failed messages of the memory topics, whichever party of this process they failed at. They stay in
-    /// memory until then.
+    /// memory until then. A team service keeps its own, and none of those come here.
     pub fn take_failed(&self) -> Vec<crate::Failed> {
         self.shared.memory.take_failed()
     }

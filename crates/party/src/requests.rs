@@ -1,22 +1,27 @@
 //! Request and reply. A reply goes to an exclusive queue of the asker's, and so ends with its connection.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use harebell_broker::transfer::{Inbox, Outcome};
 use harebell_model::message::Message;
 use harebell_model::transport::Kind;
-use tokio::sync::oneshot;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 use tokio::task::JoinHandle;
 
+use crate::memory::Hub;
 use crate::message::{fresh_id, since_epoch};
 use crate::shared::Shared;
-use crate::{Error, Incoming, Outgoing, locked, sending};
+use crate::{Error, Incoming, Outgoing, locked, sending, service};
 
 const PREFETCH: u16 = 100;
 const PATIENCE: Duration = Duration::from_secs(10);
 /// Stands for the reply queue of a request on a memory topic.
-const IN_MEMORY: &str = "memory";
+pub(crate) const IN_MEMORY: &str = "memory";
+/// The bytes of replies that may wait for one party's socket. Each counts for `OVERHEAD` more than it holds.
+const MAILBOX: usize = 64 << 20;
+const OVERHEAD: usize = 1 << 10;
 
 /// Its name, and the task that reads it.
 #[derive(Default)]
@@ -39,11 +44,22 @@ pub(crate) async fn reply(shared: &Shared, request: &Incoming, mut message: Outg
         asked.reply_to.clone().ok_or_else(|| Error::Invalid("The message is no request: it has no reply_to".into()))?;
     message.properties.correlation_id = asked.correlation_id.clone().or(asked.message_id.clone());
     let message = message.seal(&shared.rules().party, String::new(), to)?;
-    if message.routing_key == shared.names.replies(IN_MEMORY) {
-        shared.memory.hub.askers.answer(message);
-        return Ok(());
-    }
     let topic = request.topic.clone();
+    if message.routing_key.starts_with(&shared.names.replies(IN_MEMORY)) {
+        let Some(service) = &shared.service else {
+            shared.memory.hub.askers.route(message);
+            return Ok(());
+        };
+        let line = shared.ended.run_until_cancelled(tokio::time::timeout(PATIENCE, service.connected())).await;
+        let away = |_| Error::NotSent { topic: topic.clone(), reason: "the service is out of reach".into() };
+        return match line.ok_or(Error::Drained)?.map_err(away)?.reply(message).await {
+            service::Outcome::Taken | service::Outcome::Refused => Ok(()),
+            service::Outcome::NotSent(reason) => Err(Error::NotSent { topic, reason }),
+            service::Outcome::Unknown => {
+                Err(Error::Unanswered { topic, reason: "the connection to the service was lost".into(), kept: false })
+            }
+        };
+    }
     match shared.ended.run_until_cancelled(shared.broker()?.forward(message, PATIENCE)).await.ok_or(Error::Drained)? {
         Outcome::Delivered | Outcome::Refused(_) => Ok(()),
         Outcome::Barred(reason) => Err(Error::NotSent { topic, reason }),
@@ -70,22 +86,63 @@ async fn reply_queue(shared: &Arc<Shared>) -> Result<String, Error> {
     Ok(current.insert((name, task)).0.clone())
 }
 
-/// The requests that wait for a reply, by correlation id.
 #[derive(Default)]
-pub(crate) struct Askers(std::sync::Mutex<std::collections::HashMap<String, oneshot::Sender<Message>>>);
+pub(crate) struct Askers {
+    /// The requests of this process that wait for a reply, by correlation id.
+    waiting: Mutex<HashMap<String, oneshot::Sender<Message>>>,
+    /// Those of the parties in other processes, by reply address.
+    mailboxes: Mutex<HashMap<String, (mpsc::UnboundedSender<Letter>, Arc<Semaphore>)>>,
+}
+
+type Letter = (Message, OwnedSemaphorePermit);
 
 impl Askers {
     fn expect(&self, id: &str) -> Expected<'_> {
         let (sender, reply) = oneshot::channel();
-        locked(&self.0).insert(id.into(), sender);
+        locked(&self.waiting).insert(id.into(), sender);
         Expected { askers: self, id: id.into(), reply }
     }
 
     /// A late reply, or a second one, is dropped.
-    fn answer(&self, reply: Message) {
-        if let Some(asker) = reply.properties.correlation_id.as_ref().and_then(|id| locked(&self.0).remove(id)) {
+    pub fn answer(&self, reply: Message) {
+        if let Some(asker) = reply.properties.correlation_id.as_ref().and_then(|id| locked(&self.waiting).remove(id)) {
             let _ = asker.send(reply);
         }
+    }
+
+    /// To its asker, in whichever process that is. One that has left so many replies unread gets no more.
+    pub fn route(&self, reply: Message) {
+        let mailbox = locked(&self.mailboxes).get(&reply.routing_key).cloned();
+        let Some((letters, room)) = mailbox else { return self.answer(reply) };
+        if let Ok(room) = room.try_acquire_many_owned((reply.body.len() + reply.properties.size() + OVERHEAD) as u32) {
+            let _ = letters.send((reply, room));
+        }
+    }
+}
+
+/// Takes the replies for a party in another process, for as long as its connection lasts.
+pub(crate) struct Mailbox {
+    hub: Arc<Hub>,
+    pub address: String,
+    letters: mpsc::UnboundedReceiver<Letter>,
+}
+
+impl Mailbox {
+    pub fn open(hub: Arc<Hub>) -> Self {
+        let address = hub.names.replies(&format!("{IN_MEMORY}.{}", fresh_id(since_epoch())));
+        let (sender, letters) = mpsc::unbounded_channel();
+        locked(&hub.askers.mailboxes).insert(address.clone(), (sender, Semaphore::new(MAILBOX).into()));
+        Self { hub, address, letters }
+    }
+
+    pub async fn next(&mut self) -> Option<Message> {
+        self.letters.recv().await.map(|(reply, _)| reply)
+    }
+}
+
+impl Drop for Mailbox {
+    fn drop(&mut self) {
+        locked(&self.hub.askers.mailboxes).remove(&self.address);
     }
 }
 
@@ -97,6 +154,6 @@ struct Expected<'a> {
 
 impl Drop for Expected<'_> {
     fn drop(&mut self) {
-        locked(&self.askers.0).remove(&self.id);
+        locked(&self.askers.waiting).remove(&self.id);
     }
 }

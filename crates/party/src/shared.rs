@@ -17,6 +17,7 @@ use crate::link::Broker;
 use crate::receiving::{Duplicates, Reception};
 use crate::requests::ReplyQueue;
 use crate::sending::Sending;
+use crate::service::Service;
 use crate::status::Gauges;
 use crate::{Error, Failure, Memory, Options, message};
 
@@ -26,6 +27,8 @@ pub(crate) struct Shared {
     pub follows_manifest: bool,
     pub grace: Duration,
     pub broker: Option<Broker>,
+    /// With one, the memory topics are the service's.
+    pub service: Option<Service>,
     pub memory: Memory,
     pub sending: Sending,
     pub reception: Mutex<Option<Arc<Reception>>>,
@@ -34,6 +37,13 @@ pub(crate) struct Shared {
     pub gauges: Gauges,
     /// Ends every task.
     pub ended: CancellationToken,
+}
+
+/// How a party reaches its topics.
+pub(crate) struct Ways {
+    pub broker: Option<Broker>,
+    pub service: Option<Service>,
+    pub memory: Memory,
 }
 
 /// What the newest manifest entry asks of the party.
@@ -45,9 +55,8 @@ pub(crate) struct Orders {
 
 impl Shared {
     pub fn new(
-        broker: Option<Broker>,
+        Ways { broker, service, memory }: Ways,
         names: Names,
-        memory: Memory,
         options: Options,
         party: &str,
         entry: &Manifest,
@@ -61,6 +70,7 @@ impl Shared {
             follows_manifest,
             grace: options.grace,
             broker,
+            service,
             memory,
             sending: Sending::default(),
             reception: Mutex::default(),
@@ -76,9 +86,14 @@ impl Shared {
     }
 
     pub fn broker(&self) -> Result<&Broker, Error> {
-        self.broker
-            .as_ref()
-            .ok_or_else(|| Error::Invalid("The topic is on RabbitMQ, and this party has no broker".into()))
+        self.broker.as_ref().ok_or_else(|| {
+            Error::Invalid(match self.service {
+                Some(_) => "The topic is on RabbitMQ, and the service carries only memory topics. Connect to the \
+                            broker, and name the service in Options::service"
+                    .into(),
+                None => "The topic is on RabbitMQ, and this party has no broker".into(),
+            })
+        })
     }
 
     pub fn username(&self) -> &str {
@@ -89,19 +104,36 @@ impl Shared {
         tokio::spawn(self.ended.clone().run_until_cancelled_owned(task))
     }
 
-    /// The message as it is kept among the failed, with what this party knows.
+    pub fn witness(&self) -> Witness<'_> {
+        Witness { party: self.rules().party.clone(), host: crate::link::host(), username: self.username() }
+    }
+
     pub fn failed_copy(&self, message: &Message, topic: &str, failure: Failure, attempts: u32) -> Message {
+        self.witness().failed_copy(message, topic, failure, attempts)
+    }
+}
+
+/// The party at which a message fails.
+pub(crate) struct Witness<'a> {
+    pub party: String,
+    pub host: String,
+    pub username: &'a str,
+}
+
+impl Witness<'_> {
+    /// The message as it is kept among the failed, with what this party knows.
+    pub fn failed_copy(self, message: &Message, topic: &str, failure: Failure, attempts: u32) -> Message {
         let report = Report {
             reason: failure.reason.into(),
-            party: Some(self.rules().party.clone()),
-            host: Some(crate::link::host()),
+            party: Some(self.party),
+            host: Some(self.host),
             error_type: failure.error_type,
             error: Some(failure.chain),
             attempts: Some(attempts.into()),
             time: Some(message::since_epoch().as_millis() as i64),
         };
         let mut copy = message.clone();
-        republish::for_failure(&mut copy.properties, topic, &report, self.username());
+        republish::for_failure(&mut copy.properties, topic, &report, self.username);
         // A restart of the broker must not take it from the queue of failures.
         copy.properties.delivery_mode = Some(2);
         copy

@@ -2,6 +2,7 @@
 
 pub mod alerts;
 pub mod audit;
+pub mod copies;
 pub mod deployments;
 pub mod failed;
 pub mod groups;
@@ -18,9 +19,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use sqlx::migrate::MigrateError;
+use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{Sqlite, SqlitePool, Transaction};
+
+static MIGRATOR: Migrator = sqlx::migrate!();
 
 #[derive(Debug, Clone)]
 pub struct Store {
@@ -29,6 +32,8 @@ pub struct Store {
     writer: SqlitePool,
     /// The newest revision read of each solution. A revision never changes, and a large one is slow to parse.
     parsed: Arc<tokio::sync::Mutex<HashMap<String, solutions::Revision>>>,
+    /// Its lock keeps a restore away.
+    presence: Arc<std::fs::File>,
 }
 
 impl Store {
@@ -36,12 +41,13 @@ impl Store {
     pub async fn open(path: &Path) -> Result<Self> {
         let cannot_open = |reason: String| StoreError::Open { path: path.into(), reason };
         // Two processes must not migrate at once, and sqlx takes no lock of its own on SQLite.
-        let lock_path = path.with_extension("lock");
+        let database = path.to_owned();
         let lock = tokio::task::spawn_blocking(move || {
-            let file = std::fs::File::create(lock_path)?;
-            file.lock().map(|()| file)
+            let (presence, file) =
+                (copies::presence(&database)?, std::fs::File::create(database.with_extension("lock"))?);
+            presence.lock_shared().and_then(|()| file.lock()).map(|()| (presence, file))
         });
-        let _lock =
+        let (presence, _lock) =
             lock.await.unwrap_or_else(|error| Err(error.into())).map_err(|error| cannot_open(error.to_string()))?;
 
         let options = SqliteConnectOptions::new()
@@ -56,11 +62,11 @@ impl Store {
         let pool = pool.map_err(|error| cannot_open(error.to_string()))?;
         let options = options.pragma("cache_size", "-12000").pragma("wal_autocheckpoint", "2000");
         let writer = SqlitePoolOptions::new().max_connections(1).test_before_acquire(false).connect_lazy_with(options);
-        sqlx::migrate!().run(&pool).await.map_err(|error| match error {
+        MIGRATOR.run(&pool).await.map_err(|error| match error {
             MigrateError::VersionMissing(_) => StoreError::Newer { path: path.into() },
             other => cannot_open(other.to_string()),
         })?;
-        let store = Self { pool, writer, parsed: Arc::default() };
+        let store = Self { pool, writer, parsed: Arc::default(), presence: presence.into() };
         store.fill_in_causes().await?;
         Ok(store)
     }
@@ -68,6 +74,7 @@ impl Store {
     pub async fn close(&self) {
         self.writer.close().await;
         self.pool.close().await;
+        let _ = self.presence.unlock();
     }
 
     /// Returns once the write lock has been free.

@@ -5,6 +5,7 @@ mod figures;
 mod flow;
 mod health;
 mod notifications;
+mod scraping;
 
 use harebell_tests::{Amqp, Server};
 use lapin::{BasicProperties, Consumer};

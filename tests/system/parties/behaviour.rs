@@ -1,4 +1,4 @@
-//! What a party does alike on RabbitMQ and in memory. Each test runs on both.
+//! What a party does alike on RabbitMQ, in memory, and in a service's memory. Each test runs on all three.
 
 use std::time::{Duration, Instant};
 
@@ -7,14 +7,15 @@ use serde_json::{Value, json};
 
 use super::world::*;
 
-macro_rules! on_both {
+macro_rules! on_all {
     ($($test:ident,)+) => {
         mod rabbitmq { $(#[tokio::test] async fn $test() { super::$test(super::Transport::RabbitMq).await })+ }
         mod memory { $(#[tokio::test] async fn $test() { super::$test(super::Transport::Memory).await })+ }
+        mod service { $(#[tokio::test] async fn $test() { super::$test(super::Transport::Service).await })+ }
     };
 }
 
-on_both! {
+on_all! {
     a_message_arrives_whole_and_in_order,
     conditions_filter_count_and_never_discard_the_unreadable,
     a_bad_send_is_an_error_of_that_call_alone,

@@ -7,4 +7,5 @@ mod following;
 mod outages;
 mod publishing;
 mod receiving;
-mod world;
+mod service;
+pub mod world;

@@ -1,13 +1,14 @@
-//! A small solution on either transport, and handlers that a test can watch and hold.
+//! A small solution on each transport, and handlers that a test can watch and hold.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use harebell_party::{Failure, Incoming, Memory, Options, Party};
-use harebell_tests::{Amqp, Cli, Tap, Vhost, eventually};
+use harebell_tests::{Amqp, Cli, Server, Tap, Vhost, eventually};
+use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
-use crate::depot::{items, text};
+use crate::depot::{items, named, text};
 
 pub const INSTANCE: &str = "Harebell.Post";
 pub const LETTERS: &str = "Harebell.Post.Letters";
@@ -57,24 +58,58 @@ impl Post {
     }
 
     pub async fn failed(&self, count: usize) -> Vec<Failed> {
-        let rows = eventually("the failed messages", async || {
+        let list = async || {
             self.cli.ok(&["failed", "collect", "--until-empty"]).await;
-            let rows = self.cli.json(&["failed", "list", "--oldest-first"]).await["messages"].take();
-            (items(&rows).len() >= count).then_some(rows)
-        });
-        let rows = rows.await;
-        let failed = items(&rows).iter().map(|row| Failed {
-            summary: summary(
-                row["party"].as_str(),
-                text(&row["reason"]),
-                text(&row["routing_key"]),
-                text(&row["preview"]),
-            ),
-            error: row["error"].as_str().unwrap_or_default().into(),
-            attempts: row["attempts"].as_u64().unwrap_or(1) as u32,
-        });
-        failed.collect()
+            self.cli.json(&["failed", "list", "--oldest-first"]).await
+        };
+        listed(count, list).await
     }
+}
+
+/// The design with every topic in memory.
+pub fn in_memory(transport: &str) -> String {
+    let transport = ["kind = 'memory'", transport].join(if transport.is_empty() { "" } else { ", " });
+    design(&transport).replace("Parcels = {}", "Parcels.transport.kind = 'memory'") + "groups.Test = {}\n"
+}
+
+/// That design in a running service. Its parties connect through the tap.
+pub struct Office {
+    pub cli: Cli,
+    pub server: Server,
+    pub tap: Tap,
+}
+
+impl Office {
+    pub async fn open(transport: &str) -> Self {
+        let cli = Cli::fresh();
+        cli.import(&in_memory(transport)).await;
+        let server = Server::start(&cli);
+        let tap = Tap::blind_before(server.origin.rsplit(':').next().unwrap().parse().unwrap()).await;
+        Self { cli, server, tap }
+    }
+
+    pub fn url(&self) -> String {
+        format!("ws://:{}@127.0.0.1:{}", self.server.token, self.tap.port)
+    }
+
+    pub async fn party(&self, name: &str) -> Party {
+        options().connect(&self.url(), INSTANCE, name).await.unwrap()
+    }
+
+    pub async fn wait_for_waiting(&self, count: usize) {
+        self.server.until("queues.list", json!({}), |it| named(&it["queues"], QUEUE)["ready"] == count).await;
+    }
+}
+
+async fn listed(count: usize, list: impl AsyncFn() -> Value) -> Vec<Failed> {
+    let enough = async || Some(list().await["messages"].take()).filter(|rows| items(rows).len() >= count);
+    let rows = eventually("the failed messages", enough).await;
+    let failed = items(&rows).iter().map(|row| Failed {
+        summary: summary(row["party"].as_str(), text(&row["reason"]), text(&row["routing_key"]), text(&row["preview"])),
+        error: row["error"].as_str().unwrap_or_default().into(),
+        attempts: row["attempts"].as_u64().unwrap_or(1) as u32,
+    });
+    failed.collect()
 }
 
 fn options() -> Options {
@@ -97,11 +132,13 @@ fn summary(party: Option<&str>, reason: &str, topic: &str, body: &str) -> String
 pub enum Transport {
     RabbitMq,
     Memory,
+    Service,
 }
 
 pub enum World {
     RabbitMq(Box<Post>),
     Memory(Memory),
+    Service(Box<Office>),
 }
 
 impl World {
@@ -109,6 +146,7 @@ impl World {
         match on {
             Transport::RabbitMq => Self::RabbitMq(Post::deployed(transport).await.into()),
             Transport::Memory => Self::Memory(Memory::new(&design(transport)).unwrap()),
+            Transport::Service => Self::Service(Office::open(transport).await.into()),
         }
     }
 
@@ -116,6 +154,7 @@ impl World {
         match self {
             Self::RabbitMq(post) => post.party(name).await,
             Self::Memory(memory) => memory.party_with(name, options()).unwrap(),
+            Self::Service(office) => office.party(name).await,
         }
     }
 
@@ -130,6 +169,9 @@ impl World {
     pub async fn failed(&self, count: usize) -> Vec<Failed> {
         let memory = match self {
             Self::RabbitMq(post) => return post.failed(count).await,
+            Self::Service(office) => {
+                return listed(count, async || office.cli.json(&["failed", "list", "--oldest-first"]).await).await;
+            }
             Self::Memory(memory) => memory,
         };
         let failed = eventually("the failed messages", async || Some(memory.failed()).filter(|all| all.len() >= count));
@@ -151,6 +193,7 @@ impl World {
     pub async fn wait_for_waiting(&self, count: usize) {
         match self {
             Self::RabbitMq(post) => post.amqp.wait_for_ready(QUEUE, count as u32).await,
+            Self::Service(office) => office.wait_for_waiting(count).await,
             Self::Memory(memory) => {
                 eventually("the queue", async || (memory.waiting("Reader") == count).then_some(())).await
             }

@@ -31,6 +31,7 @@ export function onEvent(listener: (event: Event) => void): () => void {
 }
 
 export const saveFile = transport.saveFile;
+export const saveBackup = transport.saveBackup;
 
 export function asApiError(error: unknown): ApiError {
   if (typeof error === "object" && error !== null && "diagnostics" in error) return error as ApiError;

@@ -23,15 +23,26 @@ export function httpTransport(): Transport {
       }
     },
 
-    async saveFile(suggestedName, content) {
-      const link = document.createElement("a");
-      link.href = URL.createObjectURL(content);
-      link.download = suggestedName;
-      link.click();
-      URL.revokeObjectURL(link.href);
-      return true;
+    saveFile,
+
+    async saveBackup(suggestedName) {
+      const response = await fetch("/api/backup", { headers: authorization }).catch(() =>
+        Promise.reject(NO_SERVER),
+      );
+      return response.ok
+        ? saveFile(suggestedName, await response.blob())
+        : Promise.reject(await response.json());
     },
   };
+}
+
+async function saveFile(suggestedName: string, content: Blob): Promise<boolean> {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(content);
+  link.download = suggestedName;
+  link.click();
+  URL.revokeObjectURL(link.href);
+  return true;
 }
 
 const RECONNECT_MS = 3000;

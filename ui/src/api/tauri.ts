@@ -9,6 +9,7 @@ export function tauriTransport(): Transport {
     listen: (onEvent) => void listen<Event>("harebell", ({ payload }) => onEvent(payload)),
     saveFile: async (suggestedName, content) =>
       invoke<boolean>("save_file", { suggestedName, base64: await toBase64(content) }),
+    saveBackup: (suggestedName) => invoke<boolean>("save_backup", { suggestedName }),
   };
 }
 

@@ -6,4 +6,6 @@ export type Transport = {
   listen(onEvent: (event: Event) => void): void;
   /** False when the user dismissed the dialog. */
   saveFile(suggestedName: string, content: Blob): Promise<boolean>;
+  /** Saves a backup of the whole database. False when the user dismissed the dialog. */
+  saveBackup(suggestedName: string): Promise<boolean>;
 };

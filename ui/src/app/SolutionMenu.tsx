@@ -4,6 +4,7 @@ import type { SolutionSummary } from "../api/generated";
 import { type Command, useCommands } from "../components/commands";
 import { Logo } from "../components/Logo";
 import { Menu, MenuChoices, MenuCommands, MenuSeparator } from "../components/Menu";
+import { BACK_UP } from "./backup";
 import { DuplicateDialog, ExportDialog, type Foreign, RenameDialog } from "./SolutionDialogs";
 import { deleteSolution, exportSolution } from "./solutions";
 import { useWorkspace } from "./workspace";
@@ -36,7 +37,10 @@ export function SolutionMenu({ current, solutions, starts }: Props): ReactElemen
     }),
   );
   const ask = () => ({ prompt: "Open which solution?", choices });
-  useCommands([{ section: "Go to", title: "Switch solution…", icon: Boxes, ask }, ...own], () => choices);
+  useCommands(
+    [{ section: "Go to", title: "Switch solution…", icon: Boxes, ask }, ...own, BACK_UP],
+    () => choices,
+  );
 
   const trigger = (
     <button type="button" className="button switcher" aria-label={`Solution: ${current.name}`}>
@@ -60,7 +64,7 @@ export function SolutionMenu({ current, solutions, starts }: Props): ReactElemen
           onChange={(solution) => useWorkspace.setState({ solution })}
         />
         <MenuSeparator />
-        <MenuCommands groups={[own, starts]} />
+        <MenuCommands groups={[own, starts, [BACK_UP]]} />
       </Menu>
       {dialog === "rename" && <RenameDialog solution={current} onClose={() => setDialog(null)} />}
       {dialog === "duplicate" && <DuplicateDialog solution={current} onClose={() => setDialog(null)} />}

@@ -1,6 +1,7 @@
 //! One module for each family of commands: its arguments, its requests, and how its results read.
 
 pub mod alerts;
+pub mod backup;
 pub mod conditions;
 pub mod deploy;
 pub mod deployments;
@@ -41,6 +42,8 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit, ApiError> 
         Command::Receive(arguments) => parties::receive(session, arguments).await?,
         Command::Solution(command) => solution::run(session, command).await?,
         Command::Deployments(command) => deployments::run(session, command).await?,
+        Command::Backup(file) => backup::back_up(session, file).await?,
+        Command::RestoreBackup(_) => unreachable!("it runs before there is a session"),
         Command::Demo => local::demo(session).await?,
         Command::Connect(arguments) => group::connect(session, arguments).await?,
         Command::Design(command) => design::run(session, command).await?,

@@ -3,7 +3,9 @@
 mod api;
 mod guard;
 mod listener;
+mod operating;
 mod page;
+mod party;
 mod site;
 
 use std::net::SocketAddr;
@@ -114,9 +116,12 @@ fn router(engine: Engine, gate: Gate, site: Site) -> Router {
     Router::new()
         .route("/api/events", get(api::events))
         .route("/api/{command}", post(api::call))
+        .merge(party::routes())
+        .merge(operating::routes())
         .method_not_allowed_fallback(api::wrong_method)
         .route_layer(middleware::from_fn_with_state(gate, guard::require_token))
         .route("/api/account.sign_in", sign_in)
+        .merge(operating::open_routes())
         .fallback_service(get(page::file))
         .layer(DefaultBodyLimit::max(BODY_LIMIT_MIB << 20))
         .layer(middleware::from_fn_with_state(Arc::new(site), site::require_own_origin))

@@ -6,6 +6,7 @@ pub mod background;
 pub mod charts;
 mod drift;
 mod events;
+mod exposition;
 pub mod health;
 pub mod log;
 mod poller;

@@ -105,6 +105,12 @@ impl Monitors {
         self.switched.notify_one();
     }
 
+    /// It asks no broker.
+    pub(super) fn latest(&self, target: &Target) -> Option<Arc<Reading>> {
+        let groups = locked(&self.groups);
+        groups.get(&target.key).filter(|it| it.settings == target.group.settings)?.latest.borrow().clone()
+    }
+
     /// Makes the next request read the broker.
     pub fn outdate(&self, key: &GroupKey) {
         locked(&self.groups).get(key).map(|monitor| monitor.generation.fetch_add(1, Relaxed));

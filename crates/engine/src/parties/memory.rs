@@ -1,6 +1,7 @@
 //! A group's memory topics, which live in this process. What fails in them goes straight to the failed messages.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
 use harebell_model::failure;
@@ -27,6 +28,8 @@ const RECHECK: Duration = Duration::from_millis(400);
 
 pub(crate) struct Host {
     pub memory: Memory,
+    /// Parties in other processes.
+    pub guests: AtomicUsize,
     names: Names,
     /// The design that this database says is in force, once there is one.
     designs: std::sync::OnceLock<watch::Sender<Arc<Manifest>>>,
@@ -40,7 +43,11 @@ impl Host {
     }
 
     pub(super) fn designs(&self) -> Option<Designs> {
-        self.designs.get().map(|designs| Designs::Given(designs.subscribe()))
+        self.in_force().map(Designs::Given)
+    }
+
+    pub(super) fn in_force(&self) -> Option<watch::Receiver<Arc<Manifest>>> {
+        self.designs.get().map(watch::Sender::subscribe)
     }
 
     async fn refresh(&self, engine: &Shared, target: &Target) -> Result<()> {
@@ -83,7 +90,8 @@ pub(crate) async fn host(engine: &Engine, target: &Target) -> Result<Arc<Host>> 
         let mut hosts = locked(&engine.parties.hosts);
         hosts.get(&target.key).filter(|host| host.names == target.names).cloned().unwrap_or_else(|| {
             let (memory, names) = (hosting::memory(target.names.clone()), target.names.clone());
-            let host = Arc::new(Host { memory, names, designs: Default::default(), busy: Default::default() });
+            let (guests, designs, busy) = Default::default();
+            let host = Arc::new(Host { memory, guests, names, designs, busy });
             hosts.insert(target.key.clone(), host.clone());
             engine.tasks.spawn(tend(engine.clone(), target.key.clone(), host.clone()));
             host
@@ -91,6 +99,11 @@ pub(crate) async fn host(engine: &Engine, target: &Target) -> Result<Arc<Host>> 
     };
     host.refresh(engine, target).await?;
     Ok(host)
+}
+
+/// The host that the group has now, without making one.
+pub(crate) fn running(engine: &Shared, key: &GroupKey) -> Option<Arc<Host>> {
+    locked(&engine.parties.hosts).get(key).cloned()
 }
 
 /// None for a group that has no memory topics, and has had none.

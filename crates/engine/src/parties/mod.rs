@@ -2,6 +2,7 @@
 
 pub mod api;
 pub mod clients;
+pub mod guests;
 pub mod memory;
 mod observation;
 pub mod sending;

@@ -37,6 +37,20 @@ pub(crate) struct Attachment<'a> {
 }
 
 impl Attachment<'_> {
+    /// Has a copy come back after the retry delay, in place of the message in hand.
+    pub fn retry_later(&mut self, copy: Message) {
+        let due = |queue: &Queue| Instant::now() + queue.transport.retry_delay.duration();
+        self.release(|queue, _| queue.retries.push_back((copy.into(), due(queue))), false);
+        self.stirred.notify_waiters();
+    }
+
+    /// Puts a copy among the failed messages, in place of the message in hand.
+    pub fn keep(&mut self, copy: Message) {
+        let kept = Kept { owner: owner(self.topic, Some(self.party), QueueRole::DeadLetters), message: copy.into() };
+        locked(&self.hub.state).kept.push_back(kept);
+        self.accept();
+    }
+
     /// Ends the hold on the message in hand. If its queue has gone meanwhile, what `then` has no place for is failed.
     fn release(&mut self, then: impl FnOnce(&mut Queue, (Arc<Message>, Instant)), is_finished: bool) {
         let (state, Some(entry)) = (&mut *locked(&self.hub.state), self.in_hand.take()) else { return };
@@ -86,17 +100,13 @@ impl Source for Attachment<'_> {
         self.release(|queue, _| queue.meters[2].count += 1, true);
     }
 
-    async fn park(&mut self, copy: Message, transport: &Transport) -> Result<(), String> {
-        let retry = (copy.into(), Instant::now() + transport.retry_delay.duration());
-        self.release(|queue, _| queue.retries.push_back(retry), false);
-        self.stirred.notify_waiters();
+    async fn park(&mut self, copy: Message, _: &Transport) -> Result<(), String> {
+        self.retry_later(copy);
         Ok(())
     }
 
     async fn fail(&mut self, copy: Message, _: &Transport) -> Result<(), String> {
-        let kept = Kept { owner: owner(self.topic, Some(self.party), QueueRole::DeadLetters), message: copy.into() };
-        locked(&self.hub.state).kept.push_back(kept);
-        self.accept();
+        self.keep(copy);
         Ok(())
     }
 

@@ -15,11 +15,13 @@ use harebell_model::{pattern, republish};
 use tokio::sync::Notify;
 
 use super::queue::Queue;
-use crate::locked;
 use crate::requests::Askers;
+use crate::sending::FULL;
+use crate::shared::Witness;
+use crate::{Failure, locked};
 
 pub struct Hub {
-    pub(super) names: Names,
+    pub(crate) names: Names,
     pub(crate) askers: Askers,
     pub(super) state: Mutex<State>,
     /// A message is no longer in hand.
@@ -109,8 +111,20 @@ impl Hub {
         }
     }
 
-    /// False if some queue refused it.
-    pub(crate) fn publish(&self, message: &Arc<Message>) -> bool {
+    /// False if some queue refused it, and a copy is then kept as undelivered.
+    pub(crate) fn send<'a>(&self, message: &Arc<Message>, sender: impl FnOnce() -> Witness<'a>) -> bool {
+        let is_taken = self.publish(message);
+        if !is_taken {
+            let (topic, failure) = (&message.routing_key, Failure::because(failure::REFUSED, FULL));
+            let copy =
+                Message { routing_key: UNDELIVERED_KEY.into(), ..sender().failed_copy(message, topic, failure, 1) };
+            let owner = owner(pattern::root(topic), None, QueueRole::Undelivered);
+            locked(&self.state).kept.push_back(Kept { owner, message: copy.into() });
+        }
+        is_taken
+    }
+
+    fn publish(&self, message: &Arc<Message>) -> bool {
         let (State { topics, kept, .. }, root) = (&mut *locked(&self.state), pattern::root(&message.routing_key));
         let Some(topic) = topics.get_mut(root) else { return false };
         let (mut is_routed, mut is_taken) = (false, true);
@@ -126,11 +140,6 @@ impl Hub {
             kept.push_back(Kept { owner: owner(root, None, QueueRole::Undelivered), message: message.clone() });
         }
         is_taken
-    }
-
-    pub(crate) fn keep_undelivered(&self, topic: &str, copy: Message) {
-        let message = Message { routing_key: UNDELIVERED_KEY.into(), ..copy }.into();
-        locked(&self.state).kept.push_back(Kept { owner: owner(topic, None, QueueRole::Undelivered), message });
     }
 
     /// Sends a message again: to one queue by its name, or with none, to its topic. The error says why not.

@@ -16,7 +16,7 @@ use harebell_model::names::Names;
 use harebell_model::transport::Kind;
 
 pub use self::hub::{Depth, Hub, Kept};
-use crate::shared::Shared;
+use crate::shared::{Shared, Ways};
 use crate::{Error, Incoming, Options, Party, locked};
 
 /// A whole solution with no broker, to test an application against its design. Every topic is in memory here, whatever
@@ -99,7 +99,8 @@ impl Memory {
 
     pub fn party_with(&self, name: &str, options: Options) -> Result<Party, Error> {
         let entry = self.entry.as_ref().ok_or_else(|| Error::Invalid("This memory has no solution".into()))?;
-        Shared::new(None, self.hub.names.clone(), self.clone(), options, name, entry, false).map(Party::new)
+        let ways = Ways { broker: None, service: None, memory: self.clone() };
+        Shared::new(ways, self.hub.names.clone(), options, name, entry, false).map(Party::new)
     }
 
     /// Returns once no party that is receiving has anything left to handle or to retry.

@@ -14,6 +14,7 @@ use super::handling::Handling;
 use super::source::{BrokerQueue, Source};
 use crate::Error;
 use crate::link::BackOff;
+use crate::service::ServiceQueue;
 use crate::shared::{Orders, Shared};
 
 pub(super) struct Consumer {
@@ -77,6 +78,11 @@ impl Consumer {
             attached();
             self.relieved(post).await;
             return Ok(());
+        } else if let (Kind::Memory, Some(service)) = (post.kind, &shared.service) {
+            let attaching = ServiceQueue::attach(service, topic, party);
+            let source = tokio::select! { source = attaching => source?, () = self.relieved(post) => return Ok(()) };
+            attached();
+            return self.consume(source, post).await;
         } else if post.kind == Kind::Memory {
             let source = shared.memory.hub.attach(topic, party);
             attached();

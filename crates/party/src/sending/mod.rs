@@ -1,6 +1,7 @@
-//! Sending: checks a message against the design, and hands it to its topic's lane or to memory.
+//! Sending: checks a message against the design, and hands it to its topic's lane, to memory or to the service.
 
 mod lane;
+mod relayed;
 
 use std::collections::HashMap;
 use std::pin::Pin;
@@ -8,16 +9,16 @@ use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll};
 
 use futures::FutureExt;
-use harebell_model::failure;
 use harebell_model::transport::Kind;
 use tokio::sync::{Semaphore, mpsc, oneshot};
 use tokio_util::task::TaskTracker;
 use tracing::Instrument;
 
 use self::lane::{Job, Lane};
+use self::relayed::Parcel;
 use crate::link::{BackOff, Broker};
 use crate::shared::Shared;
-use crate::{Error, Failure, Outgoing, Pressure, locked};
+use crate::{Error, Outgoing, Pressure, locked};
 
 /// For each topic: the bytes that may be waiting or under way. A message counts for `OVERHEAD` more than its body.
 const ROOM: usize = 8 << 20;
@@ -43,27 +44,29 @@ pub(crate) async fn submit(shared: &Arc<Shared>, topic: &str, message: Outgoing)
         }
         let (sender, answer) = oneshot::channel();
         let receipt = Receipt { answer, unheard: shared.sending.unheard.clone() };
-        if rules.transport.kind == Kind::Memory {
-            let (topic, is_taken) = (message.routing_key.clone(), shared.memory.hub.publish(&message));
-            if !is_taken {
-                let copy = shared.failed_copy(&message, &topic, Failure::because(failure::REFUSED, FULL), 1);
-                shared.memory.hub.keep_undelivered(&rules.name, copy);
-            }
+        let is_in_memory = rules.transport.kind == Kind::Memory;
+        if is_in_memory && shared.service.is_none() {
+            let (topic, is_taken) =
+                (message.routing_key.clone(), shared.memory.hub.send(&message, || shared.witness()));
             entrance.gate.note(is_taken);
             conclude(shared, Some(sender), is_taken.then_some(()).ok_or(Error::Refused { topic, kept: true }));
             tokio::task::consume_budget().await;
             return Ok(receipt);
+        } else if !is_in_memory {
+            shared.broker()?;
         }
-        shared.broker()?;
         let cost = (message.body.len() + message.properties.size() + OVERHEAD).min(ROOM) as u32;
         let room = entrance.room.acquire_many_owned(cost).await.map_err(|_| Error::Drained)?;
-        entrance.jobs.send(Job::new(message, rules.clone(), sender, room)).map_err(|_| Error::Drained)?;
-        Ok(receipt)
+        let is_queued = match is_in_memory {
+            true => entrance.parcels.send(Parcel::new(message, rules.clone(), sender, room)).is_ok(),
+            false => entrance.jobs.send(Job::new(message, rules.clone(), sender, room)).is_ok(),
+        };
+        is_queued.then_some(receipt).ok_or(Error::Drained)
     };
     submitting.instrument(span).await
 }
 
-const FULL: &str = "A queue refused it: it is full, or its node is down";
+pub(crate) const FULL: &str = "A queue refused it: it is full, or its node is down";
 
 type Answer = oneshot::Sender<Result<(), Error>>;
 
@@ -126,6 +129,7 @@ pub(crate) struct Sending {
 #[derive(Clone)]
 struct Entrance {
     jobs: mpsc::UnboundedSender<Job>,
+    parcels: mpsc::UnboundedSender<Parcel>,
     room: Arc<Semaphore>,
     gate: Arc<Gate>,
 }
@@ -155,7 +159,10 @@ impl Sending {
         }
         let ((jobs, arrivals), gate) = (mpsc::unbounded_channel(), Arc::<Gate>::default());
         shared.spawn(self.lanes.track_future(Lane::new(shared.clone(), gate.clone()).run(arrivals)));
-        Ok(entrances.entry(topic.into()).or_insert(Entrance { jobs, room: Semaphore::new(ROOM).into(), gate }).clone())
+        let (parcels, arrivals) = mpsc::unbounded_channel();
+        shared.spawn(self.lanes.track_future(relayed::run(shared.clone(), gate.clone(), arrivals)));
+        let entrance = Entrance { jobs, parcels, room: Semaphore::new(ROOM).into(), gate };
+        Ok(entrances.entry(topic.into()).or_insert(entrance).clone())
     }
 
     pub fn pressure(&self, broker: Option<&Broker>) -> Option<Pressure> {
