@@ -14,6 +14,7 @@ mod estate;
 mod failed;
 mod generated;
 mod interruptions;
+mod links;
 mod local_node;
 mod main_job;
 mod monitor;

@@ -4,6 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use harebell_model::links::Shovel;
 use harebell_model::message::{Message, Properties};
 use harebell_model::names::Names;
 use harebell_model::plan::Goal;
@@ -11,12 +12,13 @@ use harebell_model::republish::Handling;
 use harebell_model::topology::{Arguments, Binding, Destination, Exchange, Policy, Queue, argument};
 use lapin::options::{ExchangeDeclareOptions, ExchangeDeleteOptions, QueueDeclareOptions};
 use lapin::{Channel, ExchangeKind};
+use secrecy::SecretString;
 use tokio::sync::OnceCell;
 use tokio_util::sync::CancellationToken;
 
 use crate::amqp::{counts, request, short};
 use crate::management::Management;
-use crate::transfer::{Courier, Drain, Outcome};
+use crate::transfer::{Courier, Drain, Outcome, await_forwarded};
 use crate::wire::arguments_table;
 use crate::{Amqp, BrokerError, Login};
 
@@ -204,6 +206,18 @@ impl Deployer {
     pub async fn delete_policy(&self, name: &str) -> Result<(), BrokerError> {
         let _turn = self.policy_write.lock().await;
         self.management.delete_policy(name).await
+    }
+
+    pub async fn put_shovel(&self, shovel: &Shovel, password: Option<&SecretString>) -> Result<(), BrokerError> {
+        self.management.put_shovel(shovel, password).await
+    }
+
+    pub async fn await_forwarded(&self, queue: &Queue) -> Result<(), BrokerError> {
+        await_forwarded(&self.channel().await?, &self.management, queue, || self.may_go_on()).await
+    }
+
+    pub async fn delete_shovel(&self, name: &str) -> Result<(), BrokerError> {
+        self.management.delete_shovel(name).await
     }
 
     pub async fn require_idle(&self, queue: &str) -> Result<(), BrokerError> {

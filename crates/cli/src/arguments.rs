@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use crate::commands::{
-    alerts, backup, conditions, deploy, deployments, design, estate, failed, group, history, local, monitor, parties,
-    plain, problems, route, solution, team,
+    alerts, backup, cluster, conditions, deploy, deployments, design, estate, failed, group, history, links, local,
+    monitor, parties, plain, problems, route, solution, team,
 };
 use crate::serve;
 
@@ -110,6 +110,9 @@ pub enum Command {
     /// Change the deployment groups, and test their connections
     #[command(subcommand)]
     Group(group::Command),
+    /// Forward topics from one group's broker to another's, and see how that is going
+    #[command(subcommand, alias = "links")]
+    Link(links::Command),
     /// Try a group's password and keep it in the keychain. It is asked for, or read from standard input
     Password,
     /// Show what a deployment would change

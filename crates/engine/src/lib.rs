@@ -53,9 +53,10 @@ pub mod api {
     pub use harebell_model::failure::Death;
     pub use harebell_model::group::*;
     pub use harebell_model::interchange::FileFormat;
+    pub use harebell_model::links::{Link, LinkTls};
     pub use harebell_model::message::{Field, FieldChange, FieldDifference, parse_time};
     pub use harebell_model::monitor::{
-        ConnectionRow, Endpoint, EndpointKind, HealthState, Metric, NodeRow, QueueRow, Source, Unit,
+        ConnectionRow, Endpoint, EndpointKind, HealthState, LinkRow, LinkState, Metric, NodeRow, QueueRow, Source, Unit,
     };
     pub use harebell_model::names::{QueueOwner, QueueRole};
     pub use harebell_model::objects::BrokerObject;

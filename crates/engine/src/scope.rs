@@ -55,6 +55,12 @@ impl Target {
         }
         group.overrides.retain(|entry| solution.topic(&entry.topic).is_some());
         solution.groups.retain(|other| other.name != group.name);
+        // The group that a link leads to is where it is today, too, and its password goes nowhere else.
+        for other in &mut solution.groups {
+            if let Some(today) = self.revision.solution.group(&other.name) {
+                other.settings = today.settings.clone();
+            }
+        }
         solution.groups.push(group.clone());
         let revision = Revision { solution: solution.into(), ..earlier };
         Self { revision, group, names: self.names.clone(), key: self.key.clone() }

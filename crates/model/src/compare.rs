@@ -10,6 +10,7 @@ use crate::alerts::{AlertRule, Channel, Medium};
 use crate::edit::{self, Edit};
 use crate::group::Group;
 use crate::keyword::keywords;
+use crate::links::Link;
 use crate::plain::{Plain, TypedArguments};
 use crate::routing::RoutingTest;
 use crate::solution::{Direction, Element, Party, Solution, Topic};
@@ -103,6 +104,12 @@ pub fn renames(before: &Solution, after: &Solution) -> Vec<(Element, String)> {
             |a, b| a.condition == b.condition,
         ),
         pairs([&before.groups, &after.groups], Element::group, |it| &it.name, |a, b| a.settings == b.settings),
+        pairs(
+            [&before.links, &after.links],
+            Element::link,
+            |it| &it.name,
+            |a, b| (&a.from, &a.to, &a.topics) == (&b.from, &b.to, &b.topics),
+        ),
         pairs([&before.tests, &after.tests], Element::test, |it| &it.name, |a, b| a.sample == b.sample),
         pairs([&before.channels, &after.channels], Element::channel, |it| &it.name, |a, b| a.medium == b.medium),
         pairs([&before.alerts, &after.alerts], Element::alert, |it| &it.name, AlertRule::watches_the_same),
@@ -153,6 +160,7 @@ fn describe(solution: &Solution) -> Vec<(Element, Facts)> {
         .chain(conditions.map(|it| (Element::condition(&it.name), Facts::default().with("Rule", Some(&it.condition)))))
         .chain(solution.parties.iter().map(|it| (Element::party(&it.name), party(it))))
         .chain(solution.groups.iter().map(|it| (Element::group(&it.name), group(it))))
+        .chain(solution.links.iter().map(|it| (Element::link(&it.name), link(it))))
         .chain(solution.tests.iter().map(|it| (Element::test(&it.name), test(it))))
         .chain(solution.channels.iter().map(|it| (Element::channel(&it.name), channel(it))))
         .chain(solution.alerts.iter().map(|it| (Element::alert(&it.name), alert(it))))
@@ -214,6 +222,18 @@ fn group(group: &Group) -> Facts {
                 .insert(label + " of {}", (text(value), Some(&usual[key]).filter(|it| !it.is_null()).map(text)));
         }
     }
+    facts
+}
+
+fn link(link: &Link) -> Facts {
+    let tls = link.tls.clone().unwrap_or_default();
+    let mut facts = (Facts::default().with("Description", link.description.as_ref()))
+        .with("Source", Some(&link.from))
+        .with("Destination", Some(&link.to))
+        .with("TLS ca", tls.ca)
+        .with("TLS certificate", tls.certificate)
+        .with("TLS key", tls.key);
+    facts.traits = link.topics.iter().map(|pattern| format!("carries {pattern}")).collect();
     facts
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::group::Group;
+use crate::links::Network;
 use crate::manifest::Design;
 use crate::names::{Names, OWNER_ARGUMENT, UNDELIVERED_KEY};
 use crate::solution::Solution;
@@ -16,8 +17,8 @@ pub fn compile(solution: &Solution, group: &Group, version: BrokerVersion) -> To
     let names = Names::new(&solution.id, &group.settings);
     let (exchanges, queues, bindings, policies, manifest) = Default::default();
     let design = Design::resolve(solution, group);
-    let plain = solution.plain.clone();
-    let topology = Topology { names, exchanges, queues, bindings, policies, design, manifest, plain, version };
+    let (network, plain) = (Network::of(solution, group, version), solution.plain.clone());
+    let topology = Topology { names, exchanges, queues, bindings, policies, design, manifest, network, plain, version };
     let mut compiler = Compiler { topology, group, version };
     let mut receivers = receivers_by_topic(solution, group);
     for topic in &solution.topics {
@@ -71,7 +72,8 @@ impl Compiler<'_> {
         let undelivered = names.undelivered_queue(topic);
         self.queue(&undelivered, self.failure_queue_arguments());
         self.bind(&dead_letters, &undelivered, UNDELIVERED_KEY);
-        if transport.must_be_routable {
+        // A shovel does not learn that a message reached no queue, as when this end is deployed later than the other.
+        if transport.must_be_routable || self.topology.network.inbound.contains(topic) {
             self.bind(&dead_letters, &undelivered, &format!("{topic}.#"));
         }
 

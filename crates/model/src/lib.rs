@@ -17,6 +17,7 @@ pub mod group;
 pub mod interchange;
 mod keyword;
 pub mod limits;
+pub mod links;
 pub mod manifest;
 pub mod message;
 pub mod monitor;

@@ -8,6 +8,9 @@ pub const PLAIN_OBJECTS: usize = 50_000;
 /// Each is tried on every name.
 pub const POLICIES: usize = 1_000;
 pub const GROUPS: usize = 100;
+pub const LINKS: usize = 500;
+/// Of all links together. Each may be compared with each, in search of a loop.
+pub const LINK_PATTERNS: usize = 1_000;
 pub const ROUTING_TESTS: usize = 1_000;
 /// The body, headers and properties of one sample message.
 pub const SAMPLE_BYTES: usize = 256 << 10;

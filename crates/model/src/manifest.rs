@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::condition::{NamedCondition, When};
 use crate::group::{Group, GroupSettings};
+use crate::links::{Link, LinkEnd};
 use crate::solution::{Party, Solution, Topic};
 use crate::transport::QueueType;
 
@@ -69,6 +70,8 @@ pub struct Design {
     pub topics: Vec<Topic>,
     pub conditions: Vec<NamedCondition>,
     pub parties: Vec<Party>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<LinkEnd>,
     pub dead_letter_queue_type: QueueType,
     pub dead_letter_quorum_size: u32,
     pub policy_priority: i32,
@@ -91,20 +94,60 @@ impl Design {
         parties.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         conditions.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         let GroupSettings { dead_letter_queue_type, dead_letter_quorum_size, policy_priority, .. } = group.settings;
-        let id = solution.id.clone();
-        Self { id, topics, conditions, parties, dead_letter_queue_type, dead_letter_quorum_size, policy_priority }
+        let (id, links) = (solution.id.clone(), solution.link_ends(group));
+        Self {
+            id,
+            topics,
+            conditions,
+            parties,
+            links,
+            dead_letter_queue_type,
+            dead_letter_quorum_size,
+            policy_priority,
+        }
     }
 
     /// As a solution whose one group has the name and the address of `group`.
     pub fn in_group(&self, group: &Group) -> Solution {
-        let Self { id, topics, conditions, parties, dead_letter_queue_type, dead_letter_quorum_size, policy_priority } =
-            self.clone();
+        let Self {
+            id,
+            topics,
+            conditions,
+            parties,
+            links,
+            dead_letter_queue_type,
+            dead_letter_quorum_size,
+            policy_priority,
+        } = self.clone();
         let settings = GroupSettings {
             dead_letter_queue_type,
             dead_letter_quorum_size,
             policy_priority,
             ..group.settings.clone()
         };
-        Solution { topics, conditions, parties, ..Solution::new(&id, &group.name, settings) }
+        let links = links.into_iter().map(|LinkEnd { name, outbound, peer, topics, .. }| {
+            // A comparison sets one group's design in another, which may be the very peer.
+            let peer = if peer == group.name { "the other group".into() } else { peer };
+            let (from, to) = if outbound { (group.name.clone(), peer) } else { (peer, group.name.clone()) };
+            Link { name, from, to, topics, ..Link::default() }
+        });
+        Solution { topics, conditions, parties, links: links.collect(), ..Solution::new(&id, &group.name, settings) }
+    }
+
+    /// The same, followed by the groups that its links lead to, where those are in `today` what they were.
+    pub fn among(&self, today: &Solution, group: &Group) -> Solution {
+        let mut solution = self.in_group(group);
+        for (link, end) in solution.links.iter_mut().zip(&self.links).filter(|(_, end)| end.outbound) {
+            let same = today.link(&link.name).filter(|it| today.route_of(it) == end.route);
+            match same.and_then(|same| Some((same, today.group(&same.to)?))) {
+                Some((same, to)) => {
+                    (link.to, link.tls) = (same.to.clone(), same.tls.clone());
+                    solution.groups.push(to.clone());
+                }
+                // No group has this name, so it is not taken for that of another link.
+                None => link.to.push('.'),
+            }
+        }
+        solution
     }
 }

@@ -74,6 +74,9 @@ const HOLD: &str = "_Hold";
 const MOVE_EXCHANGE: &str = "_Move.";
 const RESUBMIT_EXCHANGE: &str = "_Resubmit.";
 const SCAFFOLD: &str = "_Replacing.";
+const LANE: &str = "_Link.";
+const QUORUM_LANE: &str = ".Quorum";
+const ENTRANCE: &str = "_Inbound.";
 const COLLECTOR_LOCK: &str = "._CollectorLock";
 /// What may follow the name of a party's queue, now or while one of its queues is replaced.
 pub(crate) const PARTY_SUFFIXES: [&str; 8] =
@@ -167,6 +170,37 @@ impl Names {
 
     pub fn is_scaffold(&self, name: &str) -> bool {
         name.strip_prefix(&self.base).is_some_and(|name| name.starts_with(SCAFFOLD))
+    }
+
+    /// The queue in which one root topic waits for a link, and the shovel that reads it.
+    pub fn lane(&self, link: &str, topic: &str, queue_type: QueueType) -> String {
+        format!("{}{LANE}{link}.{topic}{}", self.base, if queue_type == QueueType::Quorum { QUORUM_LANE } else { "" })
+    }
+
+    /// What such a name says. That alone does not make its object ours.
+    pub fn place_of_lane<'a>(&self, name: &'a str) -> Option<LanePlace<'a>> {
+        let (link, rest) = name.strip_prefix(&self.base)?.strip_prefix(LANE)?.split_once('.')?;
+        Some(LanePlace { link, topic: rest.strip_suffix(QUORUM_LANE).unwrap_or(rest) })
+    }
+
+    /// For a link's queue of ours.
+    pub fn lane_of<'a>(&self, queue: &'a Queue) -> Option<LanePlace<'a>> {
+        self.local_name(&queue.name, &queue.arguments).and(self.place_of_lane(&queue.name))
+    }
+
+    /// The exchange to which links bring a root topic.
+    pub fn entrance(&self, topic: &str) -> String {
+        format!("{}{ENTRANCE}{topic}", self.base)
+    }
+
+    /// If it is such an exchange, and ours.
+    pub fn topic_of_entrance<'a>(&self, exchange: &'a Exchange) -> Option<&'a str> {
+        self.local_name(&exchange.name, &exchange.arguments)?.strip_prefix(ENTRANCE)
+    }
+
+    /// Whichever solution's it is.
+    pub fn is_entrance(exchange: &Exchange) -> bool {
+        exchange.arguments.text(OWNER_ARGUMENT).is_some() && exchange.name.contains(&format!(".{ENTRANCE}"))
     }
 
     pub fn manifest(&self) -> String {
@@ -279,7 +313,7 @@ impl Names {
 
     /// The topic that an exchange serves, if it is ours.
     pub fn topic_of_exchange<'a>(&self, exchange: &'a Exchange) -> Option<&'a str> {
-        let name = self.local_name(&exchange.name, &exchange.arguments)?;
+        let name = self.local_name(&exchange.name, &exchange.arguments).filter(|name| !name.starts_with(ENTRANCE))?;
         Some(if exchange.alternate().is_some() {
             name
         } else {
@@ -306,7 +340,8 @@ impl Names {
     }
 
     fn place(&self, name: &str, arguments: &Arguments) -> Option<QueueOwner> {
-        let name = self.local_name(name, arguments).filter(|name| !name.starts_with(SCAFFOLD))?;
+        let name =
+            self.local_name(name, arguments).filter(|name| !name.starts_with(SCAFFOLD) && !name.starts_with(LANE))?;
         let Some((topic, rest)) = name.split_once('.') else {
             let topic = name.strip_suffix(UNDELIVERED)?.into();
             return Some(QueueOwner { topic, party: None, role: QueueRole::Undelivered });
@@ -321,6 +356,13 @@ impl Names {
         };
         Some(QueueOwner { topic: topic.into(), party: Some(party.into()), role })
     }
+}
+
+/// The link and the root topic that a queue or a shovel serves.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct LanePlace<'a> {
+    pub link: &'a str,
+    pub topic: &'a str,
 }
 
 /// The place of a queue in a design.

@@ -33,6 +33,7 @@ pub fn of(solution: &Solution, group: Option<&Group>, element: &Element) -> Vec<
     let group = group.unwrap_or(&fallback);
     let party = match element {
         Element::Party { name } => solution.party(name).filter(|party| party.exists_in(group)),
+        Element::Link { name } => return of_link(solution, name),
         _ => None,
     };
     let is_under = |subscriptions: &[Subscription], topic: &str| {
@@ -60,12 +61,33 @@ pub fn of(solution: &Solution, group: Option<&Group>, element: &Element) -> Vec<
     steps.map(object).collect()
 }
 
+/// Those on the broker that it leaves, then those on the broker that it leads to.
+fn of_link(solution: &Solution, name: &str) -> Vec<BrokerObject> {
+    let Some(link) = solution.link(name) else { return Vec::new() };
+    let (id, mut topics, groups) = (solution.id.clone(), solution.topics.clone(), solution.groups.clone());
+    topics.retain(|topic| link.roots().contains(&*topic.name));
+    let part = Solution { id, topics, groups, links: vec![link.clone()], ..Solution::default() };
+    let objects = [&link.from, &link.to].into_iter().filter_map(|group| part.group(group)).flat_map(|group| {
+        let topology = compile(&part, group, BrokerVersion::OLDEST_SUPPORTED);
+        let mut steps = plan(&topology, &Observed::default(), &Options::default()).steps;
+        steps.retain(|it| {
+            it.link.is_some() || it.topic.as_ref().is_some_and(|topic| it.name == topology.names.entrance(topic))
+        });
+        steps
+            .into_iter()
+            .map(object)
+            .map(|it| BrokerObject { purpose: format!("In {}. {}", group.name, it.purpose), ..it })
+    });
+    objects.collect()
+}
+
 fn object(step: Step) -> BrokerObject {
     let Step { kind, name, reason, topic, party, effects, .. } = step;
     let settings = match effects.into_iter().next() {
         Some(Effect::DeclareExchange(exchange)) => exchange.arguments.with("type", exchange.kind),
         Some(Effect::DeclareQueue(queue)) => queue.arguments,
         Some(Effect::PutPolicy(policy)) => policy.definition.with("priority", policy.priority),
+        Some(Effect::PutShovel { shovel, .. }) => shovel.shown(),
         _ => Arguments::default(),
     };
     let settings = settings.0.into_iter().map(|(key, value)| ObjectSetting { key, value: topology::text(&value) });

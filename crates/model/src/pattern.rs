@@ -26,6 +26,23 @@ pub fn matches(pattern: &str, topic: &str) -> bool {
     reached[levels.len()]
 }
 
+/// Whether some routing key matches both.
+pub fn overlap(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|pattern| pattern.split('.').collect::<Vec<_>>());
+    // `reached[i][j]`: some key matches the first i words of the one, and the first j of the other.
+    let mut reached = vec![vec![false; other.len() + 2]; one.len() + 2];
+    reached[0][0] = true;
+    for (i, j) in (0..=one.len()).flat_map(|i| (0..=other.len()).map(move |j| (i, j))) {
+        match (reached[i][j], one.get(i).copied(), other.get(j).copied()) {
+            // It ends here, or stands for the other's next word.
+            (true, Some("#"), _) | (true, _, Some("#")) => (reached[i + 1][j], reached[i][j + 1]) = (true, true),
+            (true, Some(a), Some(b)) if a == b || a == "*" || b == "*" => reached[i + 1][j + 1] = true,
+            _ => {}
+        }
+    }
+    reached[one.len()][other.len()]
+}
+
 /// The root topic that a pattern or a full topic name starts with.
 pub fn root(pattern: &str) -> &str {
     pattern.split_once('.').map_or(pattern, |(root, _)| root)

@@ -7,6 +7,7 @@ use crate::alerts::{AlertRule, Channel};
 use crate::condition::{NamedCondition, When};
 use crate::group::{Group, GroupSettings};
 use crate::keyword::keywords;
+use crate::links::Link;
 use crate::plain::Plain;
 use crate::routing::RoutingTest;
 use crate::topology::Destination;
@@ -23,6 +24,7 @@ pub struct Solution {
     pub conditions: Vec<NamedCondition>,
     pub parties: Vec<Party>,
     pub groups: Vec<Group>,
+    pub links: Vec<Link>,
     pub tests: Vec<RoutingTest>,
     pub channels: Vec<Channel>,
     pub alerts: Vec<AlertRule>,
@@ -62,6 +64,7 @@ impl Solution {
             Element::Party { name } => self.party(name).is_some(),
             Element::Condition { name } => self.conditions.iter().any(|condition| condition.name == *name),
             Element::Group { name } => self.group(name).is_some(),
+            Element::Link { name } => self.link(name).is_some(),
             Element::Test { name } => self.tests.iter().any(|test| test.name == *name),
             Element::Channel { name } => self.channel(name).is_some(),
             Element::Alert { name } => self.alert(name).is_some(),
@@ -157,6 +160,7 @@ pub enum Element {
     Party { name: String },
     Condition { name: String },
     Group { name: String },
+    Link { name: String },
     Test { name: String },
     Channel { name: String },
     Alert { name: String },
@@ -181,6 +185,10 @@ impl Element {
 
     pub fn group(name: &str) -> Self {
         Self::Group { name: name.into() }
+    }
+
+    pub fn link(name: &str) -> Self {
+        Self::Link { name: name.into() }
     }
 
     pub fn test(name: &str) -> Self {
@@ -223,6 +231,7 @@ impl Element {
             | Self::Party { name }
             | Self::Condition { name }
             | Self::Group { name }
+            | Self::Link { name }
             | Self::Test { name }
             | Self::Channel { name }
             | Self::Alert { name }
@@ -241,6 +250,7 @@ impl Element {
             Self::Party { .. } => Self::party(name),
             Self::Condition { .. } => Self::condition(name),
             Self::Group { .. } => Self::group(name),
+            Self::Link { .. } => Self::link(name),
             Self::Test { .. } => Self::test(name),
             Self::Channel { .. } => Self::channel(name),
             Self::Alert { .. } => Self::alert(name),
@@ -260,6 +270,7 @@ impl std::fmt::Display for Element {
             Self::Party { name } => write!(f, "party {name}"),
             Self::Condition { name } => write!(f, "condition {name}"),
             Self::Group { name } => write!(f, "group {name}"),
+            Self::Link { name } => write!(f, "link {name}"),
             Self::Test { name } => write!(f, "routing test {name}"),
             Self::Channel { name } => write!(f, "channel {name}"),
             Self::Alert { name } => write!(f, "alert rule {name}"),

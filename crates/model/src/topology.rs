@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::keyword::keywords;
+use crate::links::{Network, Shovels};
 use crate::manifest::Design;
 use crate::names::Names;
 use crate::plain::Plain;
@@ -23,6 +24,7 @@ pub struct Topology {
     pub design: Design,
     /// The stream that keeps the design on the broker.
     pub manifest: Option<Queue>,
+    pub network: Network,
     pub plain: Plain,
     pub version: BrokerVersion,
 }
@@ -45,6 +47,8 @@ pub struct Observed {
     /// The queues that belong to one connection.
     pub exclusive: BTreeSet<String>,
     pub abilities: Abilities,
+    /// Empty unless a link has or had a part in the vhost.
+    pub shovels: Shovels,
 }
 
 /// What only plain objects need to know of a broker. Each is None where that has not been asked.

@@ -27,6 +27,10 @@ impl BrokerVersion {
         self < Self::new(3, 12)
     }
 
+    pub fn has_predeclared_shovels(self) -> bool {
+        self.major >= 4
+    }
+
     pub fn has_mirroring(self) -> bool {
         self.major < 4
     }

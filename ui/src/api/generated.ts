@@ -375,7 +375,7 @@ export type Cancel = { job: string, };
  */
 export type CancelResubmit = { id: number, };
 
-export type Cause = "slow_receiver" | "absent_receiver" | "dead_letters";
+export type Cause = "slow_receiver" | "absent_receiver" | "dead_letters" | "destination_down" | "destination_refuses" | "no_route";
 
 export type Change = { kind: ChangeKind,
 /**
@@ -774,7 +774,7 @@ export type EdgeRate = { party: string, topic: string, direction: Direction,
  */
 rate: number | null, };
 
-export type Edit = { "type": "batch", edits: Array<Edit>, } | { "type": "duplicate", elements: Array<Element>, } | { "type": "forget_rename", element: Element, } | { "type": "rename", element: Element, to: string, } | { "type": "describe", element: Element, description: string, } | { "type": "remove", element: Element, } | { "type": "add_topic", name: string, } | { "type": "add_subtopic", topic: string, name: string, } | { "type": "rename_subtopic", topic: string, name: string, to: string, } | { "type": "remove_subtopic", topic: string, name: string, } | { "type": "set_transport", topic: string, group: string | null, key: string, value: string | null, } | { "type": "apply_preset", topic: string, group: string | null, preset: Preset, } | { "type": "add_condition", name: string, condition: Condition, } | { "type": "set_condition", name: string, condition: Condition, } | { "type": "add_test", test: RoutingTest, } | { "type": "set_test", test: RoutingTest, } | { "type": "connect", party: string, direction: Direction, topic: string, } | { "type": "disconnect", party: string, direction: Direction, topic: string, } | { "type": "add_party", name: string, } | { "type": "set_party_groups", party: string, groups: Array<string>, } | { "type": "add_subscription", party: string, direction: Direction, subscription: Subscription, } | { "type": "set_subscription", party: string, direction: Direction, index: number, subscription: Subscription, } | { "type": "remove_subscription", party: string, direction: Direction, index: number, } | { "type": "add_group", name: string, settings: GroupSettings, } | { "type": "set_group", name: string, settings: GroupSettings, } | { "type": "add_alert", rule: AlertRule, } | { "type": "set_alert", rule: AlertRule, } | { "type": "add_channel", channel: Channel, } | { "type": "set_channel", channel: Channel, } | { "type": "add_exchange", exchange: PlainExchange, } | { "type": "set_exchange", exchange: PlainExchange, } | { "type": "add_queue", queue: PlainQueue, } | { "type": "set_queue", queue: PlainQueue, } | { "type": "set_queue_type", name: string, to: QueueKind, } | { "type": "add_binding", binding: PlainBinding, } | { "type": "set_binding", name: string, binding: PlainBinding, } | { "type": "add_policy", policy: PlainPolicy, } | { "type": "set_policy", policy: PlainPolicy, } | { "type": "set_removal", element: Element, remove: boolean, } | { "type": "forget_deleted" };
+export type Edit = { "type": "batch", edits: Array<Edit>, } | { "type": "duplicate", elements: Array<Element>, } | { "type": "forget_rename", element: Element, } | { "type": "rename", element: Element, to: string, } | { "type": "describe", element: Element, description: string, } | { "type": "remove", element: Element, } | { "type": "add_topic", name: string, } | { "type": "add_subtopic", topic: string, name: string, } | { "type": "rename_subtopic", topic: string, name: string, to: string, } | { "type": "remove_subtopic", topic: string, name: string, } | { "type": "set_transport", topic: string, group: string | null, key: string, value: string | null, } | { "type": "apply_preset", topic: string, group: string | null, preset: Preset, } | { "type": "add_condition", name: string, condition: Condition, } | { "type": "set_condition", name: string, condition: Condition, } | { "type": "add_test", test: RoutingTest, } | { "type": "set_test", test: RoutingTest, } | { "type": "connect", party: string, direction: Direction, topic: string, } | { "type": "disconnect", party: string, direction: Direction, topic: string, } | { "type": "add_party", name: string, } | { "type": "set_party_groups", party: string, groups: Array<string>, } | { "type": "add_subscription", party: string, direction: Direction, subscription: Subscription, } | { "type": "set_subscription", party: string, direction: Direction, index: number, subscription: Subscription, } | { "type": "remove_subscription", party: string, direction: Direction, index: number, } | { "type": "add_group", name: string, settings: GroupSettings, } | { "type": "set_group", name: string, settings: GroupSettings, } | { "type": "add_link", link: Link, } | { "type": "set_link", link: Link, } | { "type": "add_alert", rule: AlertRule, } | { "type": "set_alert", rule: AlertRule, } | { "type": "add_channel", channel: Channel, } | { "type": "set_channel", channel: Channel, } | { "type": "add_exchange", exchange: PlainExchange, } | { "type": "set_exchange", exchange: PlainExchange, } | { "type": "add_queue", queue: PlainQueue, } | { "type": "set_queue", queue: PlainQueue, } | { "type": "set_queue_type", name: string, to: QueueKind, } | { "type": "add_binding", binding: PlainBinding, } | { "type": "set_binding", name: string, binding: PlainBinding, } | { "type": "add_policy", policy: PlainPolicy, } | { "type": "set_policy", policy: PlainPolicy, } | { "type": "set_removal", element: Element, remove: boolean, } | { "type": "forget_deleted" };
 
 /**
  * Saves an edit as a new revision.
@@ -813,7 +813,7 @@ dry_run?: boolean, };
 /**
  * Points at one part of a solution.
  */
-export type Element = { "kind": "solution" } | { "kind": "topic", name: string, } | { "kind": "party", name: string, } | { "kind": "condition", name: string, } | { "kind": "group", name: string, } | { "kind": "test", name: string, } | { "kind": "channel", name: string, } | { "kind": "alert", name: string, } | { "kind": "exchange", name: string, } | { "kind": "queue", name: string, } | { "kind": "binding", name: string, } | { "kind": "policy", name: string, };
+export type Element = { "kind": "solution" } | { "kind": "topic", name: string, } | { "kind": "party", name: string, } | { "kind": "condition", name: string, } | { "kind": "group", name: string, } | { "kind": "link", name: string, } | { "kind": "test", name: string, } | { "kind": "channel", name: string, } | { "kind": "alert", name: string, } | { "kind": "exchange", name: string, } | { "kind": "queue", name: string, } | { "kind": "binding", name: string, } | { "kind": "policy", name: string, };
 
 export type Encoding = "text" | "base64";
 
@@ -872,6 +872,10 @@ topic: string | null,
  * It is that topic's dead-letter exchange.
  */
 dead_letters: boolean,
+/**
+ * The topic that links bring in through it.
+ */
+entrance_of: string | null,
 /**
  * Since the broker started. It counts what clients publish, and not what it dead-letters itself.
  */
@@ -1210,7 +1214,7 @@ outcome: ImportOutcome | null, left_out: Array<LeftOut>, };
 /**
  * The first nine are the stages of back-pressure, the worst first.
  */
-export type FindingKind = "connections_blocked" | "memory_alarm" | "disk_alarm" | "senders_refused" | "queue_full" | "memory_high" | "disk_low" | "queue_filling" | "queue_growing" | "offline" | "node_down" | "partition" | "queue_down" | "queue_missing" | "no_consumer" | "stalled" | "failures" | "retrying" | "unroutable" | "descriptors_high" | "drift";
+export type FindingKind = "connections_blocked" | "memory_alarm" | "disk_alarm" | "senders_refused" | "queue_full" | "memory_high" | "disk_low" | "queue_filling" | "queue_growing" | "offline" | "node_down" | "partition" | "queue_down" | "queue_missing" | "link_down" | "link_refused" | "stuck" | "no_consumer" | "stalled" | "failures" | "retrying" | "unroutable" | "descriptors_high" | "drift";
 
 /**
  * An edit that removes a problem.
@@ -1405,7 +1409,11 @@ findings: Array<HealthEvent>, finding_count: number,
 /**
  * Every topic and party of the design, then up to 200 other queues, the worst first.
  */
-endpoints: Array<EndpointHealth>, edges: Array<EdgeRate>, };
+endpoints: Array<EndpointHealth>, edges: Array<EdgeRate>,
+/**
+ * Those that leave the group, with a row for each root topic.
+ */
+links: Array<LinkRow>, };
 
 /**
  * A finding, with the time for which it held.
@@ -1434,7 +1442,7 @@ queue: string | null, topic: string | null,
 /**
  * Whose that queue is.
  */
-party: string | null, exchange: string | null, node: string | null,
+party: string | null, link: string | null, exchange: string | null, node: string | null,
 /**
  * The parties that are held back, or will be.
  */
@@ -1582,7 +1590,75 @@ export type LeftOut = { what: string, why: string, };
 
 export type Line = { values: Array<number | null>, source: Source, metric: Metric, unit: Unit, label: string, help: string, };
 
+export type Link = { name: string, description: string | null,
+/**
+ * Groups.
+ */
+from: string, to: string,
+/**
+ * Patterns, such as `Sensors.#`.
+ */
+topics: Array<string>,
+/**
+ * When left out, the paths of the `to` group.
+ */
+tls: LinkTls | null, };
+
 export type LinkKind = "binding" | "dead_letter" | "alternate";
+
+export type LinkRoute = { link: string, from: string, to: string, pattern: string,
+/**
+ * Who gets it in the group that the link leads to.
+ */
+receivers: Array<string>,
+/**
+ * Another link has already brought it there.
+ */
+repeats: boolean, };
+
+/**
+ * One root topic of a link.
+ */
+export type LinkRow = { link: string, topic: string,
+/**
+ * The group that it leads to. Null for a link that the design no longer has.
+ */
+to: string | null,
+/**
+ * The name of its queue and of its shovel.
+ */
+queue: string, state: LinkState,
+/**
+ * Why it is in that state, in a line.
+ */
+reason: string,
+/**
+ * The design no longer has it, so it only forwards what is left.
+ */
+retired: boolean,
+/**
+ * With those that are on their way.
+ */
+waiting: number | null,
+/**
+ * Messages a second that the other group confirms.
+ */
+rate: number | null,
+/**
+ * The server that it is connected to.
+ */
+server: string | null, };
+
+/**
+ * In rising order of concern. `blocked`: by an alarm at the other end. `refused`: the other end turns messages down.
+ * `down`: it is not connected. `stopped`: it has no shovel.
+ */
+export type LinkState = "running" | "unknown" | "not_deployed" | "blocked" | "refused" | "down" | "stopped";
+
+/**
+ * Paths of PEM files on the machines of the `from` group's broker, which is the one that connects.
+ */
+export type LinkTls = { ca: string | null, certificate: string | null, key: string | null, };
 
 /**
  * Those that have ended, the last to end first.
@@ -1924,7 +2000,7 @@ nodes: Array<ObjectNode>, links: Array<ObjectLink>, policies: Array<PolicyUse>, 
  */
 marked_bindings: Array<TitledBinding>, };
 
-export type ObjectKind = "exchange" | "queue" | "binding" | "policy" | "manifest";
+export type ObjectKind = "exchange" | "queue" | "binding" | "policy" | "manifest" | "shovel";
 
 /**
  * All that leads from one card to another in one way.
@@ -2233,9 +2309,13 @@ export type QueueRow = { name: string, queue_type: string | null, durable: boole
  */
 incoming_rate: number | null, delivery_rate: number | null, ack_rate: number | null,
 /**
- * Null for a queue that is not this solution's.
+ * Null for a queue that is not this solution's, or is a link's.
  */
-owner: QueueOwner | null, purpose: Purpose, health: HealthState,
+owner: QueueOwner | null,
+/**
+ * The link whose messages wait in it.
+ */
+link: string | null, purpose: Purpose, health: HealthState,
 /**
  * Of the bodies.
  */
@@ -2510,7 +2590,11 @@ export type Routing = { receivers: Array<string>, summary: string, warning: stri
 /**
  * Receivers first.
  */
-parties: Array<PartyRoute>, };
+parties: Array<PartyRoute>,
+/**
+ * Those that carry it on from the group, the nearest first. Without a group, all that would carry it.
+ */
+links: Array<LinkRoute>, };
 
 /**
  * A sample with the parties that must get it, and no others.
@@ -2804,7 +2888,7 @@ export type Solution = {
 /**
  * Marks the solution's objects on a broker, so it stays when the solution is renamed.
  */
-id: string, name: string, description: string | null, topics: Array<Topic>, conditions: Array<NamedCondition>, parties: Array<Party>, groups: Array<Group>, tests: Array<RoutingTest>, channels: Array<Channel>, alerts: Array<AlertRule>, plain: Plain, };
+id: string, name: string, description: string | null, topics: Array<Topic>, conditions: Array<NamedCondition>, parties: Array<Party>, groups: Array<Group>, links: Array<Link>, tests: Array<RoutingTest>, channels: Array<Channel>, alerts: Array<AlertRule>, plain: Plain, };
 
 export type SolutionFile = { name: string, text: string, };
 
@@ -2866,7 +2950,7 @@ export type Step = { action: Action, kind: ObjectKind, name: string,
 /**
  * The queue whose messages a move takes.
  */
-from: string | null, topic: string | null, party: string | null, reason: string, risk: Risk,
+from: string | null, topic: string | null, party: string | null, link: string | null, reason: string, risk: Risk,
 /**
  * Why the step will not be applied.
  */
@@ -2894,7 +2978,7 @@ export type StepResult = { outcome: StepOutcome, error: string | null, action: A
 /**
  * The queue whose messages a move takes.
  */
-from: string | null, topic: string | null, party: string | null, reason: string, risk: Risk,
+from: string | null, topic: string | null, party: string | null, link: string | null, reason: string, risk: Risk,
 /**
  * Why the step will not be applied.
  */

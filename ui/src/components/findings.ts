@@ -17,6 +17,9 @@ export const FINDING_TITLES: Record<FindingKind, string> = {
   partition: "Network partition",
   queue_down: "Queue down",
   queue_missing: "Queue missing",
+  link_down: "Link down",
+  link_refused: "Link refused",
+  stuck: "Stuck messages",
   no_consumer: "No consumer",
   stalled: "Stalled",
   failures: "Failed messages",
@@ -30,6 +33,9 @@ export const CAUSES: Record<Cause, string> = {
   slow_receiver: "Slow receiver",
   absent_receiver: "Absent receiver",
   dead_letters: "Dead letters",
+  destination_down: "Link down",
+  destination_refuses: "Link refused",
+  no_route: "No way on",
 };
 
 export type Level = "warning" | "bad";

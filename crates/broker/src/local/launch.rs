@@ -87,7 +87,7 @@ log.file.rotation.count = 2
     for (name, text) in [
         ("rabbitmq.conf", settings.as_str()),
         ("advanced.config", "[{rabbit, [{quorum_tick_interval, 1000}]}].\n"),
-        ("enabled_plugins", "[rabbitmq_management].\n"),
+        ("enabled_plugins", "[rabbitmq_management,rabbitmq_shovel,rabbitmq_shovel_management].\n"),
         // Whoever knows the cookie can run code as this user, and the one Erlang would make up is guessable.
         (".erlang.cookie", &cookie),
     ] {

@@ -98,6 +98,7 @@ impl Management {
                 durable: exchange.durable,
                 dead_letters: topic.is_some_and(|topic| names.exchange(topic) != exchange.name),
                 topic: topic.map(String::from),
+                entrance_of: names.topic_of_entrance(&exchange).map(String::from),
                 messages_in,
                 messages_out,
                 rate_in,

@@ -1,4 +1,4 @@
-//! The management HTTP API: what exists, how busy it is, and policies.
+//! The management HTTP API: what exists, how busy it is, policies and shovels.
 //!
 //! A listing is fetched whole, in one request. Pages shift as objects come and go, and a skipped object would be
 //! taken for one that does not exist.
@@ -6,6 +6,7 @@
 mod client;
 mod figures;
 mod reports;
+mod shovels;
 
 use std::time::Duration;
 
@@ -19,6 +20,7 @@ use serde_json::json;
 use self::client::Client;
 pub use self::figures::Cluster;
 pub use self::reports::{Consumer, Node, QueueMetrics, Tags};
+pub use self::shovels::ShovelPasswords;
 use crate::{BrokerError, Login};
 
 /// For requests whose cost does not grow with the broker. A silent server is found out by one of these.
@@ -59,7 +61,7 @@ impl Management {
         self.client.get("list the nodes", "nodes?columns=running", QUICK).await
     }
 
-    /// All but the manifest, and the consumers of the queues.
+    /// All but the manifest, the shovels, and the consumers of the queues.
     pub async fn observe(&self) -> Result<Observed, BrokerError> {
         let exchanges = format!("exchanges/{}?disable_stats=true", self.vhost);
         let [policies, operator_policies] =

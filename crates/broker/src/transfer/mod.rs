@@ -5,10 +5,14 @@ mod collect;
 mod courier;
 #[cfg(feature = "administration")]
 mod drain;
+#[cfg(feature = "administration")]
+mod forwarded;
 mod inbox;
 mod outbox;
 mod peek;
 
+#[cfg(feature = "administration")]
+pub(crate) use self::forwarded::await_forwarded;
 pub use collect::{Handover, Taken, Until, collect};
 pub use courier::{Courier, Outcome, TRAVELS_ALONE_BYTES};
 #[cfg(feature = "administration")]

@@ -173,7 +173,7 @@ async fn show_transport(session: &Session, topic: String) -> Result<(), ApiError
     })
 }
 
-async fn show_objects(session: &Session, element: Element) -> Result<(), ApiError> {
+pub async fn show_objects(session: &Session, element: Element) -> Result<(), ApiError> {
     let request = ListObjects { solution: session.solution(), group: session.options.group.clone(), element };
     session.output.result(&session.run(request).await?, |list| {
         let lines = list.objects.iter().flat_map(|object| {

@@ -10,6 +10,7 @@ pub mod estate;
 pub mod failed;
 pub mod group;
 pub mod history;
+pub mod links;
 pub mod local;
 pub mod monitor;
 pub mod parties;
@@ -51,6 +52,7 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit, ApiError> 
         Command::History(command) => history::run(session, command).await?,
         Command::Condition(command) => conditions::run(session, command).await?,
         Command::Route(arguments) => route::route(session, arguments).await?,
+        Command::Link(command) => links::run(session, command).await?,
         Command::Password => group::password(session).await?,
         Command::Alert(command) => alerts::run(session, command).await?,
         Command::Channel(command) => alerts::channels::run(session, command).await?,

@@ -12,7 +12,7 @@ use crate::output::{count, note, table, word};
 use crate::session::Session;
 
 #[derive(Args)]
-#[command(after_help = "With --group, only the parties of that group count.")]
+#[command(after_help = "With --group, only the parties of that group count, and those that its links lead to.")]
 pub struct Route {
     /// A full name, such as Orders.Created
     #[arg(long)]
@@ -87,8 +87,18 @@ fn describe(routing: &Routing) -> Vec<String> {
     let sender =
         routing.sender.iter().map(|it| [format!("{} (sender)", it.party), word(&it.outcome), it.reason.clone()]);
     let parties = routing.parties.iter().map(|it| [it.party.clone(), word(&it.outcome), it.reason.clone()]);
-    [vec![routing.summary.clone(), String::new()], table(["PARTY", "OUTCOME", "WHY"], &[], sender.chain(parties))]
-        .concat()
+    let links = routing.links.iter().map(|it| {
+        let receivers = if it.receivers.is_empty() { "nobody".into() } else { it.receivers.join(", ") };
+        let again = if it.repeats { ", a second time" } else { "" };
+        [it.link.clone(), it.from.clone(), it.to.clone(), it.pattern.clone(), receivers + again]
+    });
+    let mut lines = vec![routing.summary.clone(), String::new()];
+    lines.extend(table(["PARTY", "OUTCOME", "WHY"], &[], sender.chain(parties)));
+    if !routing.links.is_empty() {
+        lines.push(String::new());
+        lines.extend(table(["LINK", "FROM", "TO", "PATTERN", "GETS IT THERE"], &[], links));
+    }
+    lines
 }
 
 impl Message {

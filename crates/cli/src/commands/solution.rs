@@ -168,6 +168,7 @@ fn describe(design: &DesignView) -> Vec<String> {
         table(["TOPIC", "SUBTOPICS"], &[], topics),
         table(["PARTY", "SENDS", "RECEIVES"], &[], parties),
         table(["GROUP", "SERVERS", "VHOST", "PROTECTED"], &[], groups),
+        super::links::list(&solution.links),
         Vec::from_iter(
             (!solution.plain.is_empty())
                 .then(|| format!("{}, which `harebell plain list` shows", count(solution.plain.len(), "plain object"))),

@@ -66,17 +66,23 @@ pub(super) struct LastPlain {
 
 impl LastPlain {
     pub fn has_left(&self, step: &Step) -> bool {
-        step.plain && self.blocked.as_ref().is_none_or(|blocked| blocked.contains(&(step.kind, step.name.clone())))
+        let was_blocked = self.blocked.as_ref().map(|blocked| blocked.contains(&(step.kind, step.name.clone())));
+        if step.kind == ObjectKind::Shovel {
+            was_blocked == Some(true)
+        } else {
+            step.plain && was_blocked != Some(false)
+        }
     }
 }
 
 pub(super) async fn last_plain(engine: &Shared, target: &Target) -> Result<LastPlain> {
     let past = engine.store.deployments(&target.key.solution, Some(&target.key.group), i64::MAX, MEMORY).await?;
     let Some(last) = past.first() else { return Ok(LastPlain::default()) };
-    let plain = engine.revision(&target.key.solution, last.revision).await?.solution.plain.clone();
+    let solution = engine.revision(&target.key.solution, last.revision).await?.solution;
+    let plain = solution.plain.clone();
     let renames = plain_renames(engine, target, &past, &plain).await?;
     let mut steps: Vec<StepResult> = Vec::new();
-    if last.outcome == DeploymentOutcome::Partial && !plain.is_empty() {
+    if last.outcome == DeploymentOutcome::Partial && !(plain.is_empty() && solution.links.is_empty()) {
         steps = serde_json::from_str(&engine.store.deployment_steps(last.id).await?).map_err(ApiError::internal)?;
     }
     let blocked =

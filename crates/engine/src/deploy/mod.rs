@@ -3,6 +3,7 @@
 pub mod api;
 pub mod applying;
 pub mod history;
+mod links;
 mod observing;
 pub mod planning;
 pub mod running;

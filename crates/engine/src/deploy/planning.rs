@@ -18,7 +18,7 @@ use harebell_store::deployments::{DeploymentOutcome, Record};
 
 use super::api::{GetProblems, MakePlan, PlanView};
 use super::history::LastPlain;
-use super::{history, observing};
+use super::{history, links, observing};
 use crate::connections::Session;
 use crate::design::api::Checked;
 use crate::dispatch::Context;
@@ -120,9 +120,10 @@ pub(super) async fn make(engine: &Shared, intent: &Intent<'_>) -> Result<Planned
         }
         let entry = observing::manifest(&session, names, &observed.queues).await?;
         observed.manifest = entry.as_ref().map(|entry| entry.design.clone());
-        Ok((session, observed, facts, entry))
+        let passwords = links::observe(&session, intent.target, &mut observed).await?;
+        Ok((session, observed, facts, entry, passwords))
     });
-    let (session, mut observed, facts, manifest) = reading.await?;
+    let (session, mut observed, facts, manifest, passwords) = reading.await?;
     let problems = against_broker(solution, group, facts);
     if problems.iter().any(|problem| problem.is_error()) {
         return Err(refusal(intent.target, problems));
@@ -130,6 +131,7 @@ pub(super) async fn make(engine: &Shared, intent: &Intent<'_>) -> Result<Planned
     let desired = compile(solution, group, facts.version);
     let last = intent.last_plain.get_or_try_init(|| history::last_plain(engine, intent.target)).await?;
     let mut options = Options { collect: intent.collect, tried_renames: last.renames.clone(), ..Options::default() };
+    options.passwords = links::passwords(engine, intent.target, &desired, &passwords).await;
     let mut plan = plan::plan(&desired, &observed, &options);
     // Most plans are empty or only add, and need no more than the listings.
     if plan.steps.iter().any(|step| step.action != Action::Create && step.kind != ObjectKind::Manifest) {
@@ -165,6 +167,7 @@ pub(crate) async fn drift(engine: &Shared, target: &Target) -> Result<Option<Vec
         if !solution.plain.is_empty() {
             observed.abilities = session.management.abilities().await?;
         }
+        links::observe(&session, target, &mut observed).await?;
         Ok((observed, supported(session.version().await?)?))
     });
     let (observed, version) = reading.await?;
@@ -208,7 +211,8 @@ async fn deployed(
         None => history::last_complete(engine, target).await?.map(|(_, design)| design),
         design => design,
     };
-    let solution = design.map(|design| Solution { plain: last.plain.clone(), ..design.in_group(&target.group) });
+    let solution = design
+        .map(|design| Solution { plain: last.plain.clone(), ..design.among(&target.revision.solution, &target.group) });
     Ok(solution.map(|it| compile(&it, &it.groups[0], version)))
 }
 

@@ -102,6 +102,12 @@ impl Worker<'_> {
             Effect::Collect(queue) => {
                 Box::pin(salvage(self.context, target, queue, &self.job.part())).await.map_err(Setback::Other)?;
             }
+            Effect::PutShovel { shovel, to } => {
+                let password = super::links::password_of(self.context, target, to).await.map_err(Setback::Other)?;
+                deployer.put_shovel(shovel, password.as_ref()).await?;
+            }
+            Effect::AwaitForwarded(queue) => Box::pin(deployer.await_forwarded(queue)).await?,
+            Effect::DeleteShovel(name) => deployer.delete_shovel(name).await?,
             Effect::DeleteManifest => deployer.delete_manifest().await?,
             Effect::AppendManifest(design) => {
                 let entry = Manifest {

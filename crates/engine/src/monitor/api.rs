@@ -176,6 +176,8 @@ pub struct Health {
     /// Every topic and party of the design, then up to 200 other queues, the worst first.
     pub endpoints: Vec<EndpointHealth>,
     pub edges: Vec<EdgeRate>,
+    /// Those that leave the group, with a row for each root topic.
+    pub links: Vec<LinkRow>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]

@@ -44,7 +44,7 @@ impl DriftCheck {
         picture: &Picture,
     ) -> Option<Vec<Drifted>> {
         let state = &mut *locked(&self.0);
-        let own_queues = picture.queues.iter().filter(|queue| queue.owner.is_some()).count();
+        let own_queues = picture.queues.iter().filter(|queue| queue.owner.is_some() || queue.link.is_some()).count();
         let is_due = std::mem::replace(&mut state.own_queues, own_queues) != own_queues
             || state.due.is_none_or(|due| due <= Instant::now());
         if is_due && !state.is_looking && engine.parties.is_lasting() {

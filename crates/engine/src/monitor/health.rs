@@ -24,8 +24,12 @@ pub(crate) async fn get(context: &Context, request: GetHealth) -> Result<Health>
     let (solution, survey) = (&target.revision.solution, Survey::new(&target, &reading));
     let topics = solution.topics.iter().map(|topic| Endpoint::new(EndpointKind::Topic, &topic.name));
     let parties = solution.parties.iter().filter(|party| party.exists_in(&target.group));
-    let mut others: Vec<_> =
-        survey.picture.queues.iter().filter(|it| it.owner.is_none() && it.purpose != Purpose::Other).collect();
+    let mut others: Vec<_> = survey
+        .picture
+        .queues
+        .iter()
+        .filter(|it| it.owner.is_none() && it.link.is_none() && it.purpose != Purpose::Other)
+        .collect();
     others.sort_by_key(|queue| Reverse(queue.health));
     let endpoints = topics
         .chain(parties.map(|party| Endpoint::new(EndpointKind::Party, &party.name)))
@@ -44,6 +48,7 @@ pub(crate) async fn get(context: &Context, request: GetHealth) -> Result<Health>
         findings: reading.events.lasting.iter().take(SHOWN).cloned().collect(),
         finding_count: reading.events.lasting.len(),
         edges: edge_rates(survey.picture, &survey.edges, &target.names),
+        links: survey.picture.links.clone(),
         endpoints,
     })
 }
@@ -210,7 +215,10 @@ impl<'a> Survey<'a> {
                 .iter()
                 .find(|it| it.topic.as_ref() == Some(&endpoint.name) && !it.dead_letters)
             {
-                Some(exchange) => exchange.rate_in,
+                Some(exchange) => {
+                    let entrance = self.picture.exchanges.iter().find(|it| it.entrance_of == exchange.topic);
+                    Some(exchange.rate_in? + entrance.and_then(|it| it.rate_in).unwrap_or(0.0))
+                }
                 // A memory topic has no exchange.
                 None => work.filter_map(|queue| queue.incoming_rate).reduce(f64::max),
             },

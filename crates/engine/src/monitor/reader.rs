@@ -8,7 +8,7 @@ use harebell_broker::BrokerError;
 use harebell_broker::management::{Cluster, Management, QueueMetrics};
 use harebell_model::diagram::{self, Edge};
 use harebell_model::monitor::{
-    self, Collected, ConnectionRow, Endpoint, Finding, FindingKind, HealthState, NodeRow, Picture, Totals,
+    self, Collected, ConnectionRow, Endpoint, Finding, FindingKind, HealthState, NodeRow, Picture, ShovelStatus, Totals,
 };
 use harebell_model::solution::Direction;
 use harebell_model::topology::Binding;
@@ -145,7 +145,9 @@ impl Reader {
             optional(has_shared_topic, management.publish_rates()),
             optional(wants_bindings, management.bindings()),
         )?;
-        Ok(Listings { cluster, queues, statistics, exchanges, connections, consumed, published, bindings })
+        let has_lanes = queues.iter().any(|it| target.names.place_of_lane(&it.queue.name).is_some());
+        let shovels = optional(has_lanes, management.shovel_states()).await?;
+        Ok(Listings { cluster, queues, statistics, exchanges, connections, consumed, published, bindings, shovels })
     }
 
     async fn snapshot(
@@ -164,6 +166,7 @@ impl Reader {
             consumed,
             published,
             bindings,
+            shovels,
         } = listings;
         let Cluster { version, mut nodes, may_see_nodes, has_rates, logs_to_exchange } = cluster;
         let queues = self.statistics.complete(queues, statistics);
@@ -205,6 +208,7 @@ impl Reader {
         };
         let mut picture = Picture { queues, exchanges, nodes, connections, ..Picture::default() };
         picture.totals = Totals::of(&picture, !in_memory);
+        monitor::survey_network(&mut picture, &target.revision.solution, &target.group, shovels.as_ref());
         Ok(Snapshot { picture, status, states: HashMap::new(), may_see_nodes, logs_to_exchange })
     }
 }
@@ -219,6 +223,7 @@ struct Listings {
     consumed: Option<HashMap<String, Vec<String>>>,
     published: Option<HashMap<String, f64>>,
     bindings: Option<Vec<Binding>>,
+    shovels: Option<HashMap<String, ShovelStatus>>,
 }
 
 /// A broker that keeps no statistics refuses some listings, and the rest is worth having.

@@ -16,10 +16,14 @@ pub(super) type ListedExchange = (Exchange, ExchangeRow);
 
 /// Whether only the bindings can say where some failed messages go.
 pub(super) fn has_other_routes(queues: &[QueueMetrics], exchanges: &[ListedExchange], names: &Names) -> bool {
-    queues
-        .iter()
-        .any(|it| it.setting(argument::POLICY_DEAD_LETTER_EXCHANGE).is_some() && names.owner_of(&it.queue).is_none())
-        || exchanges.iter().any(|(exchange, row)| exchange.alternate().is_some() && row.topic.is_none())
+    queues.iter().any(|it| it.setting(argument::POLICY_DEAD_LETTER_EXCHANGE).is_some() && is_foreign(it, names))
+        || exchanges
+            .iter()
+            .any(|(exchange, row)| exchange.alternate().is_some() && row.topic.is_none() && row.entrance_of.is_none())
+}
+
+fn is_foreign(metrics: &QueueMetrics, names: &Names) -> bool {
+    names.owner_of(&metrics.queue).is_none() && names.place_of_lane(&metrics.queue.name).is_none()
 }
 
 pub(super) fn of_broker(
@@ -31,7 +35,7 @@ pub(super) fn of_broker(
 ) -> (Vec<QueueRow>, Vec<ExchangeRow>) {
     queues.retain(|it| !Names::is_collector_lock(&it.queue));
     let (exchanges, mut exchange_rows): (Vec<_>, Vec<_>) = exchanges.into_iter().unzip();
-    let others = queues.iter().filter(|it| names.owner_of(&it.queue).is_none()).map(with_route).collect();
+    let others = queues.iter().filter(|it| is_foreign(it, names)).map(with_route).collect();
     let estate =
         Estate::new(&Observed { exchanges, queues: others, bindings: bindings.to_vec(), ..Observed::default() });
     let mut routes = estate.dead_letter_queues();
@@ -76,6 +80,7 @@ fn row(metrics: &QueueMetrics, names: &Names, has_rates: bool) -> QueueRow {
     let mut row = QueueRow {
         name: metrics.queue.name.clone(),
         owner: names.owner_of(&metrics.queue),
+        link: names.place_of_lane(&metrics.queue.name).map(|place| place.link.into()),
         queue_type: metrics.queue_type.clone(),
         durable: metrics.queue.durable,
         state: metrics.state.clone(),

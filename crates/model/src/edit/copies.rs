@@ -5,6 +5,7 @@ use super::{Outcome, Refusal};
 use crate::alerts::{AlertRule, Channel};
 use crate::condition::NamedCondition;
 use crate::group::{Group, Override};
+use crate::links::Link;
 use crate::routing::RoutingTest;
 use crate::solution::{Element, Party, Solution, Topic};
 
@@ -38,6 +39,10 @@ pub(super) fn duplicate(solution: &mut Solution, elements: &[Element]) -> Outcom
             Element::Group { .. } => {
                 let copy = Group { name, ..solution.group_mut(original)?.clone() };
                 solution.groups.push(copy);
+            }
+            Element::Link { .. } => {
+                let copy = Link { name, ..solution.link_mut(original)?.clone() };
+                solution.links.push(copy);
             }
             Element::Test { .. } => {
                 let copy = RoutingTest { name, ..solution.test_mut(original)?.clone() };

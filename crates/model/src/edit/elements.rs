@@ -92,6 +92,7 @@ pub(super) fn describe(solution: &mut Solution, element: &Element, text: &str) -
         Element::Solution => &mut solution.description,
         Element::Topic { name } => &mut solution.topic_mut(name)?.description,
         Element::Party { name } => &mut solution.party_mut(name)?.description,
+        Element::Link { name } => &mut solution.link_mut(name)?.description,
         Element::Exchange { .. } | Element::Queue { .. } => plain::description(&mut solution.plain, element)?,
         _ => return Err(Refusal(format!("The {element} has no description"))),
     };
@@ -149,6 +150,11 @@ pub(super) fn rename(solution: &mut Solution, element: &Element, to: &str, deplo
             replace(solution.parties.iter_mut().flat_map(|party| &mut party.groups), name, to);
             replace(solution.tests.iter_mut().flat_map(|test| &mut test.group), name, to);
             replace(solution.alerts.iter_mut().flat_map(|rule| &mut rule.groups), name, to);
+            replace(solution.links.iter_mut().flat_map(|link| [&mut link.from, &mut link.to]), name, to);
+        }
+        Element::Link { name } => {
+            claim(solution, &element.renamed(to), to)?;
+            solution.link_mut(name)?.name = to.into();
         }
         Element::Test { name } => {
             claim(solution, &element.renamed(to), to)?;
@@ -195,6 +201,7 @@ pub(super) fn remove(solution: &mut Solution, element: &Element) -> Outcome {
         Element::Exchange { .. } | Element::Queue { .. } | Element::Binding { .. } | Element::Policy { .. } => {
             return plain::forget(&mut solution.plain, element);
         }
+        Element::Link { name } => solution.links.retain(|link| link.name != *name),
         Element::Test { name } => solution.tests.retain(|test| test.name != *name),
         Element::Alert { name } => solution.alerts.retain(|rule| rule.name != *name),
         Element::Channel { name } => {
@@ -216,6 +223,9 @@ pub(super) fn remove(solution: &mut Solution, element: &Element) -> Outcome {
             let runs_only_there = |party: &&Party| !party.groups.is_empty() && party.groups.iter().all(|it| it == name);
             if let Some(party) = solution.parties.iter().find(runs_only_there) {
                 return Err(Refusal(format!("{} runs only in {name}. Give it another group first", party.name)));
+            }
+            if let Some(link) = solution.links.iter().find(|link| link.from == *name || link.to == *name) {
+                return Err(Refusal(format!("The link {} has an end in {name}. Remove the link first", link.name)));
             }
             solution.groups.retain(|group| group.name != *name);
             solution.parties.iter_mut().for_each(|party| party.groups.retain(|group| group != name));

@@ -6,6 +6,7 @@
 mod alerts;
 mod copies;
 mod elements;
+mod links;
 mod plain;
 mod references;
 mod subscriptions;
@@ -18,6 +19,7 @@ use crate::alerts::{AlertRule, Channel};
 use crate::condition::{Condition, NamedCondition};
 use crate::group::GroupSettings;
 use crate::limits;
+use crate::links::Link;
 use crate::plain::{PlainBinding, PlainExchange, PlainPolicy, PlainQueue, QueueKind};
 use crate::routing::RoutingTest;
 use crate::solution::{Direction, Element, Solution, Subscription};
@@ -134,6 +136,13 @@ pub enum Edit {
     SetGroup {
         name: String,
         settings: GroupSettings,
+    },
+    /// This and the next are refused where the link would close a loop.
+    AddLink {
+        link: Link,
+    },
+    SetLink {
+        link: Link,
     },
     AddAlert {
         rule: AlertRule,
@@ -260,6 +269,8 @@ pub(crate) fn apply_in_place(it: &mut Solution, edit: Edit, deployed: Option<&So
         Edit::RemoveSubscription { party, direction, index } => subscriptions::remove(it, &party, direction, index),
         Edit::AddGroup { name, settings } => elements::add_group(it, name.trim(), settings),
         Edit::SetGroup { name, settings } => elements::set_group(it, &name, settings),
+        Edit::AddLink { link } => links::put(it, link, true),
+        Edit::SetLink { link } => links::put(it, link, false),
         Edit::AddAlert { rule } => alerts::put_rule(it, rule, true),
         Edit::SetAlert { rule } => alerts::put_rule(it, rule, false),
         Edit::AddChannel { channel } => alerts::put_channel(it, channel, true),

@@ -10,16 +10,18 @@ impl Solution {
     pub(super) fn repoint(&mut self, from: &str, to: &str) {
         let follow = |name: &mut String| follow(name, from, to);
         self.parties.iter_mut().for_each(|party| party.repoint(from, to));
+        self.links.iter_mut().flat_map(|link| &mut link.topics).for_each(follow);
         self.tests.iter_mut().for_each(|test| follow(&mut test.sample.topic));
         self.compared_with(&[MessageProperty::Topic]).into_iter().for_each(follow);
     }
 
-    /// Removes every subscription and routing test that starts with these levels.
+    /// Removes every subscription, pattern of a link and routing test that starts with these levels.
     pub(super) fn unsubscribe(&mut self, path: &str) {
         for party in &mut self.parties {
             party.send.retain(|subscription| below(&subscription.topic, path).is_none());
             party.receive.retain(|subscription| below(&subscription.topic, path).is_none());
         }
+        self.links.iter_mut().for_each(|link| link.topics.retain(|pattern| below(pattern, path).is_none()));
         self.tests.retain(|test| below(&test.sample.topic, path).is_none());
     }
 

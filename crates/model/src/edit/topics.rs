@@ -29,9 +29,10 @@ pub(super) fn rename_subtopic(solution: &mut Solution, topic: &str, name: &str, 
             *subtopic = format!("{to}{rest}");
         }
     }
-    let before = solution.parties.clone();
+    let (before, links) = (solution.parties.clone(), solution.links.clone());
     solution.repoint(&format!("{topic}.{name}"), &format!("{topic}.{to}"));
     solution.parties.iter_mut().zip(&before).for_each(|(party, before)| party.keep_covering(before, &moved));
+    solution.links.iter_mut().zip(&links).for_each(|(link, before)| link.keep_covering(before, &moved));
     Ok(format!("Rename subtopic {topic}.{name} to {topic}.{to}"))
 }
 

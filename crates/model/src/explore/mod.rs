@@ -18,6 +18,7 @@ pub(crate) use self::policies::{Policies, Settings};
 use self::routes::Routes;
 use crate::compile::compile;
 use crate::group::{Group, GroupSettings};
+use crate::links::{Lane, Network};
 use crate::plan::{self, Effect, Options};
 use crate::solution::Solution;
 use crate::topology::{Arguments, Exchange, Observed, Topology, argument};
@@ -60,7 +61,10 @@ impl Observed {
         let mut policies: Vec<_> = (steps.into_iter().flat_map(|step| step.effects))
             .filter_map(|effect| if let Effect::PutPolicy(policy) = effect { Some(policy) } else { None })
             .collect();
-        let Topology { mut exchanges, mut queues, mut bindings, .. } = topology;
+        let Topology { mut exchanges, mut queues, mut bindings, network, names, .. } = topology;
+        exchanges.extend(network.inbound.iter().map(|topic| Network::entrance(&names, topic)));
+        queues.extend(network.lanes.iter().map(Lane::queue));
+        bindings.extend(network.lanes.iter().flat_map(Lane::bindings));
         exchanges.extend(BUILT_IN.map(|(name, kind)| Exchange {
             name: name.into(),
             kind: kind.into(),

@@ -41,8 +41,9 @@ impl Estate {
         for binding in observed.bindings.iter().filter(|binding| !binding.source.is_empty()) {
             by_source.entry(binding.source.clone()).or_default().push(binding.clone());
         }
-        let exchanges = (observed.exchanges.iter())
-            .map(|it| (it.name.clone(), (it.kind.clone(), it.alternate().map(String::from))));
+        let exchanges = (observed.exchanges.iter()).map(|it| {
+            (it.name.clone(), (it.kind.clone(), it.alternate().filter(|_| !Names::is_entrance(it)).map(String::from)))
+        });
         Self { exchanges: exchanges.collect(), by_source, queues: queues.collect() }
     }
 

@@ -117,7 +117,11 @@ pub fn decode(message: &Message, source: &str, names: &Names, owner: Option<&Que
         ..Failure::default()
     };
     let role = owner.map(|owner| owner.role);
-    let death = deaths(&message.properties).into_iter().next().filter(|_| role != Some(QueueRole::Undelivered));
+    // Only the queue of a link dead-letters into an Undelivered queue.
+    let is_of_link =
+        |death: &Death| message.routing_key == UNDELIVERED_KEY && names.place_of_lane(&death.queue).is_some();
+    let death = deaths(&message.properties).into_iter().next();
+    let death = death.filter(|death| role != Some(QueueRole::Undelivered) || is_of_link(death));
     // A party drops the deaths of what it fails, so with one, the report is of an earlier failure.
     let stated = Report::read(&message.properties.headers).filter(|_| death.is_none());
     if role == Some(QueueRole::Undelivered) && failure.routing_key != UNDELIVERED_KEY {

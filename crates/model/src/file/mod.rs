@@ -3,6 +3,7 @@
 mod alerts;
 mod conditions;
 mod groups;
+mod links;
 mod node;
 mod plain;
 mod read;
@@ -103,6 +104,7 @@ fn locate(root: Node, diagnostic: &Diagnostic) -> usize {
         Element::Party { name } => vec![vec!["parties", name]],
         Element::Condition { name } => vec![vec!["conditions", name]],
         Element::Group { name } => vec![vec!["groups", name]],
+        Element::Link { name } => vec![vec!["links", name]],
         Element::Test { name } => vec![vec!["tests", name]],
         Element::Channel { name } => vec![vec!["channels", name]],
         Element::Alert { name } => vec![vec!["alerts", name]],

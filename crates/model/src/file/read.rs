@@ -1,7 +1,7 @@
 //! Reads the top of a solution file, its topics and its parties.
 
 use super::node::{Node, Reader};
-use super::{FORMAT, alerts, conditions, groups, plain, routing_tests};
+use super::{FORMAT, alerts, conditions, groups, links, plain, routing_tests};
 use crate::condition::{NamedCondition, When};
 use crate::diagnostic::Diagnostic;
 use crate::solution::{Element, Party, Solution, Subscription, Topic};
@@ -29,6 +29,7 @@ pub(super) fn solution(reader: &mut Reader, root: Node) -> Option<Solution> {
             "conditions",
             "parties",
             "groups",
+            "links",
             "tests",
             "channels",
             "alerts",
@@ -54,6 +55,7 @@ pub(super) fn solution(reader: &mut Reader, root: Node) -> Option<Solution> {
         }),
         parties: each(reader, root.child("parties"), Element::party, party),
         groups: each(reader, root.child("groups"), Element::group, groups::read),
+        links: each(reader, root.child("links"), Element::link, links::read),
         tests: each(reader, root.child("tests"), Element::test, routing_tests::read),
         channels: each(reader, root.child("channels"), Element::channel, alerts::channel),
         alerts: each(reader, root.child("alerts"), Element::alert, alerts::rule),

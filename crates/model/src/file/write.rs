@@ -9,6 +9,7 @@ use crate::Keyword;
 use crate::alerts::{AlertRule, Channel, Mail, Medium, WebhookFormat};
 use crate::condition::{Condition, Literal, Number, Operand, When};
 use crate::group::{Group, GroupSettings, Server, Tls};
+use crate::links::Link;
 use crate::routing::RoutingTest;
 use crate::solution::{Party, Solution, Subscription, Topic};
 use crate::transport::TransportSettings;
@@ -23,6 +24,7 @@ pub fn write(solution: &Solution) -> String {
         .section("conditions", solution.conditions.iter().map(|it| (&it.name, condition(&it.condition, true))))
         .section("parties", solution.parties.iter().map(|it| (&it.name, party(it))))
         .section("groups", solution.groups.iter().map(|it| (&it.name, group(it))))
+        .section("links", solution.links.iter().map(|it| (&it.name, link(it))))
         .section("tests", solution.tests.iter().map(|it| (&it.name, test(it))))
         .section("channels", solution.channels.iter().map(|it| (&it.name, channel(it))))
         .section("alerts", solution.alerts.iter().map(|it| (&it.name, alert(it))));
@@ -134,6 +136,19 @@ fn tls(tls: &Tls) -> Entries {
         .with_some("key", tls.key.as_ref())
         .with_some("passphrase_env", tls.passphrase_env.as_ref())
         .with_some("min_version", tls.min_version.map(Keyword::word))
+}
+
+fn link(link: &Link) -> Entries {
+    let tls = link.tls.as_ref().map(|tls| {
+        (Entries::default().with_some("ca", tls.ca.as_ref()).with_some("certificate", tls.certificate.as_ref()))
+            .with_some("key", tls.key.as_ref())
+    });
+    Entries::default()
+        .with_some("description", link.description.as_ref())
+        .with("from", &link.from)
+        .with("to", &link.to)
+        .with("topics", list(link.topics.iter().map(Value::from)).unwrap_or_default())
+        .table("tls", tls)
 }
 
 fn test(test: &RoutingTest) -> Entries {

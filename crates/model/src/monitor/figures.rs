@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::HealthState;
 use super::metric::percent;
+use super::{HealthState, LinkRow};
 use crate::keyword::keywords;
 use crate::names::QueueOwner;
 
@@ -16,6 +16,8 @@ pub struct Picture {
     pub nodes: Vec<NodeRow>,
     /// Those of the vhost.
     pub connections: Vec<ConnectionRow>,
+    /// Those that leave the group.
+    pub links: Vec<LinkRow>,
     pub totals: Totals,
     /// None until that has been looked at.
     pub drift: Option<Vec<Drifted>>,
@@ -54,8 +56,10 @@ pub struct QueueRow {
     pub incoming_rate: Option<f64>,
     pub delivery_rate: Option<f64>,
     pub ack_rate: Option<f64>,
-    /// Null for a queue that is not this solution's.
+    /// Null for a queue that is not this solution's, or is a link's.
     pub owner: Option<QueueOwner>,
+    /// The link whose messages wait in it.
+    pub link: Option<String>,
     pub purpose: Purpose,
     pub health: HealthState,
     /// Of the bodies.
@@ -98,6 +102,9 @@ pub struct QueueFacts {
     /// It holds the failures of one queue, and they are told of that.
     #[serde(skip)]
     pub is_counted_elsewhere: bool,
+    /// It is the queue of a party that, by the design, does not receive its topic in this group.
+    #[serde(skip)]
+    pub is_abandoned: bool,
     /// Seconds for which it has grown, or has had messages in hand and acknowledged none.
     pub growing_for: f64,
     pub stalled_for: f64,
@@ -170,6 +177,8 @@ pub struct ExchangeRow {
     pub topic: Option<String>,
     /// It is that topic's dead-letter exchange.
     pub dead_letters: bool,
+    /// The topic that links bring in through it.
+    pub entrance_of: Option<String>,
     /// Since the broker started. It counts what clients publish, and not what it dead-letters itself.
     pub messages_in: Option<u64>,
     pub messages_out: Option<u64>,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::metric::percent;
-use super::{Drifted, NodeRow, Picture, Purpose, QueueRow, flow};
+use super::{Drifted, NodeRow, Picture, Purpose, QueueRow, flow, network};
 use crate::diagnostic::Severity;
 use crate::diagram::Edge;
 use crate::keyword::keywords;
@@ -33,6 +33,8 @@ pub struct Finding {
     pub topic: Option<String>,
     /// Whose that queue is.
     pub party: Option<String>,
+    #[serde(default)]
+    pub link: Option<String>,
     pub exchange: Option<String>,
     pub node: Option<String>,
     /// The parties that are held back, or will be.
@@ -59,6 +61,9 @@ keywords!(
         Partition = "partition",
         QueueDown = "queue_down",
         QueueMissing = "queue_missing",
+        LinkDown = "link_down",
+        LinkRefused = "link_refused",
+        Stuck = "stuck",
         NoConsumer = "no_consumer",
         Stalled = "stalled",
         Failures = "failures",
@@ -69,12 +74,13 @@ keywords!(
     }
 );
 
-keywords!(Cause { SlowReceiver = "slow_receiver", AbsentReceiver = "absent_receiver", DeadLetters = "dead_letters" });
+keywords!(Cause { SlowReceiver = "slow_receiver", AbsentReceiver = "absent_receiver", DeadLetters = "dead_letters", DestinationDown = "destination_down", DestinationRefuses = "destination_refuses", NoRoute = "no_route" });
 
 impl Finding {
     pub fn new(kind: FindingKind, text: String, advice: &str) -> Self {
         use FindingKind::*;
-        let is_error = kind <= QueueFull || matches!(kind, Offline | NodeDown | Partition | QueueDown | QueueMissing);
+        let is_error = kind <= QueueFull
+            || matches!(kind, Offline | NodeDown | Partition | QueueDown | QueueMissing | LinkDown | LinkRefused);
         Self {
             kind,
             level: if is_error { Severity::Error } else { Severity::Warning },
@@ -85,6 +91,7 @@ impl Finding {
             queue: None,
             topic: None,
             party: None,
+            link: None,
             exchange: None,
             node: None,
             senders: Vec::new(),
@@ -121,13 +128,19 @@ pub fn findings(picture: &Picture, edges: &[Edge]) -> Vec<Finding> {
     }
     let mut found: Vec<_> = picture.drift.iter().flatten().filter_map(|it| missing(picture, it)).collect();
     for queue in picture.queues.iter().filter(|queue| queue.purpose != Purpose::Other) {
+        if queue.link.is_some() {
+            found.extend(down(queue).map(|it| Finding { link: queue.link.clone(), ..it.about(queue) }));
+            continue;
+        }
         let senders = queue.owner.as_ref().and_then(|owner| senders.get(&*owner.topic));
         let pressure = flow::in_queue(queue, senders.map_or(&[], Vec::as_slice));
-        let others = [down(queue), unread(queue).filter(|_| pressure.is_none()), retrying(queue)];
+        let unread = network::abandoned(queue).or_else(|| unread(queue).filter(|_| pressure.is_none()));
+        let others = [down(queue), unread, retrying(queue)];
         let failures = failures(queue).filter(|_| !queue.inner.is_counted_elsewhere);
         found
             .extend(pressure.into_iter().chain(others.into_iter().flatten()).chain(failures).map(|it| it.about(queue)));
     }
+    found.extend(picture.links.iter().filter_map(|row| network::of_link(picture, row)));
     found.extend(flow::in_nodes(picture, edges));
     found.extend(picture.nodes.iter().flat_map(|node| of_node(node).into_iter().map(|it| it.on(node))));
     for exchange in &picture.exchanges {

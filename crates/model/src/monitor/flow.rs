@@ -56,7 +56,7 @@ pub(super) fn in_queue(queue: &QueueRow, senders: &[String]) -> Option<Finding> 
 
 /// Why a queue holds a backlog.
 fn cause(queue: &QueueRow) -> Option<(Cause, String)> {
-    let receiver = queue.party().unwrap_or("its receiver");
+    let receiver = queue.party().unwrap_or(if queue.link.is_some() { "the link" } else { "its receiver" });
     match queue.purpose {
         Purpose::Failures => Some((Cause::DeadLetters, "failed messages are piling up".into())),
         Purpose::Waiting | Purpose::Other => None,
@@ -80,10 +80,14 @@ pub(super) fn advice(cause: Cause) -> &'static str {
         Cause::AbsentReceiver => "Start the receiver, or purge the queue.",
         Cause::SlowReceiver => "Add consumers, or find what slows the receiver.",
         Cause::DeadLetters => "Collect the failed messages, mend the cause and resubmit them.",
+        Cause::DestinationDown | Cause::DestinationRefuses | Cause::NoRoute => "Look at the links of this group.",
     }
 }
 
 pub(super) fn title(queue: &QueueRow) -> String {
+    if let Some(link) = &queue.link {
+        return format!("The queue of the link {link}");
+    }
     let Some(owner) = &queue.owner else { return format!("The queue {}", queue.name) };
     let kind = match owner.role {
         QueueRole::Party => "queue",

@@ -93,11 +93,11 @@ pub(super) fn removals(planner: &Planner) -> Vec<Step> {
 
 const UNWANTED: &str = "The design does not have this route";
 
-fn removal(binding: &Binding, reason: String) -> Step {
+pub(super) fn removal(binding: &Binding, reason: String) -> Step {
     step(Action::Remove, binding, reason).risk(Risk::Disruptive).doing([Effect::Unbind(binding.clone())])
 }
 
-fn step(action: Action, binding: &Binding, reason: String) -> Step {
+pub(super) fn step(action: Action, binding: &Binding, reason: String) -> Step {
     let name = format!("{} -> {} ({})", binding.source, binding.destination, binding.routing_key);
     Step::new(action, ObjectKind::Binding, &name, reason)
 }

@@ -19,6 +19,8 @@ impl Plan {
         let is_held = |name: &str| held.contains(name);
         let is_by_hand = |step: &&Step| match (step.kind, step.action) {
             (_, action) if step.plain => !matches!(action, Action::Remove | Action::Move) && !is_held(&step.name),
+            (kind, Action::Remove) if step.link.is_some() => kind == ObjectKind::Binding,
+            _ if step.link.is_some() => step.blocked.is_none(),
             _ if deployed.names.is_scaffold(&step.name) => false,
             (ObjectKind::Manifest, _) | (ObjectKind::Exchange, Action::Remove) => false,
             (ObjectKind::Exchange, _) => true,

@@ -12,7 +12,9 @@ impl Plan {
         let types: std::collections::HashMap<_, _> =
             observed.queues.iter().map(|it| (&it.name, it.queue_type())).collect();
         let is_explained = |topic: &String| {
-            self.steps.iter().any(|it| it.kind != ObjectKind::Manifest && it.topic.as_ref() == Some(topic))
+            self.steps
+                .iter()
+                .any(|it| it.kind != ObjectKind::Manifest && it.link.is_none() && it.topic.as_ref() == Some(topic))
         };
         desired.policies.iter().filter(|policy| !is_explained(&policy.topic)).find_map(|policy| {
             let name = names.policy(&policy.topic, policy.queue_type);

@@ -7,6 +7,7 @@ mod conflicts;
 mod drift;
 mod effective;
 mod exchanges;
+mod links;
 mod manifest;
 mod moves;
 mod plain;
@@ -43,8 +44,11 @@ pub fn plan(desired: &Topology, observed: &Observed, options: &Options) -> Plan 
         policies::for_the_work,
         queues::additions,
         bindings::ways_out,
+        links::queues,
+        links::entrance_removals,
         exchanges::topic_additions,
-        bindings::ways_in,
+        |planner| [bindings::ways_in(planner), links::ways_in(planner)].concat(),
+        links::unbindings,
         replacement::resumptions,
         replacement::replacements,
         |planner| moves::moves(planner, &[Retry]),
@@ -52,7 +56,9 @@ pub fn plan(desired: &Topology, observed: &Observed, options: &Options) -> Plan 
         |planner| moves::moves(planner, &[DeadLetters, Undelivered]),
         bindings::ways_out,
         bindings::ways_in,
+        links::entrances,
         manifest::entry,
+        links::shovels,
         plain::additions::exchanges,
         plain::policies::ahead_of_queues,
         plain::additions::queues,
@@ -69,6 +75,8 @@ pub fn plan(desired: &Topology, observed: &Observed, options: &Options) -> Plan 
         plain::removals::queues,
         plain::policies::removals,
         plain::removals::exchanges,
+        links::shovel_removals,
+        links::queue_removals,
         bindings::removals,
         exchanges::topic_removals,
         |planner| queues::removals(planner, &[Retry]),
@@ -86,7 +94,8 @@ pub fn plan(desired: &Topology, observed: &Observed, options: &Options) -> Plan 
     let (outranked, warnings) = rivals::report(&planner);
     planner.add_phase(outranked);
     Plan {
-        warnings: [warnings, planner.renames.warnings(&planner), plain::warnings(&planner)].concat(),
+        warnings: [warnings, planner.renames.warnings(&planner), plain::warnings(&planner), links::warnings(&planner)]
+            .concat(),
         steps: planner.steps,
     }
 }
@@ -108,6 +117,17 @@ pub struct Options {
     pub earlier: Vec<Design>,
     /// By plain queue: what it said that it was, in recent deployments to this group.
     pub tried_renames: BTreeMap<String, String>,
+    /// By group that a link leads to.
+    pub passwords: BTreeMap<String, Password>,
+}
+
+/// What is known of the password that shovels log in with. The password itself never enters a plan.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Password {
+    /// With the shovels that have another, and whether its own broker has turned it down.
+    Known { stale: BTreeSet<String>, is_refused: bool },
+    /// Why not, and what to do.
+    Unknown(String),
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -77,7 +77,8 @@ pub(super) fn feeder(planner: &Planner, owner: &QueueOwner) -> Option<String> {
                 .find(|name| planner.state.queue(name).or(planner.state.holding(name)).is_some())
         }
         QueueRole::Undelivered => {
-            Some(planner.names.exchange(&owner.topic)).filter(|it| planner.state.topic_of(it).is_some())
+            let exchange = Some(planner.names.exchange(&owner.topic)).filter(|it| planner.state.topic_of(it).is_some());
+            exchange.or_else(|| super::links::feeder(planner, &owner.topic))
         }
         QueueRole::Retry | QueueRole::Holding => None,
     }

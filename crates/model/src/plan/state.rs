@@ -98,7 +98,15 @@ impl<'a> State<'a> {
                     self.inbound.remove(&*from.name);
                 }
             }
+            Effect::AwaitForwarded(queue) => {
+                self.loads.to_mut().entry(queue.name.clone()).and_modify(|load| load.messages = Some(0));
+            }
+            Effect::DeleteShovel(name) => {
+                // The shovel was the consumer. Any other is found out when the queue is to be deleted.
+                self.loads.to_mut().entry(name.clone()).and_modify(|load| load.consumers.clear());
+            }
             Effect::TryQueue(..)
+            | Effect::PutShovel { .. }
             | Effect::RequireIdle(_)
             | Effect::Collect(_)
             | Effect::AppendManifest(_)

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::keyword::keywords;
+use crate::links::Shovel;
 use crate::manifest::Design;
 use crate::names::QueueOwner;
 use crate::republish::Handling;
@@ -21,6 +22,8 @@ pub struct Step {
     pub from: Option<String>,
     pub topic: Option<String>,
     pub party: Option<String>,
+    #[serde(default)]
+    pub link: Option<String>,
     pub reason: String,
     pub risk: Risk,
     /// Why the step will not be applied.
@@ -50,6 +53,7 @@ keywords!(ObjectKind {
     Binding = "binding",
     Policy = "policy",
     Manifest = "manifest",
+    Shovel = "shovel",
 });
 keywords!(
     /// A disruptive step changes who gets messages, or holds them up. A destructive one takes messages out of a queue
@@ -83,6 +87,15 @@ pub enum Effect {
     },
     /// Moves a queue's messages into the database.
     Collect(Queue),
+    /// It gets the password of the group `to` as it is written.
+    PutShovel {
+        shovel: Shovel,
+        to: String,
+    },
+    /// Waits for a shovel to empty its queue, and is refused when that no longer shrinks.
+    AwaitForwarded(Queue),
+    /// What it has in hand goes back to its queue.
+    DeleteShovel(String),
     AppendManifest(Box<Design>),
     DeleteManifest,
 }
@@ -115,6 +128,7 @@ impl Step {
             from: None,
             topic: None,
             party: None,
+            link: None,
             reason: reason.into(),
             risk: Risk::Safe,
             blocked: None,

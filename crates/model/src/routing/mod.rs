@@ -14,6 +14,7 @@ use crate::condition::{self, Condition, ConditionRow, Decision, Matcher, Subject
 use crate::diagnostic::nearest;
 use crate::group::Group;
 use crate::keyword::keywords;
+use crate::links::{Hop, Paths};
 use crate::names::check_path;
 use crate::pattern;
 use crate::solution::{Direction, Party, Solution, Topic};
@@ -24,6 +25,7 @@ pub struct Router<'a> {
     conditions: HashMap<&'a str, (&'a Condition, OnceCell<Matcher>)>,
     /// The parties that receive anything under each root topic.
     listeners: HashMap<&'a str, Vec<&'a Party>>,
+    paths: Paths<'a>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
@@ -34,6 +36,20 @@ pub struct Routing {
     pub sender: Option<PartyRoute>,
     /// Receivers first.
     pub parties: Vec<PartyRoute>,
+    /// Those that carry it on from the group, the nearest first. Without a group, all that would carry it.
+    pub links: Vec<LinkRoute>,
+}
+
+#[derive(Debug, Clone, Serialize, serde::Deserialize, TS)]
+pub struct LinkRoute {
+    pub link: String,
+    pub from: String,
+    pub to: String,
+    pub pattern: String,
+    /// Who gets it in the group that the link leads to.
+    pub receivers: Vec<String>,
+    /// Another link has already brought it there.
+    pub repeats: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]
@@ -94,7 +110,7 @@ impl<'a> Router<'a> {
             }
         }
         let conditions = solution.conditions.iter().map(|it| (&*it.name, (&it.condition, OnceCell::new()))).collect();
-        Self { solution, conditions, listeners }
+        Self { solution, conditions, listeners, paths: Paths::new(solution) }
     }
 
     /// Without a group, every party counts. The error says what is wrong with the sample.
@@ -131,7 +147,14 @@ impl<'a> Router<'a> {
         let sender =
             sample.sender.as_ref().map(|name| solution.party(name).ok_or(format!("there is no party {name:?}")));
         let properties = sample.wire_properties()?;
-        let trial = Trial { topic: name, group, subject: Subject::new(name, &properties, sample.body.as_bytes()) };
+        let hops = match group {
+            Some(group) => self.paths.hops(&group.name, name),
+            None => (solution.links.iter())
+                .filter_map(|link| Some(Hop { link, pattern: link.pattern_for(name)?, rival: None }))
+                .collect(),
+        };
+        let trial =
+            Trial { topic: name, group, hops: &hops, subject: Subject::new(name, &properties, sample.body.as_bytes()) };
 
         let tree = topic.tree();
         let is_declared = tree.iter().any(|declared| declared == name);
@@ -154,13 +177,31 @@ impl<'a> Router<'a> {
             format!("{name} is not a declared topic. The nearest is {nearest}")
         });
         let receivers = parties.iter().filter(|route| route.outcome == RouteOutcome::Passes);
+        let links = hops.iter().filter(|_| refused.is_none()).map(|Hop { link, pattern, rival }| LinkRoute {
+            link: link.name.clone(),
+            from: link.from.clone(),
+            to: link.to.clone(),
+            pattern: pattern.to_string(),
+            receivers: (receivers.clone().filter(|it| self.runs_in(&it.party, &link.to)))
+                .map(|it| it.party.clone())
+                .collect(),
+            repeats: rival.is_some(),
+        });
+        let links: Vec<_> = links.collect();
+        let is_kept = topic.transport_in(group).must_be_routable
+            || group.is_some_and(|group| !links.is_empty() || solution.is_linked_to(&group.name, &topic.name));
         Ok(Routing {
             receivers: receivers.map(|route| route.party.clone()).collect(),
-            summary: words::summary(refused, &parties, topic.transport_in(group).must_be_routable),
+            summary: words::summary(refused, &parties, is_kept) + &words::onward(&links),
             warning,
             sender,
             parties,
+            links,
         })
+    }
+
+    fn runs_in(&self, party: &str, group: &str) -> bool {
+        self.solution.party(party).zip(self.solution.group(group)).is_some_and(|(party, group)| party.exists_in(group))
     }
 
     fn root_topic(&self, name: &str) -> Result<&'a Topic, String> {
@@ -199,9 +240,12 @@ impl<'a> Router<'a> {
         };
         let reason = words::reason(outcome, party, direction, &subscriptions, trial.topic);
         let route = PartyRoute { party: party.name.clone(), outcome, reason, subscriptions };
-        match trial.group.filter(|group| !party.exists_in(group)) {
-            Some(group) => route.overruled(RouteOutcome::Absent, format!("It does not run in {}", group.name)),
-            None => route,
+        let Some(group) = trial.group.filter(|group| !party.exists_in(group)) else { return route };
+        match trial.hops.iter().find(|hop| direction == Direction::Receive && party.groups.contains(&hop.link.to)) {
+            Some(Hop { link, .. }) => {
+                PartyRoute { reason: format!("In {}, through {}: {}", link.to, link.name, route.reason), ..route }
+            }
+            None => route.overruled(RouteOutcome::Absent, format!("It does not run in {}", group.name)),
         }
     }
 
@@ -220,6 +264,7 @@ impl<'a> Router<'a> {
 struct Trial<'a> {
     topic: &'a str,
     group: Option<&'a Group>,
+    hops: &'a [Hop<'a>],
     subject: Subject<'a>,
 }
 

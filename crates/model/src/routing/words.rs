@@ -1,6 +1,6 @@
 //! The sentences that explain a routing.
 
-use super::{PartyRoute, RouteOutcome, Routing, SubscriptionRoute};
+use super::{LinkRoute, PartyRoute, RouteOutcome, Routing, SubscriptionRoute};
 use crate::condition::{ConditionRow, Verdict, When};
 use crate::solution::{Direction, Party};
 use crate::{listed, pattern};
@@ -26,6 +26,16 @@ pub(super) fn summary(refused: Option<&PartyRoute>, parties: &[PartyRoute], must
         };
     }
     summary
+}
+
+/// What follows the summary.
+pub(super) fn onward(links: &[LinkRoute]) -> String {
+    let groups = Vec::from_iter(links.iter().map(|it| &*it.to).collect::<std::collections::BTreeSet<_>>());
+    match links {
+        [] => String::new(),
+        [only] => format!(" {} carries it from {} to {}.", only.link, only.from, only.to),
+        _ => format!(" Links carry it to {}.", listed(&groups)),
+    }
 }
 
 pub(super) fn reason(

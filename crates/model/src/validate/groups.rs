@@ -129,7 +129,7 @@ pub fn is_all_in_memory(solution: &Solution, group: &Group) -> bool {
         && solution.topics.iter().all(|topic| topic.transport_in(Some(group)).kind == Kind::Memory)
 }
 
-fn share_objects(solution: &Solution, one: &GroupSettings, other: &GroupSettings) -> bool {
+pub(crate) fn share_objects(solution: &Solution, one: &GroupSettings, other: &GroupSettings) -> bool {
     let on_one_broker = (one.local && other.local) || one.servers.iter().any(|server| other.servers.contains(server));
     on_one_broker && one.vhost == other.vhost && Names::new(&solution.id, one) == Names::new(&solution.id, other)
 }

@@ -4,6 +4,7 @@ mod alerts;
 mod broker;
 mod conditions;
 mod groups;
+mod links;
 mod names;
 mod parties;
 mod plain;
@@ -13,7 +14,8 @@ mod transport;
 pub use self::alerts::{check_channel, check_rule};
 pub use self::broker::{BrokerFacts, against_broker};
 pub use self::groups::is_all_in_memory;
-pub(crate) use self::groups::{check_settings, is_host, is_variable};
+pub(crate) use self::groups::{check_settings, is_host, is_variable, share_objects};
+pub(crate) use self::links::{check_link, loops};
 pub(crate) use self::plain::{Fault, check_binding, check_exchange, check_policy, check_queue};
 pub(crate) use self::routing_tests::TEST_FAILED;
 use crate::condition::{Operator, When};
@@ -34,6 +36,7 @@ pub fn validate(solution: &Solution) -> Vec<Diagnostic> {
     conditions::check(solution, &mut found);
     parties::check(solution, &mut found);
     groups::check(solution, &mut found);
+    links::check(solution, &mut found);
     routing_tests::check(solution, &mut found);
     alerts::check(solution, &mut found);
     plain::check(solution, &mut found);
@@ -57,6 +60,8 @@ pub fn check_size(solution: &Solution) -> Result<(), String> {
         ("exchanges, queues, bindings and policies", solution.plain.len(), limits::PLAIN_OBJECTS),
         ("policies", solution.plain.policies.len(), limits::POLICIES),
         ("groups", solution.groups.len(), limits::GROUPS),
+        ("links", solution.links.len(), limits::LINKS),
+        ("patterns of links", solution.links.iter().map(|link| link.topics.len()).sum(), limits::LINK_PATTERNS),
         ("routing tests", solution.tests.len(), limits::ROUTING_TESTS),
         ("alert rules", solution.alerts.len(), limits::ALERT_RULES),
         ("channels", solution.channels.len(), limits::CHANNELS),

@@ -4,6 +4,7 @@ use harebell_model::Keyword;
 use harebell_model::alerts::*;
 use harebell_model::condition::*;
 use harebell_model::group::{Group, GroupSettings, Override};
+use harebell_model::links::{Link, LinkTls};
 use harebell_model::monitor::{Metric, Source};
 use harebell_model::plain::*;
 use harebell_model::routing::{RoutingTest, Sample};
@@ -30,54 +31,82 @@ pub fn arbitrary() -> impl Strategy<Value = Solution> {
     let parties = btree_map(text(), (maybe(), maybe(), vec(text(), 0..2), subscriptions.clone(), subscriptions), 0..3);
     let groups = btree_map(text(), (text(), maybe(), any::<i32>(), btree_map(text(), transport(), 0..2)), 0..3);
     let tests = btree_map(text(), (maybe(), sample(), vec(text(), 0..3)), 0..3);
+    let tls = (maybe(), maybe(), maybe()).prop_map(|(ca, certificate, key)| LinkTls { ca, certificate, key });
+    let links = btree_map(text(), (maybe(), text(), text(), vec(text(), 0..3), option::of(tls)), 0..3).boxed();
     let alerts = (btree_map(text(), medium(), 0..3), btree_map(text(), rule(), 0..3));
-    ((text(), text(), maybe(), alerts, plain()), topics, btree_map(text(), condition(), 0..3), parties, groups, tests)
-        .prop_map(|((id, name, description, (channels, alerts), plain), topics, conditions, parties, groups, tests)| {
-            Solution {
-                plain,
-                channels: channels.into_iter().map(|(name, medium)| Channel { name, medium }).collect(),
-                alerts: alerts.into_iter().map(|(name, rule)| AlertRule { name, ..rule }).collect(),
-                tests: (tests.into_iter())
-                    .map(|(name, (group, sample, receivers))| RoutingTest { name, group, sample, receivers })
-                    .collect(),
-                id,
-                name,
-                description,
-                topics: (topics.into_iter())
-                    .map(|(name, (description, was, subtopics, transport))| Topic {
-                        name,
-                        description,
-                        was,
-                        subtopics,
-                        transport,
-                    })
-                    .collect(),
-                conditions: conditions
-                    .into_iter()
-                    .map(|(name, condition)| NamedCondition { name, condition })
-                    .collect(),
-                parties: (parties.into_iter())
-                    .map(|(name, (description, was, groups, send, receive))| Party {
-                        name,
-                        description,
-                        was,
-                        groups,
-                        send,
-                        receive,
-                    })
-                    .collect(),
-                groups: (groups.into_iter())
-                    .map(|(name, (vhost, instance, policy_priority, overrides))| Group {
-                        name,
-                        settings: GroupSettings { vhost, instance, policy_priority, ..GroupSettings::default() },
-                        overrides: overrides
-                            .into_iter()
-                            .map(|(topic, transport)| Override { topic, transport })
-                            .collect(),
-                    })
-                    .collect(),
-            }
-        })
+    (
+        (text(), text(), maybe(), alerts, plain(), links),
+        topics,
+        btree_map(text(), condition(), 0..3),
+        parties,
+        groups,
+        tests,
+    )
+        .prop_map(
+            |(
+                (id, name, description, (channels, alerts), plain, links),
+                topics,
+                conditions,
+                parties,
+                groups,
+                tests,
+            )| {
+                Solution {
+                    plain,
+                    links: (links.into_iter())
+                        .map(|(name, (description, from, to, topics, tls))| Link {
+                            name,
+                            description,
+                            from,
+                            to,
+                            topics,
+                            tls,
+                        })
+                        .collect(),
+                    channels: channels.into_iter().map(|(name, medium)| Channel { name, medium }).collect(),
+                    alerts: alerts.into_iter().map(|(name, rule)| AlertRule { name, ..rule }).collect(),
+                    tests: (tests.into_iter())
+                        .map(|(name, (group, sample, receivers))| RoutingTest { name, group, sample, receivers })
+                        .collect(),
+                    id,
+                    name,
+                    description,
+                    topics: (topics.into_iter())
+                        .map(|(name, (description, was, subtopics, transport))| Topic {
+                            name,
+                            description,
+                            was,
+                            subtopics,
+                            transport,
+                        })
+                        .collect(),
+                    conditions: conditions
+                        .into_iter()
+                        .map(|(name, condition)| NamedCondition { name, condition })
+                        .collect(),
+                    parties: (parties.into_iter())
+                        .map(|(name, (description, was, groups, send, receive))| Party {
+                            name,
+                            description,
+                            was,
+                            groups,
+                            send,
+                            receive,
+                        })
+                        .collect(),
+                    groups: (groups.into_iter())
+                        .map(|(name, (vhost, instance, policy_priority, overrides))| Group {
+                            name,
+                            settings: GroupSettings { vhost, instance, policy_priority, ..GroupSettings::default() },
+                            overrides: overrides
+                                .into_iter()
+                                .map(|(topic, transport)| Override { topic, transport })
+                                .collect(),
+                        })
+                        .collect(),
+                }
+            },
+        )
 }
 
 fn plain() -> impl Strategy<Value = Plain> {

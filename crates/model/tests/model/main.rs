@@ -11,6 +11,7 @@ mod files;
 mod fixes;
 mod generate;
 mod interchange;
+mod links;
 mod monitoring;
 mod patterns;
 mod plain;

@@ -76,6 +76,12 @@ impl Broker {
             Effect::RequireIdle(queue) => {
                 assert!(objects.loads.get(&queue).is_none_or(|load| load.consumers.is_empty()))
             }
+            Effect::PutShovel { shovel, .. } => {
+                assert!(exists(objects, &shovel.name), "{} would declare its own queue", shovel.name);
+                objects.shovels.found.insert(shovel.name.clone(), shovel);
+            }
+            Effect::AwaitForwarded(queue) => assert!(objects.shovels.found.contains_key(&queue.name)),
+            Effect::DeleteShovel(name) => drop(objects.shovels.found.remove(&name)),
             Effect::Collect(queue) => drop(self.messages.remove(&queue.name)),
             Effect::AppendManifest(design) => objects.manifest = Some(*design),
             Effect::DeleteManifest => {

@@ -6,11 +6,13 @@ import { useCheck } from "./check";
 import { NewCondition } from "./conditions/NewCondition";
 import { useEditor } from "./editor";
 import { NewGroup } from "./groups/NewGroup";
+import { NewLink } from "./links/NewLink";
 
-export type Addable = "topic" | "party" | "condition" | "group";
+export type Addable = "topic" | "party" | "condition" | "group" | "link";
 
 export function AddDialog({ kind, onClose }: { kind: Addable; onClose: () => void }): ReactElement {
   if (kind === "condition") return <NewCondition onClose={onClose} />;
+  if (kind === "link") return <NewLink onClose={onClose} />;
   return kind === "group" ? <NewGroup onClose={onClose} /> : <NameDialog kind={kind} onClose={onClose} />;
 }
 

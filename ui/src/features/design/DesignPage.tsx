@@ -10,7 +10,7 @@ import type { Span } from "./current";
 import { useDesk } from "./desk";
 import { EditorContext, useNewEditor } from "./editor";
 import { ELEMENT_ICONS } from "./icons";
-import { type Mode, showMode, useMode } from "./modes";
+import { isOfObjects, type Mode, showMode, useMode } from "./modes";
 import { ObjectsView } from "./objects/ObjectsView";
 import { HistoryDialog } from "./revisions/HistoryDialog";
 import { News } from "./revisions/News";
@@ -22,6 +22,7 @@ type Props = { design: DesignView; target: Target | null };
 
 const MODES: Array<{ value: Mode; label: string; about: string; icon: LucideIcon }> = [
   { value: "topics", label: "Topics", about: "topics and parties", icon: ELEMENT_ICONS.topic },
+  { value: "links", label: "Links", about: "the links between groups", icon: ELEMENT_ICONS.link },
   { value: "objects", label: "Objects", about: "the solution's exchanges and queues", icon: Network },
   { value: "broker", label: "Broker", about: "what is on the broker", icon: Server },
 ];
@@ -30,6 +31,9 @@ export function DesignPage({ design, target }: Props): ReactElement {
   const { id } = design.solution;
   const editor = useNewEditor(design, target?.group ?? null);
   const mode = useMode(design.solution, editor.group);
+  const modes = MODES.filter(
+    ({ value }) => value !== "links" || mode === value || design.solution.links.length > 0,
+  );
   const [compared, setCompared] = useState<Span | null>(null);
   const [undo, redo] = [editor.history.undo.at(-1), editor.history.redo.at(-1)];
   const showHistory = (): void => setCompared({ from: design.revision - 1, to: design.revision });
@@ -38,7 +42,7 @@ export function DesignPage({ design, target }: Props): ReactElement {
 
   function turnTo(next: Mode): void {
     if (next === mode) return;
-    if (next === "topics" || mode === "topics") selectMany(id, []);
+    if (!isOfObjects(next) || !isOfObjects(mode)) selectMany(id, []);
     showMode(id, next);
   }
 
@@ -59,7 +63,7 @@ export function DesignPage({ design, target }: Props): ReactElement {
       within: DRAWING,
       run: stepBack,
     },
-    ...MODES.map(({ value, about, icon }) => ({
+    ...modes.map(({ value, about, icon }) => ({
       section: "Canvas",
       title: `Draw ${about}`,
       icon,
@@ -88,7 +92,7 @@ export function DesignPage({ design, target }: Props): ReactElement {
   const chrome: Chrome = {
     modes: (
       <div className="design-modes">
-        <Segmented label="What to draw" value={mode} options={MODES} onChange={turnTo} />
+        <Segmented label="What to draw" value={mode} options={modes} onChange={turnTo} />
       </div>
     ),
     history: (
@@ -113,8 +117,8 @@ export function DesignPage({ design, target }: Props): ReactElement {
 
   return (
     <EditorContext value={editor}>
-      {mode === "topics" ? (
-        <TopicsView target={target} chrome={chrome} />
+      {!isOfObjects(mode) ? (
+        <TopicsView ofLinks={mode === "links"} target={target} chrome={chrome} />
       ) : (
         <ObjectsView key={mode} live={mode === "broker"} target={target} chrome={chrome} />
       )}

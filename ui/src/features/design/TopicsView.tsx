@@ -13,6 +13,7 @@ import { openDock } from "./dock/tabs";
 import { useEditor } from "./editor";
 import { ELEMENT_ICONS } from "./icons";
 import { Inspector } from "./inspector/Inspector";
+import { Network } from "./links/Network";
 import { Outline } from "./outline/Outline";
 import { bestMatch } from "./outline/rows";
 import { SearchBox } from "./SearchBox";
@@ -22,7 +23,10 @@ import { useSelected } from "./selection";
 /** The parts of the page that are the same in every mode. */
 export type Chrome = Record<"modes" | "history" | "news", ReactElement>;
 
-export function TopicsView({ target, chrome }: { target: Target | null; chrome: Chrome }): ReactElement {
+/** With `ofLinks` the canvas has groups and links, in place of parties and topics. */
+type Props = { target: Target | null; chrome: Chrome; ofLinks: boolean };
+
+export function TopicsView({ target, chrome, ofLinks }: Props): ReactElement {
   const editor = useEditor();
   const { solution } = editor.design;
   const selected = useSelected(solution);
@@ -37,6 +41,13 @@ export function TopicsView({ target, chrome }: { target: Target | null; chrome: 
     ...actions,
     { section, title: "New condition…", icon: ELEMENT_ICONS.condition, run: () => setAdding("condition") },
     { section, title: "New deployment group…", icon: ELEMENT_ICONS.group, run: () => setAdding("group") },
+    {
+      section,
+      title: "New link…",
+      icon: ELEMENT_ICONS.link,
+      disabled: solution.groups.length < 2,
+      run: () => setAdding("link"),
+    },
     {
       section,
       title: "Show problems",
@@ -56,12 +67,11 @@ export function TopicsView({ target, chrome }: { target: Target | null; chrome: 
       <SearchBox label="Search the design" best={(query) => bestMatch(solution, query)} />
       <span className="grow" />
       {chrome.history}
-      <Button icon={Plus} onClick={() => setAdding("topic")}>
-        Add topic
-      </Button>
-      <Button icon={Plus} onClick={() => setAdding("party")}>
-        Add party
-      </Button>
+      {(ofLinks ? (["group", "link"] as const) : (["topic", "party"] as const)).map((kind) => (
+        <Button key={kind} icon={Plus} onClick={() => setAdding(kind)}>
+          Add {kind}
+        </Button>
+      ))}
     </>
   );
   const begin = (
@@ -81,7 +91,11 @@ export function TopicsView({ target, chrome }: { target: Target | null; chrome: 
               onAdd={(kind) => (kind === "test" ? openDock("simulator") : setAdding(kind))}
             />
           )}
-          <Diagram target={target} actions={actions} begin={begin} />
+          {ofLinks ? (
+            <Network onAdd={() => setAdding("link")} />
+          ) : (
+            <Diagram target={target} actions={actions} begin={begin} />
+          )}
         </div>
         <Dock target={target} />
       </Page>

@@ -159,7 +159,7 @@ export async function duplicate({ apply, design }: Editor, elements: Named[]): P
 
 /** What refers to others goes first, so that nothing is refused for being in use by something that goes too. */
 function removal(elements: Named[]): Edit {
-  const order = ["test", "party", "topic", "condition", "group"];
+  const order = ["test", "link", "party", "topic", "condition", "group"];
   const sorted = elements.toSorted((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
   return together(sorted.map((element) => ({ type: "remove", element })));
 }

@@ -4,8 +4,8 @@ import { persist } from "zustand/middleware";
 import type { Plain, Solution } from "../../api/generated";
 import { usePanes } from "./desk";
 
-/** What the Design view draws: topics and parties, the solution's exchanges and queues, or the broker's. */
-export type Mode = "topics" | "objects" | "broker";
+/** What the Design view draws: topics and parties, links, the solution's exchanges and queues, or the broker's. */
+export type Mode = "topics" | "links" | "objects" | "broker";
 
 const useModes = create<Record<string, Mode>>()(persist(() => ({}), { name: "harebell.modes" }));
 
@@ -17,7 +17,7 @@ export function showMode(solution: string, mode: Mode): void {
   const within = (selector: string): boolean => Boolean(document.activeElement?.closest(selector));
   refocus = within(".outline") ? ".outline" : within(".design-modes") ? ".design-modes :checked" : undefined;
   if (refocus === ".outline")
-    usePanes.setState(mode === "topics" ? { outline: true } : { objectOutline: true });
+    usePanes.setState(isOfObjects(mode) ? { objectOutline: true } : { outline: true });
   useModes.setState({ [solution]: mode });
 }
 
@@ -33,6 +33,10 @@ export function useMode(solution: Solution, group: string | null): Mode {
     refocus = undefined;
   }, [mode]);
   return mode;
+}
+
+export function isOfObjects(mode: Mode): boolean {
+  return mode === "objects" || mode === "broker";
 }
 
 export function hasObjects({ exchanges, queues, bindings, policies }: Plain): boolean {

@@ -27,6 +27,7 @@ export function select(solution: string, element: Element, key: string | null = 
   const all = element.kind === "solution" || isElsewhere(element) ? [] : [element];
   useSelections.setState({ [solution]: { element, key, all, link: null } });
   if (isPlain(element)) showMode(solution, "objects");
+  else if (element.kind === "link") showMode(solution, "links");
   else if (all.length > 0 && element.kind !== "group") showMode(solution, "topics");
 }
 
@@ -75,13 +76,14 @@ export function elementId(element: Element): string {
   return element.kind === "solution" ? "solution" : `${element.kind}:${element.name}`;
 }
 
-export function elementsOf({ topics, parties, conditions, tests, groups }: Solution): Named[] {
+export function elementsOf({ topics, parties, conditions, tests, groups, links }: Solution): Named[] {
   return [
     ...named("topic", topics),
     ...named("party", parties),
     ...named("condition", conditions),
     ...named("test", tests),
     ...named("group", groups),
+    ...named("link", links),
   ];
 }
 

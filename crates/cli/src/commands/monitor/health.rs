@@ -42,7 +42,7 @@ impl Health {
 }
 
 /// To the engine an unreadable broker is a state, but a missing password is for the terminal to ask.
-async fn read(session: &Session) -> Result<api::Health, ApiError> {
+pub async fn read(session: &Session) -> Result<api::Health, ApiError> {
     let attempt = async || match session.run(GetHealth { scope: session.scope() }).await? {
         api::Health { offline: Some(offline), .. } if offline.error.code == ErrorCode::PasswordRequired => {
             Err(offline.error)
@@ -88,7 +88,12 @@ pub async fn show(session: &Session, arguments: Health) -> Result<(), ApiError> 
         let header = ["KIND", "NAME", "STATE", "RATE", "CONNECTIONS", "ERRORS", "WARNINGS", "HOSTS"];
         let endpoints = if health.endpoints.is_empty() { Vec::new() } else { table(header, &[3, 4, 5, 6], rows) };
         let state = if health.offline.is_some() { "offline".into() } else { health.state.to_string() };
-        paragraphs([vec![format!("Health: {state}")], findings.collect(), endpoints])
+        paragraphs([
+            vec![format!("Health: {state}")],
+            findings.collect(),
+            endpoints,
+            crate::commands::links::states(&health.links),
+        ])
     })
 }
 

@@ -9,6 +9,7 @@ mod queues;
 use clap::{Subcommand, ValueEnum};
 use harebell_engine::api::{ApiError, SetMonitoring, Unit};
 
+pub use self::health::read as read_health;
 use crate::Exit;
 use crate::output::or_dash;
 use crate::session::Session;

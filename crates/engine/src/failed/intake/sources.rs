@@ -96,6 +96,7 @@ pub(crate) async fn list(context: &Context, request: ListSources) -> Result<Sour
             () if is_own(found, &target.names) => SourceKind::Own,
             () if switches.by_queue.contains_key(name) => SourceKind::Picked,
             () if target.names.owner_of(&found.queue).is_some() || found.kind() == "stream" => continue,
+            () if target.names.lane_of(&found.queue).is_some() => continue,
             () if suggested.contains_key(name) || holders.get(name).is_some() => SourceKind::Suggested,
             () => continue,
         };

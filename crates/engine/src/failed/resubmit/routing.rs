@@ -1,7 +1,9 @@
 //! Decides where each message of a resubmit goes.
 
 use harebell_model::failure::{REFUSED, UNANSWERED, UNROUTABLE};
+use harebell_model::links::{Lane, Network};
 use harebell_model::names::Names;
+use harebell_model::version::BrokerVersion;
 use harebell_model::{limits, pattern};
 use harebell_store::resubmit::{ResubmitOptions, Route};
 
@@ -91,12 +93,17 @@ impl Router {
         Destination::Nowhere(problem, route.origin_candidates.0.clone())
     }
 
-    /// The queues of the parties that subscribe to a topic.
+    /// The queues of the parties that subscribe to a topic, and of the links that carry it.
     fn receivers(&self, topic: &str) -> Vec<String> {
         let parties = self.to.revision.solution.parties.iter().filter(|party| {
             party.exists_in(&self.to.group) && party.receive.iter().any(|it| pattern::matches(&it.topic, topic))
         });
-        parties.map(|party| self.to.names.queue(pattern::root(topic), &party.name)).collect()
+        let lanes = Network::of(&self.to.revision.solution, &self.to.group, BrokerVersion::CURRENT).lanes;
+        let lanes = lanes.iter().filter(|lane| lane.patterns.iter().any(|it| pattern::matches(it, topic)));
+        parties
+            .map(|party| self.to.names.queue(pattern::root(topic), &party.name))
+            .chain(lanes.map(Lane::name))
+            .collect()
     }
 
     /// The name that a queue or an exchange has in the group that gets the messages.

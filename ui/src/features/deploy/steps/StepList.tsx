@@ -1,6 +1,7 @@
 import {
   AppWindow,
   Boxes,
+  Cable,
   ChevronRight,
   ChevronsDownUp,
   ChevronsUpDown,
@@ -153,6 +154,7 @@ const HEADINGS: Record<ObjectKind, [LucideIcon, string]> = {
   queue: [Inbox, "Queues"],
   binding: [Link2, "Bindings"],
   policy: [ScrollText, "Policies"],
+  shovel: [Cable, "Shovels"],
   manifest: [Boxes, "The whole solution"],
 };
 

@@ -25,6 +25,7 @@ const KINDS: Record<ObjectKind, [string, string]> = {
   exchange: ["exchange", "exchanges"],
   policy: ["policy", "policies"],
   binding: ["binding", "bindings"],
+  shovel: ["shovel", "shovels"],
   manifest: ["manifest", "manifests"],
 };
 

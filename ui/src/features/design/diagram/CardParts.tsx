@@ -5,6 +5,7 @@ import type { ReactElement } from "react";
 import { count, counted, rate } from "../../../components/format";
 import { HEALTH } from "../../../components/HealthBadge";
 import { useJumps } from "../../../components/jumps";
+import { LinkMark, useLinksOf } from "../links/LinkMark";
 import type { CardFacts } from "./facts";
 import { useFigures } from "./inspect";
 import type { Card } from "./picture";
@@ -74,12 +75,13 @@ export function PartyFacts({ card: { name, lines }, facts, tabIndex }: Props): R
   );
 }
 
-/** On the lower edge: a topic's rate, and the card's part in back-pressure. */
+/** On the lower edge: a topic's rate and links, and the card's part in back-pressure. */
 export function CardFoot({ card, facts, tabIndex }: Props): ReactElement | undefined {
   const showHealth = useShowHealth(card);
   const figures = useFigures();
   const { pressure } = facts;
-  if (facts.rate === undefined && !pressure) return undefined;
+  const links = useLinksOf(card.lane === "topic" ? card.name : null);
+  if (facts.rate === undefined && !pressure && links.length === 0) return undefined;
   return (
     <div className="card-foot">
       {facts.rate !== undefined && (
@@ -93,6 +95,7 @@ export function CardFoot({ card, facts, tabIndex }: Props): ReactElement | undef
           {rate(facts.rate)}
         </button>
       )}
+      <LinkMark links={links} sum={facts.links} brief={pressure !== undefined} tabIndex={tabIndex} />
       {pressure && (
         <button
           type="button"

@@ -2,6 +2,7 @@
 
 import type { Health, HealthEvent, HealthState, QueueRow, Step } from "../../../api/generated";
 import { foremost, isBrokerWide, type Level } from "../../../components/findings";
+import { type LinkSum, sumUp } from "../../../components/LinkBadge";
 import { boxId } from "./layout";
 import { linkId } from "./picture";
 import { type Pressure, pressures } from "./pressure";
@@ -25,6 +26,8 @@ export type CardFacts = {
   pressure?: Pressure;
   /** A topic's. */
   rate?: number;
+  /** Those that take a topic out of the group. */
+  links?: LinkSum;
   /** A receiver's own queues, and those that hold their messages during a replacement. */
   backlog?: { queues: string[]; total: number | null; consumers: number | null };
   failed?: number;
@@ -93,6 +96,8 @@ export function liveFrom({ health, queues, failures, changes, drift, staleSince 
   }
   if (isStale) return live;
 
+  for (const topic of new Set(health.links.map((row) => row.topic)))
+    card(boxId("topic", topic)).links = sumUp(health.links.filter((row) => row.topic === topic));
   const found = pressures(health.findings, health.edges);
   for (const [id, pressure] of found.cards) card(id).pressure = pressure;
   for (const [id, pressure] of found.arrows) entry(live.arrows, id).pressure = pressure;

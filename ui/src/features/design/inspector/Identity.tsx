@@ -52,7 +52,7 @@ export function Identity({ element, was, renaming }: Props): ReactElement {
           </div>
         )}
       </div>
-      {["solution", "topic", "party", "exchange", "queue"].includes(element.kind) && (
+      {["solution", "topic", "party", "link", "exchange", "queue"].includes(element.kind) && (
         <Description element={element} />
       )}
     </div>
@@ -61,10 +61,11 @@ export function Identity({ element, was, renaming }: Props): ReactElement {
 
 function Description({ element }: { element: Element }): ReactElement {
   function read(solution: Solution): string {
-    const { topics, parties, plain } = solution;
+    const { topics, parties, links, plain } = solution;
     const lists: Partial<Record<Element["kind"], Array<{ name: string; description: string | null }>>> = {
       topic: topics,
       party: parties,
+      link: links,
       exchange: plain.exchanges,
       queue: plain.queues,
     };

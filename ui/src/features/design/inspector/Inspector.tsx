@@ -7,6 +7,7 @@ import { ConditionPanel } from "../conditions/ConditionPanel";
 import { newest } from "../drafts/held";
 import { useEditor } from "../editor";
 import { GroupPanel } from "../groups/GroupPanel";
+import { LinkPanel } from "../links/LinkPanel";
 import { ObjectPanel } from "../objects/forms/ObjectPanel";
 import { elementId, isPlain, useSelected } from "../selection";
 import { TestPanel } from "../simulator/TestPanel";
@@ -81,6 +82,7 @@ const TITLES: Record<Element["kind"], string> = {
   party: "Party",
   condition: "Condition",
   group: "Deployment group",
+  link: "Link",
   test: "Routing test",
   alert: "Alert rule",
   channel: "Channel",
@@ -105,6 +107,10 @@ function panel(solution: Solution, element: Element, onAdd: Props["onAdd"]): Rea
     case "group": {
       const group = named(solution.groups, element.name);
       return group && <GroupPanel group={group} />;
+    }
+    case "link": {
+      const link = named(solution.links, element.name);
+      return link && <LinkPanel link={link} />;
     }
     case "condition": {
       const condition = named(solution.conditions, element.name);

@@ -47,6 +47,15 @@ export function SolutionPanel({ solution, onAdd }: Props): ReactElement {
       <Section title="Deployment groups" action={add("group")}>
         <Links kind="group" links={groups} empty="None yet. A group says which broker to deploy to." />
       </Section>
+      {solution.groups.length > 1 && (
+        <Section title="Links" action={add("link")}>
+          <Links
+            kind="link"
+            links={solution.links.map(({ name, from, to }) => ({ name, note: `${from} to ${to}` }))}
+            empty="None yet. A link forwards topics from one group to another."
+          />
+        </Section>
+      )}
       <Section title="Id">
         <p className="section-note">
           <span className="mono">{solution.id}</span> marks this solution's objects on a broker, so it stays

@@ -6,6 +6,7 @@ import { FormDialog } from "../../../components/Dialog";
 import { Field } from "../../../components/Field";
 import { Suggest } from "../../../components/Suggest";
 import { useEditor } from "../editor";
+import { carries } from "../links/LinkMark";
 import { BrokerObjects } from "../transport/BrokerObjects";
 import { TransportForm } from "../transport/TransportForm";
 import { Identity } from "./Identity";
@@ -14,6 +15,7 @@ import { Subtopics } from "./Subtopics";
 
 export function TopicPanel({ topic }: { topic: Topic }): ReactElement {
   const element: Element = { kind: "topic", name: topic.name };
+  const links = useEditor().design.solution.links.filter((link) => carries(link, topic.name));
   return (
     <>
       <Identity element={element} was={topic.was} />
@@ -21,6 +23,15 @@ export function TopicPanel({ topic }: { topic: Topic }): ReactElement {
       <TransportForm topic={topic.name} />
       <Ends topic={topic.name} direction="send" />
       <Ends topic={topic.name} direction="receive" />
+      {links.length > 0 && (
+        <Section title="Carried by">
+          <Links
+            kind="link"
+            links={links.map(({ name, from, to }) => ({ name, note: `${from} to ${to}` }))}
+            empty=""
+          />
+        </Section>
+      )}
       <BrokerObjects element={element} empty="Nothing. A memory topic has no objects on the broker." />
     </>
   );

@@ -49,7 +49,8 @@ export function rowsOf(solution: Solution, query: string, flipped: ReadonlySet<s
   );
   // Bindings have no names to look for, and are listed at their ends.
   const plainKinds = PLAIN_KINDS.some((kind) => plain[kind].length > 0) ? PLAIN_KINDS : [];
-  const kinds = solution.topics.length > 0 ? [...KINDS, ...plainKinds] : [...plainKinds, ...KINDS];
+  const own = solution.groups.length > 1 || solution.links.length > 0 ? [...KINDS, "link" as const] : KINDS;
+  const kinds = solution.topics.length > 0 ? [...own, ...plainKinds] : [...plainKinds, ...own];
 
   const rows: Row[] = [];
   for (const kind of kinds) {

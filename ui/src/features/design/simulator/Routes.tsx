@@ -7,6 +7,7 @@ import { count } from "../../../components/format";
 import { LongList } from "../../../components/LongList";
 import { VerdictMark, VerdictRows } from "../conditions/Verdict";
 import { useEditor } from "../editor";
+import { ELEMENT_ICONS } from "../icons";
 import { jumpTo } from "../inspector/jump";
 
 const OUTCOMES: Record<PartyRoute["outcome"], [Tone, receiver: string, sender: string]> = {
@@ -23,7 +24,7 @@ type Line = { route: PartyRoute; direction: "send" | "receive" };
 const FILTERED_FROM = 20;
 
 /** Every party, with the pattern or the condition row that decided for it. */
-export function Routes({ routing: { sender, parties } }: { routing: Routing }): ReactElement {
+export function Routes({ routing: { sender, parties, links } }: { routing: Routing }): ReactElement {
   const { id } = useEditor().design.solution;
   const [toggled, setToggled] = useState<Record<string, boolean>>({});
   const [filter, setFilter] = useState("");
@@ -91,6 +92,28 @@ export function Routes({ routing: { sender, parties } }: { routing: Routing }): 
           value={filter}
           onChange={setFilter}
         />
+      )}
+      {links.length > 0 && (
+        <ul className="route-links" aria-label="Links taken">
+          {links.map(({ link, from, to, pattern, repeats }) => (
+            <li key={link}>
+              <button
+                type="button"
+                className="route"
+                onClick={() => jumpTo(id, { kind: "link", name: link }, null)}
+              >
+                <ELEMENT_ICONS.link />
+                <span className="grow">
+                  <strong>{link}</strong>{" "}
+                  <span className="muted">
+                    {pattern} matches, so it goes from {from} to {to}
+                  </span>
+                </span>
+                <Badge tone={repeats ? "warning" : "good"}>{repeats ? "Second copy" : "Carries it"}</Badge>
+              </button>
+            </li>
+          ))}
+        </ul>
       )}
       <LongList label="Parties" items={lines} rowHeight={32}>
         {line}

@@ -8,10 +8,11 @@ import { useEditor } from "../editor";
 import { Section } from "../inspector/Section";
 import "./transport.css";
 
-type Props = { element: Element; empty: string };
+/** `place` names the groups, for an element that is not of the current one. */
+type Props = { element: Element; empty: string; place?: string };
 
-/** What deploying makes of a topic or a party, in the current group. */
-export function BrokerObjects({ element, empty }: Props): ReactElement {
+/** What deploying makes of a topic or a party in the current group, or of a link. */
+export function BrokerObjects({ element, empty, place }: Props): ReactElement {
   const { design, group } = useEditor();
   const { data, error } = useReading(
     "design.objects",
@@ -20,7 +21,7 @@ export function BrokerObjects({ element, empty }: Props): ReactElement {
   );
 
   return (
-    <Section title="On the broker" action={<span className="muted truncate">{group}</span>}>
+    <Section title="On the broker" action={<span className="muted truncate">{place ?? group}</span>}>
       {error && <p className="section-note">{sentence(error)}</p>}
       {!error && data?.objects.length === 0 && <p className="section-note">{empty}</p>}
       {!error && data && (

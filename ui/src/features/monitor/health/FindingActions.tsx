@@ -32,6 +32,9 @@ const METRICS: Partial<Record<FindingKind, Metric>> = {
   queue_filling: "fill",
   queue_growing: "growth",
   node_down: "offline",
+  link_down: "ready",
+  link_refused: "ready",
+  stuck: "unconsumed",
   no_consumer: "unconsumed",
   stalled: "unacked",
   failures: "new_failures",
@@ -64,7 +67,11 @@ export function FindingActions({ target, finding, brief, onPurge }: Props): Reac
       icon: CircleAlert,
       run: openFailed,
     },
-    (kind === "drift" || kind === "queue_missing") && { label: "Deploy", icon: Rocket, run: showDeploy },
+    (kind === "drift" || kind === "queue_missing" || cause === "no_route") && {
+      label: "Deploy",
+      icon: Rocket,
+      run: showDeploy,
+    },
     { label: "Figures", icon: ChartLine, run: () => showFigures(source, entity) },
     // An alarm only suspects its queue, whose own page can purge it after a look.
     queue !== null && !isBrokerWide(finding) && { label: "Purge…", icon: Eraser, run: () => onPurge(queue) },

@@ -10,6 +10,7 @@ import { EndpointTable } from "./EndpointTable";
 import { RecentEvents } from "./Events";
 import { endpointKey } from "./endpoints";
 import { Findings } from "./Findings";
+import { LinkList } from "./LinkList";
 import { useLastOnline } from "./lastOnline";
 import { Verdict } from "./Verdict";
 import "./health.css";
@@ -41,6 +42,7 @@ export function HealthTab({ target, guard, endpoint, onEndpoint }: Props): React
       <div className="health-main">
         <Verdict target={target} health={health} error={error} />
         {!isStale && <Findings {...{ target, guard, health, onEndpoint }} />}
+        {!isStale && health.links.length > 0 && <LinkList links={health.links} />}
         <div className="health-bar">
           <Segmented
             label="List"

@@ -3,14 +3,15 @@ import type { QueueRow } from "../../../api/generated";
 import { Select } from "../../../components/Field";
 import { isManifest } from "../roles";
 
-const isForeign = (queue: QueueRow): boolean => queue.owner === null && !isManifest(queue);
+const isForeign = (queue: QueueRow): boolean =>
+  queue.owner === null && queue.link === null && !isManifest(queue);
 
 /** The key of a lens is a word, or a word and a name, such as `topic:Orders`. */
 export function lensOf(key: string): (queue: QueueRow) => boolean {
   const name = key.slice(key.indexOf(":") + 1);
   if (key.startsWith("topic:")) return ({ owner }) => owner?.topic === name;
   if (key.startsWith("party:")) return ({ owner }) => owner?.party === name;
-  if (key === "ours") return ({ owner }) => owner !== null;
+  if (key === "ours") return ({ owner, link }) => owner !== null || link !== null;
   if (key === "foreign") return isForeign;
   if (key === "troubled") return ({ health }) => health === "degraded" || health === "failed";
   return () => true;

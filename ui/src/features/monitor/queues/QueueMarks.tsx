@@ -19,6 +19,9 @@ export function QueueMarks({ queue }: { queue: QueueRow }): ReactElement {
           Holding
         </Badge>
       )}
+      {queue.link !== null && (
+        <Badge title={`Messages wait in it until ${queue.link} has forwarded them.`}>Link</Badge>
+      )}
       {isManifest(queue) && (
         <Badge title="A stream of the designs deployed here, which parties read. It cannot be purged or collected.">
           Manifest
