@@ -4,6 +4,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createGenerator, type Definition } from "ts-json-schema-generator";
+import { ROLES } from "./src/api/generated";
 
 const TABLE = join(import.meta.dirname, "src/api/generated.ts");
 const SCHEMAS = "#/components/schemas/";
@@ -13,10 +14,9 @@ export async function openApi(): Promise<string> {
   const generator = createGenerator({ path: TABLE, skipTypeCheck: true, additionalProperties: true });
   const text = JSON.stringify(generator.createSchema("*").definitions).replaceAll("#/definitions/", SCHEMAS);
   const { Commands, ...schemas } = JSON.parse(text) as Record<string, Definition>;
-  const ROLES = {} as Record<string, unknown>;
   const commands = Object.entries(Commands?.properties ?? {}).map(([name, row]) => [
     `/api/${name}`,
-    { post: command(name, row as Definition, ROLES?.[name]) },
+    { post: command(name, row as Definition, ROLES[name as keyof typeof ROLES]) },
   ]);
   const document = {
     openapi: "3.1.0",
@@ -38,12 +38,12 @@ export async function openApi(): Promise<string> {
   return JSON.stringify(document);
 }
 
-function command(name: string, { properties }: Definition, role: unknown): object {
+function command(name: string, { properties }: Definition, needs: { roles: string[]; place: string }): object {
   return {
     operationId: name.replaceAll(".", "_"),
     summary: name,
     tags: [name.split(".")[0]],
-    "x-role": role,
+    ...(needs.place === "open" ? { security: [] } : { "x-roles": needs.roles }),
     requestBody: { required: true, content: json(properties?.request) },
     responses: { 200: { description: "Done.", content: json(properties?.response) }, default: ERROR },
   };

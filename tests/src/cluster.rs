@@ -1,9 +1,9 @@
-//! RabbitMQ nodes of one test's own, on loopback. Give a stream only one replica here: a second would listen on every interface.
+//! RabbitMQ nodes of one test's own, on loopback.
 
 use std::fs;
 use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use harebell_broker::local::{Installation, Ports};
@@ -13,12 +13,23 @@ use crate::{Management, Process, eventually, is_listening, scratch_folder};
 /// The program ends when its input does, which is also when the test's process dies.
 const WHILE_INPUT_IS_OPEN: &str = r#"exec 3<&0; "$@" & child=$!; (read -r _ <&3; kill $child) & wait $child"#;
 
+/// A stream's replica has no setting for the address that it listens at, so every listener is tied to the device `lo`.
+const FLAGS: &str = "-start_epmd false -kernel inet_dist_use_interface {127,0,0,1} \
+    -kernel inet_default_listen_options [{bind_to_device,<<108,111>>}]";
+const MOST_NODES: usize = 4;
+
 pub struct Cluster {
     pub nodes: Vec<Ports>,
-    /// The port mapper comes last.
     processes: Vec<Process>,
+    port_mapper: Option<Process>,
     /// For each node, `rabbitmqctl` and its own folder.
     controls: Vec<(Command, PathBuf)>,
+    installation: Installation,
+    folder: PathBuf,
+    /// Three for each node, and then the port mapper's.
+    ports: Vec<u16>,
+    cookie: String,
+    plugins: String,
 }
 
 impl Cluster {
@@ -31,58 +42,24 @@ impl Cluster {
         // Below the ranges of `ClosedPort` and of private nodes.
         let free = std::iter::repeat_with(|| fastrand::u16(12000..16000))
             .filter_map(|port| TcpListener::bind(("127.0.0.1", port)).ok());
-        let listeners: Vec<_> = free.take(10).collect();
+        let listeners: Vec<_> = free.take(3 * MOST_NODES + 1).collect();
         let ports: Vec<_> = listeners.into_iter().map(|it| it.local_addr().expect("a bound socket").port()).collect();
-        let run = |program: &std::path::Path, home: &std::path::Path| {
-            let mut command = Command::new("/bin/sh");
-            command.args(["-c", WHILE_INPUT_IS_OPEN, "node"]).arg(program).current_dir(home).env_clear();
-            command.env("PATH", &installation.search_path).env("HOME", home).env("LANG", "C.UTF-8");
-            command.env("ERL_EPMD_ADDRESS", "127.0.0.1").env("ERL_EPMD_PORT", ports[9].to_string());
-            command.stdin(Stdio::piped()).stdout(Stdio::null());
-            command
-        };
-        let port_mapper = Process::spawn(&mut run("epmd".as_ref(), &folder));
-        eventually("the port mapper", async || is_listening(ports[9]).then_some(())).await;
+        let (cookie, plugins) = (uuid::Uuid::new_v4().simple().to_string(), plugins.into());
+        let (nodes, processes, port_mapper, controls) = Default::default();
+        let mut cluster =
+            Self { nodes, processes, port_mapper, controls, installation, folder, ports, cookie, plugins };
+        cluster.port_mapper = Some(Process::spawn(&mut cluster.command("epmd".as_ref(), &cluster.folder)));
+        eventually("the port mapper", async || is_listening(cluster.ports[3 * MOST_NODES]).then_some(())).await;
+        cluster.grow(size).await;
+        cluster
+    }
 
-        let cookie = uuid::Uuid::new_v4().simple().to_string();
-        let members: String =
-            (0..size).map(|n| format!("cluster_formation.classic_config.nodes.{n} = n{n}@localhost\n")).collect();
-        let mut cluster = Self { nodes: Vec::new(), processes: Vec::new(), controls: Vec::new() };
-        for (index, ports) in ports.chunks_exact(3).take(size).enumerate() {
-            let (home, node) = (folder.join(index.to_string()), Ports { amqp: ports[0], management: ports[1] });
-            let settings = format!(
-                "listeners.tcp.1 = 127.0.0.1:{}\nmanagement.tcp.ip = 127.0.0.1\nmanagement.tcp.port = {}\n\
-                 cluster_formation.peer_discovery_backend = classic_config\n{members}",
-                node.amqp, node.management
-            );
-            fs::create_dir(&home).expect("a node's folder");
-            for (name, text) in [("rabbitmq.conf", &*settings), ("plugins", plugins), (".erlang.cookie", &cookie)] {
-                fs::write(home.join(name), text).expect("a node's file");
-                fs::set_permissions(home.join(name), fs::Permissions::from_mode(0o600)).expect("a private file");
-            }
-            let mut command = run(&installation.server, &home);
-            let flags = "-start_epmd false -kernel inet_dist_use_interface {127,0,0,1}";
-            command.env("ERL_AFLAGS", flags).env("RABBITMQ_NODENAME", format!("n{index}@localhost"));
-            command.env("RABBITMQ_DIST_PORT", ports[2].to_string()).env("RABBITMQ_SCHEDULER_BIND_TYPE", "u");
-            let files = [
-                ("CONFIG_FILE", "rabbitmq.conf"),
-                ("CONFIG_FILES", "conf.d"),
-                ("CONF_ENV_FILE", "env"),
-                ("ADVANCED_CONFIG_FILE", "advanced.config"),
-                ("ENABLED_PLUGINS_FILE", "plugins"),
-                ("MNESIA_BASE", "data"),
-                ("LOG_BASE", "log"),
-                ("PID_FILE", "pid"),
-            ];
-            command.envs(files.map(|(variable, file)| (format!("RABBITMQ_{variable}"), home.join(file))));
-            let mut control = Command::new(installation.server.with_file_name("rabbitmqctl"));
-            control.env_clear().envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
-            cluster.controls.push((control, home));
-            cluster.processes.push(Process::spawn(&mut command));
-            cluster.nodes.push(node);
-        }
-        cluster.processes.push(port_mapper);
-        for node in &cluster.nodes {
+    /// Starts so many more nodes, and returns once they have joined.
+    pub async fn grow(&mut self, more: usize) {
+        let size = self.nodes.len() + more;
+        assert!(size <= MOST_NODES);
+        (self.nodes.len()..size).for_each(|index| self.boot(index, size));
+        for node in &self.nodes {
             let management = Management::new(node.management, "/");
             eventually("the cluster to form", async || {
                 let nodes = management.try_get("nodes?columns=running").await?;
@@ -90,7 +67,63 @@ impl Cluster {
             })
             .await;
         }
-        cluster
+    }
+
+    fn command(&self, program: &Path, home: &Path) -> Command {
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", WHILE_INPUT_IS_OPEN, "node"]).arg(program).current_dir(home).env_clear();
+        command.env("PATH", &self.installation.search_path).env("HOME", home).env("LANG", "C.UTF-8");
+        command.env("ERL_EPMD_ADDRESS", "127.0.0.1").env("ERL_EPMD_PORT", self.ports[3 * MOST_NODES].to_string());
+        command.stdin(Stdio::piped()).stdout(Stdio::null());
+        command
+    }
+
+    fn boot(&mut self, index: usize, size: usize) {
+        let (ports, home) = (&self.ports[3 * index..], self.folder.join(index.to_string()));
+        let node = Ports { amqp: ports[0], management: ports[1] };
+        let members: String =
+            (0..size).map(|n| format!("cluster_formation.classic_config.nodes.{n} = n{n}@localhost\n")).collect();
+        let settings = format!(
+            "listeners.tcp.1 = 127.0.0.1:{}\nmanagement.tcp.ip = 127.0.0.1\nmanagement.tcp.port = {}\n\
+             cluster_formation.peer_discovery_backend = classic_config\n{members}",
+            node.amqp, node.management
+        );
+        fs::create_dir(&home).expect("a node's folder");
+        for (name, text) in [("rabbitmq.conf", &settings), ("plugins", &self.plugins), (".erlang.cookie", &self.cookie)]
+        {
+            fs::write(home.join(name), text).expect("a node's file");
+            fs::set_permissions(home.join(name), fs::Permissions::from_mode(0o600)).expect("a private file");
+        }
+        let mut command = self.command(&self.installation.server, &home);
+        command.env("ERL_AFLAGS", FLAGS).env("RABBITMQ_NODENAME", format!("n{index}@localhost"));
+        command.env("RABBITMQ_DIST_PORT", ports[2].to_string()).env("RABBITMQ_SCHEDULER_BIND_TYPE", "u");
+        let files = [
+            ("CONFIG_FILE", "rabbitmq.conf"),
+            ("CONFIG_FILES", "conf.d"),
+            ("CONF_ENV_FILE", "env"),
+            ("ADVANCED_CONFIG_FILE", "advanced.config"),
+            ("ENABLED_PLUGINS_FILE", "plugins"),
+            ("MNESIA_BASE", "data"),
+            ("LOG_BASE", "log"),
+            ("PID_FILE", "pid"),
+        ];
+        command.envs(files.map(|(variable, file)| (format!("RABBITMQ_{variable}"), home.join(file))));
+        let mut control = Command::new(self.installation.server.with_file_name("rabbitmqctl"));
+        control.env_clear().envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        self.controls.push((control, home));
+        self.processes.push(Process::spawn(&mut command));
+        self.nodes.push(node);
+    }
+
+    /// Runs a line of shell that calls RabbitMQ's tools, as its operator would.
+    pub async fn shell(&self, line: &str) {
+        // conda's `bin` has no `rabbitmq-streams`.
+        let tools = self.installation.server.with_file_name("../lib/rabbitmq/sbin");
+        let path = std::env::join_paths(std::env::split_paths(&self.installation.search_path).chain([tools]));
+        let mut shell = tokio::process::Command::new("/bin/sh");
+        shell.env_clear().envs(self.controls[0].0.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        let output = shell.env("PATH", path.expect("a search path")).args(["-c", line]).output().await;
+        assert!(output.as_ref().is_ok_and(|output| output.status.success()), "{line}: {output:?}");
     }
 
     /// Raises or clears a node's memory alarm.
@@ -123,6 +156,7 @@ impl Cluster {
 
 impl Drop for Cluster {
     fn drop(&mut self) {
+        self.processes.extend(self.port_mapper.take());
         self.processes.iter_mut().for_each(Process::close_input);
         self.processes.iter_mut().for_each(Process::wait);
     }

@@ -24,6 +24,7 @@ mod protection;
 mod removing;
 mod replacing;
 mod routing;
+mod scaling;
 mod serve;
 mod tls;
 mod traffic;

@@ -8,12 +8,14 @@ use futures::stream::BoxStream;
 use futures::{FutureExt, StreamExt};
 use harebell_model::group::Server;
 use harebell_model::message::Properties;
+use harebell_model::names::PROCESS_PROPERTY;
 use lapin::options::{QueueDeclareOptions, QueuePurgeOptions};
 use lapin::tcp::AsyncTcpStream;
 use lapin::types::{AMQPValue, FieldTable, ShortString};
 use lapin::uri::{AMQPAuthority, AMQPQueryString, AMQPUri, AMQPUserInfo};
 use lapin::{Channel, Connection, ConnectionProperties, ErrorKind, Event};
 use secrecy::{ExposeSecret, SecretString};
+use tokio_util::sync::CancellationToken;
 
 use crate::socket::{self, Line, Socket};
 use crate::{BrokerError, frames, tls};
@@ -21,6 +23,7 @@ use crate::{BrokerError, frames, tls};
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(4);
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
+const USE_POLL: Duration = Duration::from_millis(100);
 const HEARTBEAT_SECONDS: u16 = 15;
 
 #[derive(Debug, Clone)]
@@ -57,19 +60,25 @@ struct Open {
     line: Arc<Line>,
     /// What the broker has said, and the cause of the last block in that.
     news: Mutex<(BoxStream<'static, Event>, String)>,
+    dismissal: CancellationToken,
 }
 
 impl Amqp {
     /// Connects to the first server that answers soon. `purpose` names the connection for the broker's operators.
     pub async fn connect(login: &Login, purpose: &str) -> Result<Self, BrokerError> {
-        Self::connect_within(login, purpose, CONNECT_TIMEOUT).await
+        Self::connect_within(login, purpose, None, CONNECT_TIMEOUT).await
     }
 
-    /// `patience` is for each server's handshake.
-    pub async fn connect_within(login: &Login, purpose: &str, patience: Duration) -> Result<Self, BrokerError> {
+    /// `patience` is for each server's handshake. `process` is the id by which the manifest can steer a party.
+    pub async fn connect_within(
+        login: &Login,
+        purpose: &str,
+        process: Option<&str>,
+        patience: Duration,
+    ) -> Result<Self, BrokerError> {
         let (mut reasons, mut handshake) = (Vec::new(), None);
         for server in &login.servers {
-            match connect_to(server, login, purpose, patience).await {
+            match connect_to(server, login, purpose, process, patience).await {
                 Ok(amqp) => return Ok(amqp),
                 Err(BrokerError::Unreachable { reason }) => reasons.push(reason),
                 Err(error @ BrokerError::Tls { .. }) => drop(handshake.get_or_insert(error)),
@@ -163,6 +172,21 @@ impl Amqp {
         let _ = tokio::time::timeout(CLOSE_TIMEOUT, self.0.connection.close(200, "Done".into())).await;
     }
 
+    /// Asks its users to finish what they have under way and to let go. It closes when the last has.
+    pub fn dismiss(self) {
+        self.0.dismissal.cancel();
+        tokio::spawn(async move {
+            while Arc::strong_count(&self.0) > 1 && self.is_connected() {
+                tokio::time::sleep(USE_POLL).await;
+            }
+            self.close().await;
+        });
+    }
+
+    pub fn dismissal(&self) -> &CancellationToken {
+        &self.0.dismissal
+    }
+
     pub(crate) fn line(&self) -> &Arc<Line> {
         &self.0.line
     }
@@ -172,7 +196,13 @@ impl Amqp {
     }
 }
 
-async fn connect_to(server: &Server, login: &Login, purpose: &str, patience: Duration) -> Result<Amqp, BrokerError> {
+async fn connect_to(
+    server: &Server,
+    login: &Login,
+    purpose: &str,
+    process: Option<&str>,
+    patience: Duration,
+) -> Result<Amqp, BrokerError> {
     let userinfo = AMQPUserInfo { username: login.username.clone(), password: login.password.expose_secret().into() };
     let uri = AMQPUri {
         authority: AMQPAuthority { userinfo, host: server.host.clone(), port: server.port },
@@ -181,6 +211,8 @@ async fn connect_to(server: &Server, login: &Login, purpose: &str, patience: Dur
         ..Default::default()
     };
     let properties = ConnectionProperties::default().with_connection_name(format!("Harebell {purpose}").into());
+    let properties =
+        process.into_iter().fold(properties, |all, id| all.with_client_property(PROCESS_PROPERTY.into(), id.into()));
     let address = server.address(server.port);
     let unreachable = |reason: String| BrokerError::Unreachable { reason: format!("{address}: {reason}") };
     let (config, line) = (login.tls.clone(), Arc::<Line>::default());
@@ -197,7 +229,13 @@ async fn connect_to(server: &Server, login: &Login, purpose: &str, patience: Dur
     let error = match tokio::time::timeout(patience, connecting).await {
         Ok(Ok(connection)) => {
             let news = Mutex::new((connection.events_listener().boxed(), "an alarm".into()));
-            return Ok(Amqp(Arc::new(Open { connection, server: server.clone(), line, news })));
+            return Ok(Amqp(Arc::new(Open {
+                connection,
+                server: server.clone(),
+                line,
+                news,
+                dismissal: CancellationToken::new(),
+            })));
         }
         Ok(Err(error)) => error,
         Err(_) => return Err(unreachable(format!("no answer in {} s", patience.as_secs()))),

@@ -11,6 +11,7 @@ use harebell_model::plan::Goal;
 use harebell_model::republish::Handling;
 use harebell_model::topology::{Arguments, Binding, Destination, Exchange, Policy, Queue, argument};
 use lapin::options::{ExchangeDeclareOptions, ExchangeDeleteOptions, QueueDeclareOptions};
+use lapin::types::ShortString;
 use lapin::{Channel, ExchangeKind};
 use secrecy::SecretString;
 use tokio::sync::OnceCell;
@@ -152,6 +153,19 @@ impl Deployer {
         self.declare_queue_to(&format!("create the queue {}", queue.name), queue).await
     }
 
+    /// Declares it through another server, on whose node a classic queue then lives, unless the broker is set to choose.
+    pub async fn declare_queue_at(&self, login: &Login, queue: &Queue) -> Result<(), BrokerError> {
+        let amqp = Amqp::connect(login, "deployment").await?;
+        let declaring = async {
+            let (channel, action) = (amqp.channel().await?, format!("create the queue {}", queue.name));
+            self.require_lock()?;
+            request(&action, declare(&channel, short(&queue.name)?, queue)).await
+        };
+        let outcome = declaring.await;
+        amqp.close().await;
+        outcome
+    }
+
     /// A refusal is in the name of the queue that it stands for.
     pub async fn try_queue(&self, trial: &Queue, real_name: &str) -> Result<(), BrokerError> {
         self.declare_queue_to(&format!("take the new form of {real_name}, which stays as it is"), trial).await?;
@@ -161,11 +175,8 @@ impl Deployer {
     }
 
     async fn declare_queue_to(&self, action: &str, queue: &Queue) -> Result<(), BrokerError> {
-        let options =
-            QueueDeclareOptions { durable: queue.durable, auto_delete: queue.auto_delete, ..Default::default() };
         let channel = self.channel().await?;
-        let answer = channel.queue_declare(short(&queue.name)?, options, arguments_table(&queue.arguments));
-        self.finish(&channel, action, answer).await
+        self.finish(&channel, action, declare(&channel, short(&queue.name)?, queue)).await
     }
 
     pub async fn set_binding(&self, binding: &Binding, is_wanted: bool) -> Result<(), BrokerError> {
@@ -305,4 +316,9 @@ impl Deployer {
         }
         Ok(())
     }
+}
+
+async fn declare(channel: &Channel, name: ShortString, queue: &Queue) -> lapin::Result<()> {
+    let options = QueueDeclareOptions { durable: queue.durable, auto_delete: queue.auto_delete, ..Default::default() };
+    channel.queue_declare(name, options, arguments_table(&queue.arguments)).await.map(drop)
 }

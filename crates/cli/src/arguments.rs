@@ -121,6 +121,9 @@ pub enum Command {
     Deploy(deploy::Deploy),
     #[command(flatten)]
     Deployments(deployments::Command),
+    /// See what each node carries, spread the load onto a new one, or retire an old one
+    #[command(subcommand)]
+    Cluster(cluster::Command),
     #[command(flatten)]
     Monitor(monitor::Command),
     /// See and acknowledge alerts, and change their rules

@@ -63,11 +63,14 @@ async fn run(Arguments { options, server, command }: Arguments) -> Result<Exit, 
         _ => Level::WARN,
     };
     let _log = logging::init(&data_dir, level)?;
+    let server = server.as_deref().filter(|server| !server.is_empty());
     if let Command::RestoreBackup(file) = command {
+        if server.is_some() {
+            return Err(ApiError::new(ErrorCode::Unsupported, "A backup cannot be restored through a service")
+                .hint("Stop the service, and run this on its machine without --server."));
+        }
         return commands::backup::restore(&data_dir, &options, &stop, file).await.map(|()| Exit::Done);
     }
-
-    let server = server.as_deref().filter(|server| !server.is_empty());
     let session = Session::new(Backend::open(&data_dir, server, options.server_ca.as_deref()).await?, options, stop);
     let result = commands::run(&session, command).await;
     session.backend.shutdown().await;

@@ -10,8 +10,8 @@ use crate::api::*;
 use crate::dispatch::{Context, Request};
 use crate::typescript::Declarations;
 use crate::{
-    Caller, Engine, access, alerts, audit, connections, demo, deploy, design, estate, failed, jobs, monitor, parties,
-    routing,
+    Caller, Engine, access, alerts, audit, cluster, connections, demo, deploy, design, estate, failed, jobs, monitor,
+    parties, routing,
 };
 
 macro_rules! commands {
@@ -89,6 +89,8 @@ commands! {
     "deploy.show",        Viewer in part,           ShowDeployment => PastDeployment,  deploy::history::show;
     "deploy.running",     Viewer in listing,        GetRunning => Running,             deploy::running::running;
     "deploy.compare",     Viewer in groups,         CompareGroups => GroupComparison,  deploy::running::compare;
+    "cluster.plan",       Viewer in listing,        PlanCluster => ClusterView,        cluster::planning::plan;
+    "cluster.apply",      Deployer in plan,         ApplyCluster => ClusterChange,     cluster::applying::apply;
     "vhost.offer",        Viewer in listing,        GetVhost => VhostOffer,            connections::vhost::offer;
     "vhost.create",       Deployer in group,        CreateVhost => Done,               connections::vhost::create;
     "queues.list",        Viewer in group,          ListQueues => Queues,              monitor::views::queues;

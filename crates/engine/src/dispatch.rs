@@ -69,7 +69,13 @@ impl Engine {
         }
     }
 
-    fn admit<'a>(&self, caller: &Caller, name: &'a str, roles: &'a [Role], place: Place<'a>) -> Pending<'a, Context> {
+    pub(crate) fn admit<'a>(
+        &self,
+        caller: &Caller,
+        name: &'a str,
+        roles: &'a [Role],
+        place: Place<'a>,
+    ) -> Pending<'a, Context> {
         let context = Context { engine: self.clone(), caller: caller.clone() };
         Box::pin(async move {
             if context.stopping.is_cancelled() {

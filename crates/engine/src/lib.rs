@@ -5,6 +5,7 @@ mod alerts;
 mod audit;
 mod backend;
 mod backup;
+mod cluster;
 mod commands;
 mod connections;
 mod demo;
@@ -29,7 +30,7 @@ mod typescript;
 pub use access::allowance::Allowance;
 pub use access::caller::Caller;
 pub use backend::Backend;
-pub use backup::{BackedUp, Restored, restore_backup, save_backup};
+pub use backup::{BackedUp, Restored, restore_backup};
 pub use dispatch::Request;
 pub use engine::{Engine, default_data_dir};
 pub use harebell_model::access::Role;
@@ -43,6 +44,9 @@ pub mod api {
     pub use harebell_model::Keyword;
     pub use harebell_model::alerts::{
         AlertRule, AlertSeverity, Channel, DESKTOP, Mail, Medium, Security, Smtp, Webhook, WebhookFormat,
+    };
+    pub use harebell_model::cluster::{
+        ClusterAction, ClusterPlan, ClusterStep, NodeShare, Readiness, Resident, ResidentClient, Retirement, Stake,
     };
     pub use harebell_model::compare::{Change, ChangeKind};
     pub use harebell_model::condition::*;
@@ -80,6 +84,7 @@ pub mod api {
 
     pub use crate::access::api::*;
     pub use crate::alerts::api::*;
+    pub use crate::cluster::api::*;
     pub use crate::connections::api::*;
     pub use crate::demo::api::*;
     pub use crate::deploy::api::*;

@@ -117,6 +117,13 @@ pub fn needs<'a>(before: Option<&'a Solution>, after: &'a Solution) -> Vec<Need<
     for channel in after.channels.iter().filter(|channel| !known.contains(&&channel.medium)) {
         need(Role::Administrator, Reach::Service, format!("Setting up the channel {}", channel.name));
     }
+    if !after.secret_routes().is_subset(&before.map(Solution::secret_routes).unwrap_or_default()) {
+        need(
+            Role::Administrator,
+            Reach::Service,
+            "Linking two groups, which gives one broker the other's login,".into(),
+        );
+    }
     needs
 }
 

@@ -4,6 +4,7 @@
 
 pub mod access;
 pub mod alerts;
+pub mod cluster;
 pub mod compare;
 pub mod compile;
 pub mod condition;

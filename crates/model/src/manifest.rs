@@ -1,7 +1,7 @@
 //! The manifest: the design as one group runs it, kept on that group's broker. Other programs read this JSON, so
 //! its fields may be added to and never renamed.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -28,7 +28,32 @@ pub struct Manifest {
     /// The queues whose parties are to stay away, until the next entry or the end of the deployment lock.
     #[serde(default)]
     pub paused: Vec<String>,
+    #[serde(default, skip_serializing_if = "Steering::is_unused")]
+    pub steering: Steering,
     pub design: Design,
+}
+
+/// A host and an AMQP port.
+pub type Address = (String, u16);
+
+/// Where in a cluster parties are to connect. A party that does not know of it stays where it is.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Steering {
+    /// Parties move when it changes, and not each time that they read it.
+    pub serial: u64,
+    /// The addresses of each node that is being retired. Parties use them only when no other answers.
+    pub leaving: BTreeMap<String, Vec<Address>>,
+    /// Where each of some running parties is to go, by the id in its connections' client properties.
+    pub homes: BTreeMap<String, Address>,
+    /// The servers that stay, and at which the manifest can be read.
+    pub readers: Vec<Address>,
+}
+
+impl Steering {
+    fn is_unused(&self) -> bool {
+        self.serial == 0
+    }
 }
 
 impl Manifest {
@@ -45,6 +70,7 @@ impl Manifest {
             deployed_at: 0,
             servers: group.settings.servers.iter().map(|server| (server.host.clone(), server.port)).collect(),
             paused: Vec::new(),
+            steering: Steering::default(),
             design: Design::resolve(solution, group),
         }
     }

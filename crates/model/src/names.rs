@@ -51,6 +51,8 @@ pub const DATABASE_ARGUMENT: &str = "x-harebell-database";
 pub const HEADER_PREFIX: &str = "harebell-";
 /// Starts the tag of each consumer that follows the manifest, and so steps aside when it is asked to.
 pub const PARTY_TAG: &str = "harebell-party-";
+/// The client property of a party that moves when the manifest asks it to: an id that its connections share.
+pub const PROCESS_PROPERTY: &str = "harebell_process";
 /// The argument of a holding queue that names the queue whose messages it holds.
 pub const HOLDS_ARGUMENT: &str = "x-harebell-holds";
 /// Nothing is sent with this key. A binding with it records that a backlog has started to go back to its queue.

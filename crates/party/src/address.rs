@@ -140,7 +140,14 @@ mod tests {
             let ServiceAddress { url, token, .. } = ServiceAddress::parse(url, None).unwrap();
             assert_eq!((url.as_str(), token.expose_secret()), ("ws://[::1]:1/api/party?group=Night+shift", "secret"));
         }
-        for url in ["ws://h?token=secret", "ws://:secret@h", "ws://h/#token=secret", "ws://a/secret@h", "wss://:secret@h?x", "secret"] {
+        for url in [
+            "ws://h?token=secret",
+            "ws://:secret@h",
+            "ws://h/#token=secret",
+            "ws://a/secret@h",
+            "wss://:secret@h?x",
+            "secret",
+        ] {
             let message = ServiceAddress::parse(url, None).err().unwrap().to_string();
             assert!(message.starts_with("The URL is not valid: ") && !message.contains("secret"), "{message}");
         }

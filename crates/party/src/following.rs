@@ -44,7 +44,10 @@ pub(crate) fn parse(entry: &[u8]) -> Result<Manifest, String> {
 }
 
 pub(crate) async fn adopt(shared: &Shared, entry: &Manifest) {
-    shared.broker.iter().for_each(|broker| broker.learn(&entry.servers));
+    // The party may know only the server that is leaving, which the group no longer has.
+    let mut servers = entry.servers.clone();
+    servers.extend(entry.steering.leaving.values().flatten().filter(|it| !entry.servers.contains(it)).cloned());
+    shared.broker.iter().for_each(|broker| broker.learn(&servers));
     shared.memory.hub.follow(&entry.design);
     let before = shared.rules();
     let rules = Rules::new(&entry.design, &before.party, Some(&before)).map_or(before, Arc::new);
@@ -52,7 +55,11 @@ pub(crate) async fn adopt(shared: &Shared, entry: &Manifest) {
     shared.gauges.problem("the design", is_gone.then(|| format!("It no longer has the party {}", rules.party)));
     let is_paused = !entry.paused.is_empty() && is_deploying(shared).await;
     let paused = if is_paused { entry.paused.clone() } else { Vec::new() };
-    shared.orders.send_replace(Orders { rules, paused, revision: entry.revision });
+    let steered = entry.steering.serial;
+    let before = shared.orders.send_replace(Orders { rules, paused, revision: entry.revision, steered });
+    if let Some(broker) = shared.broker.as_ref().filter(|_| before.steered != steered) {
+        crate::steering::steer(broker, &entry.steering).await;
+    }
 }
 
 pub(crate) async fn follow_given(shared: Arc<Shared>, mut designs: watch::Receiver<Arc<Manifest>>) {
@@ -82,6 +89,11 @@ pub(crate) async fn follow_stream(shared: Arc<Shared>, mut entries: Entries) {
 }
 
 async fn reopen(shared: &Shared, broker: &Broker, mut error: BrokerError) -> Entries {
+    if let Some(amqp) = broker.manifest.take_move()
+        && let Ok(entries) = Entries::open(&amqp, &shared.names.manifest()).await
+    {
+        return entries;
+    }
     let mut back_off = BackOff::default();
     loop {
         shared.gauges.problem(SUBJECT, Some(error.to_string()));

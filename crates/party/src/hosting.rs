@@ -64,7 +64,8 @@ pub(crate) async fn join_with(
 ) -> Result<Party, Error> {
     let Setup { login, names, designs, memory, options } = setup;
     let (service, connection) = service.map(|(announcer, service, opened)| (service, (opened, announcer))).unzip();
-    let ways = Ways { broker: login.map(|login| Broker::new(login, party, &names)), service, memory };
+    let broker = login.map(|login| Broker::new(login, party, &names, matches!(designs, Designs::Stream)));
+    let ways = Ways { broker, service, memory };
     let shared = match designs {
         Designs::Stream => {
             let broker = ways.broker.as_ref().ok_or_else(|| Error::Invalid("A manifest needs a broker".into()))?;

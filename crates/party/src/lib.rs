@@ -32,6 +32,7 @@ mod sending;
 mod service;
 mod shared;
 mod status;
+mod steering;
 
 pub use error::{BrokerFault, Error, Failure};
 pub use harebell_model::message::Value as HeaderValue;

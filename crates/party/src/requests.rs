@@ -4,11 +4,13 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use harebell_broker::Amqp;
 use harebell_broker::transfer::{Inbox, Outcome};
 use harebell_model::message::Message;
 use harebell_model::transport::Kind;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 use tokio::task::JoinHandle;
+use tokio_util::sync::CancellationToken;
 
 use crate::memory::Hub;
 use crate::message::{fresh_id, since_epoch};
@@ -23,13 +25,23 @@ pub(crate) const IN_MEMORY: &str = "memory";
 const MAILBOX: usize = 64 << 20;
 const OVERHEAD: usize = 1 << 10;
 
-/// Its name, and the task that reads it.
 #[derive(Default)]
-pub(crate) struct ReplyQueue(tokio::sync::Mutex<Option<(String, JoinHandle<Option<()>>)>>);
+pub(crate) struct ReplyQueue(tokio::sync::Mutex<Option<Replies>>);
+
+struct Replies {
+    queue: String,
+    reading: JoinHandle<Option<()>>,
+    /// That of its connection.
+    dismissal: CancellationToken,
+}
 
 pub(crate) async fn request(shared: &Arc<Shared>, topic: &str, mut message: Outgoing) -> Result<Incoming, Error> {
     let is_on_broker = shared.rules().to_send(topic).is_ok_and(|(rules, _)| rules.transport.kind == Kind::RabbitMq);
-    let reply_to = if is_on_broker { reply_queue(shared).await? } else { shared.names.replies(IN_MEMORY) };
+    // Held until the reply is there, so that a move to another server leaves the connection open for it.
+    let (reply_to, _connection) = match is_on_broker {
+        true => reply_queue(shared).await.map(|(queue, amqp)| (queue, Some(amqp)))?,
+        false => (shared.names.replies(IN_MEMORY), None),
+    };
     let id = fresh_id(since_epoch());
     message.properties.reply_to = Some(reply_to);
     let mut expected = shared.memory.hub.askers.expect(&id);
@@ -67,23 +79,26 @@ pub(crate) async fn reply(shared: &Shared, request: &Incoming, mut message: Outg
     }
 }
 
-async fn reply_queue(shared: &Arc<Shared>) -> Result<String, Error> {
+async fn reply_queue(shared: &Arc<Shared>) -> Result<(String, Amqp), Error> {
     let mut current = shared.replies.0.lock().await;
     if shared.ended.is_cancelled() {
         return Err(Error::Drained);
-    } else if let Some((name, _)) = current.as_ref().filter(|(_, task)| !task.is_finished()) {
-        return Ok(name.clone());
     }
-    let (amqp, name) = (shared.broker()?.receiving.get().await?, shared.names.replies(&fresh_id(since_epoch())));
+    let amqp = shared.broker()?.receiving.get().await?;
+    if let Some(replies) = current.as_ref().filter(|it| !it.reading.is_finished() && !it.dismissal.is_cancelled()) {
+        return Ok((replies.queue.clone(), amqp));
+    }
+    let name = shared.names.replies(&fresh_id(since_epoch()));
     amqp.declare_private(&name).await?;
     let (mut inbox, memory) = (Inbox::open(&amqp, &name, PREFETCH, "").await?, shared.memory.clone());
-    let task = shared.spawn(async move {
+    let reading = shared.spawn(async move {
         while let Ok(reply) = inbox.next().await {
             memory.hub.askers.answer(reply);
             inbox.accept();
         }
     });
-    Ok(current.insert((name, task)).0.clone())
+    *current = Some(Replies { queue: name.clone(), reading, dismissal: amqp.dismissal().clone() });
+    Ok((name, amqp))
 }
 
 #[derive(Default)]

@@ -51,6 +51,8 @@ pub(crate) struct Orders {
     pub rules: Arc<Rules>,
     pub paused: Vec<String>,
     pub revision: i64,
+    /// The serial of the steering that has been heeded.
+    pub steered: u64,
 }
 
 impl Shared {
@@ -65,7 +67,7 @@ impl Shared {
         let unknown = |reason| Error::UnknownParty { instance: names.instance().into(), reason };
         let rules = Rules::new(&entry.design, party, None).map_err(unknown)?.into();
         Ok(Arc::new(Self {
-            orders: watch::Sender::new(Orders { rules, paused: Vec::new(), revision: entry.revision }),
+            orders: watch::Sender::new(Orders { rules, paused: Vec::new(), revision: entry.revision, steered: 0 }),
             names,
             follows_manifest,
             grace: options.grace,

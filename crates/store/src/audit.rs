@@ -29,6 +29,8 @@ pub enum AuditAction {
     Remove,
     Purge,
     Restart,
+    Balance,
+    Retire,
 }
 
 pub struct Deed {

@@ -5,6 +5,7 @@
 
 mod client;
 mod figures;
+mod placement;
 mod reports;
 mod shovels;
 

@@ -94,6 +94,10 @@ impl Courier {
         self.amqp.is_connected()
     }
 
+    pub fn is_dismissed(&self) -> bool {
+        self.amqp.dismissal().is_cancelled()
+    }
+
     /// Why a message cannot be sent at all.
     pub fn objection_to(&self, message: &Message) -> Option<String> {
         self.amqp.objection_to(&message.properties)

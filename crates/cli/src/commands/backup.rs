@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use harebell_engine::api::ApiError;
-use harebell_engine::{Caller, restore_backup};
+use harebell_engine::restore_backup;
 use indicatif::HumanBytes;
 use tokio_util::sync::CancellationToken;
 
@@ -23,7 +23,7 @@ pub async fn back_up(session: &Session, BackupFile { file }: BackupFile) -> Resu
     if file.is_file() {
         session.approve(&format!("Replace {}?", file.display())).await?;
     }
-    let made = session.unless_stopped(session.engine.back_up(&Caller::local(), &file)).await?;
+    let made = session.unless_stopped(session.backend.back_up(&file)).await?;
     session.output.result(&made, |it| vec![format!("Saved {} to {}.", HumanBytes(it.bytes), it.file.display())])
 }
 

@@ -2,6 +2,7 @@
 
 pub mod alerts;
 pub mod backup;
+pub mod cluster;
 pub mod conditions;
 pub mod deploy;
 pub mod deployments;
@@ -33,6 +34,7 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit, ApiError> 
     match command {
         Command::Plan(arguments) => return deploy::plan(session, arguments).await,
         Command::Deploy(arguments) => return deploy::deploy(session, arguments).await,
+        Command::Cluster(command) => return cluster::run(session, command).await,
         Command::Failed(command) => return failed::run(session, command).await,
         Command::Monitor(command) => return monitor::run(session, command).await,
         Command::Problems(command) => return problems::run(session, command).await,

@@ -1,12 +1,12 @@
 //! What those who run the service ask of it: whether it works, its figures, a backup, and what its API is.
 
-use axum::Router;
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_LENGTH, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use axum::{Extension, Router};
 use harebell_engine::{Caller, Engine};
 use tokio_util::io::ReaderStream;
 
@@ -29,13 +29,19 @@ async fn health(State(engine): State<Engine>) -> (StatusCode, &'static str) {
     }
 }
 
-async fn metrics(State(engine): State<Engine>) -> Result<impl IntoResponse, Response> {
-    let text = engine.metrics(&Caller::local()).await.map_err(failure)?;
+async fn metrics(
+    State(engine): State<Engine>,
+    Extension(caller): Extension<Caller>,
+) -> Result<impl IntoResponse, Response> {
+    let text = engine.metrics(&caller).await.map_err(failure)?;
     Ok(([(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text))
 }
 
-async fn backup(State(engine): State<Engine>) -> Result<impl IntoResponse, Response> {
-    let (file, bytes) = engine.open_backup(&Caller::local()).await.map_err(failure)?;
+async fn backup(
+    State(engine): State<Engine>,
+    Extension(caller): Extension<Caller>,
+) -> Result<impl IntoResponse, Response> {
+    let (file, bytes) = engine.open_backup(&caller).await.map_err(failure)?;
     let headers = [
         (CONTENT_TYPE, "application/vnd.sqlite3".into()),
         (CONTENT_DISPOSITION, r#"attachment; filename="harebell-backup.db""#.into()),

@@ -1,12 +1,12 @@
 //! The WebSocket by which parties in other processes reach the memory topics.
 
-use axum::Router;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::ws::rejection::WebSocketUpgradeRejection;
 use axum::extract::ws::{Message, WebSocket};
 use axum::extract::{Query, State, WebSocketUpgrade};
 use axum::response::Response;
 use axum::routing::get;
+use axum::{Extension, Router};
 use futures::{SinkExt, StreamExt, TryStreamExt, future};
 use harebell_engine::api::{ApiError, ErrorCode};
 use harebell_engine::party::hosting::{FRAME_BYTES, Socket};
@@ -20,6 +20,7 @@ pub fn routes() -> Router<Engine> {
 
 async fn join(
     State(engine): State<Engine>,
+    Extension(caller): Extension<Caller>,
     arrival: Result<Query<Arrival>, QueryRejection>,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Result<Response, Response> {
@@ -28,7 +29,7 @@ async fn join(
         failure(ApiError::new(ErrorCode::InvalidRequest, reason).hint(hint))
     };
     let Query(arrival) = arrival.map_err(|rejection| invalid(rejection.body_text()))?;
-    let guest = engine.admit(&Caller::local(), arrival).await.map_err(failure)?;
+    let guest = engine.receive_guest(&caller, arrival).await.map_err(failure)?;
     let upgrade = upgrade.map_err(|rejection| invalid(rejection.body_text()))?;
     Ok(upgrade.max_message_size(FRAME_BYTES).max_frame_size(FRAME_BYTES).on_upgrade(|it| guest.serve(frames(it))))
 }

@@ -5,10 +5,8 @@ mod seal;
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::pin::pin;
 use std::time::Duration;
 
-use futures::{Stream, TryStreamExt};
 use harebell_store::copies;
 use serde::Serialize;
 use tempfile::NamedTempFile;
@@ -17,7 +15,7 @@ use tokio::io::AsyncWriteExt;
 pub use self::restoring::{Restored, restore_backup};
 use crate::engine::DATABASE;
 use crate::error::{ApiError, ErrorCode, Result};
-use crate::{Caller, Engine, Role};
+use crate::{Backend, Caller, Engine, Remote, Role};
 
 /// Starts the name of what is not yet a backup, or not yet the database.
 const UNFINISHED: &str = ".harebell-unfinished-";
@@ -29,15 +27,19 @@ pub struct BackedUp {
     pub bytes: u64,
 }
 
-impl Engine {
+impl Backend {
     /// The file appears whole and checked, or not at all.
-    pub async fn back_up(&self, caller: &Caller, to: &Path) -> Result<BackedUp> {
-        caller.require(Role::Administrator, "A backup")?;
+    pub async fn back_up(&self, to: &Path) -> Result<BackedUp> {
         let draft = Draft::of(to)?;
-        self.copy_into(caller, draft.file.path()).await?;
+        match self {
+            Self::Local(engine) => engine.copy_into(&Caller::local(), draft.file.path()).await?,
+            Self::Remote(remote) => download(remote, draft.file.path()).await?,
+        }
         draft.finish()
     }
+}
 
+impl Engine {
     /// A backup to hand out, and its size. It has no name, so it is gone once it is closed.
     pub async fn open_backup(&self, caller: &Caller) -> Result<(tokio::fs::File, u64)> {
         caller.require(Role::Administrator, "A backup")?;
@@ -62,19 +64,19 @@ impl Engine {
     }
 }
 
-/// Saves a backup as a service hands it out. The file appears whole and checked, or not at all.
-pub async fn save_backup(to: &Path, chunks: impl Stream<Item = Result<impl AsRef<[u8]>>>) -> Result<BackedUp> {
-    let (draft, mut chunks) = (Draft::of(to)?, pin!(chunks));
-    let mut file = tokio::fs::File::from(draft.file.reopen().map_err(cannot_write(to))?);
-    while let Some(chunk) = chunks.try_next().await? {
-        file.write_all(chunk.as_ref()).await.map_err(cannot_write(to))?;
+async fn download(remote: &Remote, to: &Path) -> Result<()> {
+    let mut response = remote.send(remote.request(reqwest::Method::GET, "backup")).await?;
+    let mut file = tokio::fs::File::create(to).await.map_err(cannot_write(to))?;
+    // One that is cut off fails the check.
+    while let Ok(Some(chunk)) = response.chunk().await {
+        file.write_all(&chunk).await.map_err(cannot_write(to))?;
     }
     file.flush().await.map_err(cannot_write(to))?;
-    if blocking(draft.file.path(), seal::check).await.map_err(cannot_write(to))? != seal::State::Whole {
+    if blocking(to, seal::check).await.map_err(cannot_write(to))? != seal::State::Whole {
         let message = "Nothing was saved, as what arrived is not a whole backup";
         return Err(ApiError::new(ErrorCode::Storage, message).hint("Try again, and check any proxy in between."));
     }
-    draft.finish()
+    Ok(())
 }
 
 /// A file beside the one that it is to become. Only its owner can read it.

@@ -184,7 +184,9 @@ impl<'a> Run<'a> {
     /// Applies the plan up to the first phase in which something fails, and gives the gravest failure.
     async fn round(&mut self, deployer: &Deployer) -> Result<Option<Setback>> {
         let plan = std::mem::replace(&mut self.plan, Plan { steps: Vec::new(), warnings: Vec::new() });
-        let worker = Worker { context: self.context, target: self.intent.target, deployer, job: self.job };
+        let steering = self.deployed.as_ref().map(|entry| entry.steering.clone()).unwrap_or_default();
+        let (context, target, job) = (self.context, self.intent.target, self.job);
+        let worker = Worker { context, target, deployer, job, steering, places: None };
         let total = self.applied.len() + plan.steps.iter().filter(|step| step.blocked.is_none()).count();
         let (mut gravest, mut recorded) = (None, Instant::now());
         self.left.clear();

@@ -18,7 +18,7 @@ const AT_ONCE: usize = 64;
 const LISTING_LAG: Duration = Duration::from_secs(7);
 
 /// None also when the stream is empty, or is someone else's.
-pub(super) async fn manifest(session: &Session, names: &Names, queues: &[Queue]) -> Result<Option<Manifest>> {
+pub(crate) async fn manifest(session: &Session, names: &Names, queues: &[Queue]) -> Result<Option<Manifest>> {
     let Some(stream) = queues.iter().find(|queue| names.is_manifest(queue)) else { return Ok(None) };
     let entry = harebell_broker::manifest::newest(&session.amqp, &session.login, &stream.name).await?;
     entry.map_or(Ok(None), |entry| Manifest::parse(&entry)).map_err(|format| {

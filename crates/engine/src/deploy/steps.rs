@@ -4,9 +4,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use futures::StreamExt;
 use harebell_broker::{BrokerError, Deployer};
-use harebell_model::manifest::Manifest;
+use harebell_model::manifest::{Manifest, Steering};
 use harebell_model::plan::{Action, Effect, ObjectKind, Step};
 
+use super::relocating::Places;
 use crate::dispatch::Context;
 use crate::error::ApiError;
 use crate::failed::intake::collect::salvage;
@@ -22,6 +23,10 @@ pub(super) struct Worker<'a> {
     pub target: &'a Target,
     pub deployer: &'a Deployer,
     pub job: &'a Job<'a>,
+    /// That of the newest entry, which the next one keeps.
+    pub steering: Steering,
+    /// None declares queues on the lock's server.
+    pub places: Option<&'a Places<'a>>,
 }
 
 #[derive(Debug, Clone)]
@@ -91,7 +96,10 @@ impl Worker<'_> {
         match effect {
             Effect::DeclareExchange(exchange) => deployer.declare_exchange(exchange).await?,
             Effect::DeleteExchange { name, bindings } => deployer.delete_exchange(name, bindings).await?,
-            Effect::DeclareQueue(queue) => deployer.declare_queue(queue).await?,
+            Effect::DeclareQueue(queue) => match self.places {
+                Some(places) => Box::pin(places.declare(deployer, &target.names, queue)).await?,
+                None => deployer.declare_queue(queue).await?,
+            },
             Effect::TryQueue(trial, name) => deployer.try_queue(trial, name).await?,
             Effect::Bind(binding) => deployer.set_binding(binding, true).await?,
             Effect::Unbind(binding) => deployer.set_binding(binding, false).await?,
@@ -113,6 +121,7 @@ impl Worker<'_> {
                 let entry = Manifest {
                     author: self.context.caller.name.clone(),
                     deployed_at: harebell_store::now(),
+                    steering: self.steering.clone(),
                     design: (**design).clone(),
                     ..Manifest::new(&target.revision.solution, &target.group, target.revision.number)
                 };

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use harebell_model::Keyword;
+use harebell_model::access::split_personal;
 use harebell_model::alerts::AlertSeverity;
 use harebell_model::monitor::{EndpointKind, HealthState, Measure, Metric, Source, Unit};
 use harebell_store::failed::FailedStatus;
@@ -30,12 +31,12 @@ impl Engine {
     }
 
     /// Of the groups that the caller may view.
-    pub async fn metrics(&self, _caller: &Caller) -> Result<String> {
+    pub async fn metrics(&self, caller: &Caller) -> Result<String> {
         let mut page = Page::default();
         page.gauge("build_info", "The version of the service", &[("version", env!("CARGO_PKG_VERSION"))], 1.0);
         page.gauge("start_time_seconds", "When the service started", &[], self.started_at as f64 / 1e3);
         page.gauge("database_bytes", "The size of the database", &[], self.store.bytes().await? as f64);
-        for target in self.targets().await? {
+        for target in self.targets().await?.into_iter().filter(|target| caller.may_view(&target.key)) {
             page.group = vec![("solution", target.key.solution.clone()), ("group", target.key.group.clone())];
             self.describe_records(&mut page, &target).await?;
             if let Some(reading) = self.monitors.latest(&target) {
@@ -53,12 +54,13 @@ impl Engine {
         let is_monitored = background::state(self, target).await?.running;
         page.gauge("group_monitored", "The group is read in the background", &[], is_monitored.into());
 
-        let alerts = store.unsettled_alerts(key).await?;
+        let mut alerts = store.unsettled_alerts(key).await?;
+        alerts.retain(|it| split_personal(&it.rule).1.is_none());
         for severity in AlertSeverity::ALL.iter().filter(|_| is_monitored) {
             let firing = alerts.iter().filter(|it| it.ended_at.is_none() && it.severity.0 == *severity).count();
             page.gauge("alerts_firing", "Alerts that are firing", &[("severity", severity.word())], firing as f64);
         }
-        let undelivered = store.count_undelivered(key).await? as f64;
+        let undelivered = store.count_undelivered(key, "").await? as f64;
         page.gauge("notifications_undelivered", "Notifications that were tried and have not arrived", &[], undelivered);
 
         let counts = store.count_failed(key).await?;

@@ -11,9 +11,10 @@ use harebell_store::groups::GroupKey;
 use serde::Deserialize;
 
 use super::memory::{self, Host};
+use crate::access::place::Place;
 use crate::error::{ApiError, ErrorCode, Result};
-use crate::scope::{Scope, Target};
-use crate::{Caller, Engine, Role};
+use crate::scope::Scope;
+use crate::{Caller, Engine};
 
 /// How soon a party is put out once its token or its rights are gone.
 const RECHECK: Duration = Duration::from_secs(2);
@@ -40,14 +41,15 @@ pub struct Guest {
 }
 
 impl Engine {
-    pub async fn admit(&self, caller: &Caller, arrival: Arrival) -> Result<Guest> {
+    pub async fn receive_guest(&self, caller: &Caller, mut arrival: Arrival) -> Result<Guest> {
+        if let Some(instance) = &arrival.instance {
+            let GroupKey { solution, group } = self.group_of(caller, instance, arrival.scope.group.as_deref()).await?;
+            arrival.scope = Scope { solution: Some(solution), group: Some(group) };
+        }
+        self.admit(caller, "Joining as a party", super::ROLES, Place::Group(&mut arrival.scope)).await?;
         check_short("the party's name", &arrival.party).map_err(ApiError::invalid_request)?;
         check_short("the host's name", &arrival.host).map_err(ApiError::invalid_request)?;
-        let target = match &arrival.instance {
-            Some(instance) => self.target_of_instance(caller, instance, arrival.scope.group.as_deref()).await?,
-            None => self.target(&arrival.scope).await?,
-        };
-        caller.require(Role::Operator, "Joining as a party")?;
+        let target = self.target(&arrival.scope).await?;
         let host = memory::host(self, &target).await?;
         let designs = host.in_force().ok_or_else(|| {
             let message = format!("Nothing has been deployed to {} from this service", target.group.name);
@@ -57,16 +59,20 @@ impl Engine {
         Ok(Guest { engine: self.clone(), caller: caller.clone(), key: target.key, host, relay })
     }
 
-    async fn target_of_instance(&self, _caller: &Caller, instance: &str, group: Option<&str>) -> Result<Target> {
+    async fn group_of(&self, caller: &Caller, instance: &str, group: Option<&str>) -> Result<GroupKey> {
         let (instance, mut found) = (Names::of_instance(instance).instance().to_string(), self.targets().await?);
         found.retain(|it| it.names.instance() == instance && group.is_none_or(|group| group == it.group.name));
+        found.retain(|it| caller.may_view(&it.key));
         if found.len() > 1 {
             let groups = found.iter().map(|it| &*it.group.name).collect::<Vec<_>>().join(", ");
             let message = format!("{instance} has the groups {groups}. Name one as the path of the address");
             return Err(ApiError::new(ErrorCode::Ambiguous, message));
         }
         let named = group.map(|group| format!(" {group:?}")).unwrap_or_default();
-        found.pop().ok_or_else(|| ApiError::new(ErrorCode::NotFound, format!("There is no group{named} of {instance}")))
+        found
+            .pop()
+            .map(|it| it.key)
+            .ok_or_else(|| ApiError::new(ErrorCode::NotFound, format!("There is no group{named} of {instance}")))
     }
 }
 
@@ -77,7 +83,8 @@ impl Guest {
         let party = relay.party.clone();
         tracing::info!(party, host = relay.host, group = key.group, caller = caller.name, "a party has joined");
         let outstayed = async {
-            while memory::running(&engine, &key).is_some_and(|now| Arc::ptr_eq(&now, &host)) {
+            let is_hosted = || memory::running(&engine, &key).is_some_and(|now| Arc::ptr_eq(&now, &host));
+            while is_hosted() && engine.is_still(&caller).await {
                 tokio::time::sleep(RECHECK).await;
             }
         };

@@ -22,7 +22,7 @@ use crate::design::api::SolutionFile;
 use crate::dispatch::Context;
 use crate::error::{ApiError, ErrorCode, Result};
 use crate::scope::{Scope, Target};
-use crate::{Caller, Engine, Role};
+use crate::{Backend, Engine, Remote, Role};
 
 #[derive(Default)]
 pub(crate) struct Parties {
@@ -42,20 +42,33 @@ impl Parties {
     }
 }
 
-impl Engine {
+/// What it takes to be a party, which both sends and sees bodies.
+const ROLES: &[Role] = &[Role::Operator, Role::Reader];
+
+impl Backend {
     /// Connects as a party, for a face that brings a handler of its own. That is no command, as it cannot cross HTTP.
-    /// Drain the party before the engine's shutdown. It comes with what the user should know.
-    pub async fn join(&self, caller: &Caller, scope: &Scope, party: &str) -> Result<(Party, Vec<String>)> {
-        let target = self.target(scope).await?;
-        [Role::Operator, Role::Reader]
-            .into_iter()
-            .try_for_each(|role| caller.require_in(role, &target.key, "Receiving"))?;
-        let party = join(self, &target, party).await?;
+    /// Drain the party before the shutdown. It comes with what the user should know.
+    pub async fn join(&self, scope: &Scope, party: &str) -> Result<(Party, Vec<String>)> {
+        let (party, engine) = match self {
+            Self::Local(engine) => (join(engine, &engine.target(scope).await?, party).await?, Some(engine)),
+            Self::Remote(remote) => (join_service(remote, scope, party).await?, None),
+        };
         let rules = hosting::rules(&party);
         let received: Vec<_> = rules.topics.values().filter(|topic| topic.is_received()).collect();
         let idle = received.is_empty().then(|| format!("{} receives nothing in the deployed design", rules.party));
-        Ok((party, received.into_iter().filter_map(|topic| memory::warning(self, topic)).chain(idle).collect()))
+        Ok((party, received.into_iter().filter_map(|topic| memory::warning(engine?, topic)).chain(idle).collect()))
     }
+}
+
+async fn join_service(remote: &Remote, Scope { solution, group }: &Scope, party: &str) -> Result<Party> {
+    let token = remote.token().ok_or_else(ApiError::sign_in_required)?.0;
+    let mut url = remote.url.clone();
+    if let Some(ca) = remote.ca.as_ref().filter(|_| url.scheme() == "https") {
+        url.query_pairs_mut().append_pair("cacertfile", &ca.to_string_lossy());
+    }
+    let url = &url.as_str().replacen("http", "ws", 1);
+    let at = hosting::ServiceGroup { url, token, solution: solution.as_deref(), group: group.as_deref() };
+    Ok(hosting::join_service(at, party).await?)
 }
 
 pub(crate) async fn join(engine: &Engine, target: &Target, party: &str) -> Result<Party> {

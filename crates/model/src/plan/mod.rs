@@ -14,6 +14,7 @@ mod plain;
 mod planner;
 mod policies;
 mod queues;
+mod relocation;
 mod renames;
 mod replacement;
 mod rivals;
@@ -26,6 +27,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use sha2::{Digest, Sha256};
 
 use self::planner::Planner;
+pub use self::relocation::relocation;
 pub use self::step::{Action, Difference, Effect, Goal, ObjectKind, Risk, Step};
 use crate::manifest::Design;
 use crate::names::QueueRole::{DeadLetters, Party, Retry, Undelivered};
@@ -117,6 +119,8 @@ pub struct Options {
     pub earlier: Vec<Design>,
     /// By plain queue: what it said that it was, in recent deployments to this group.
     pub tried_renames: BTreeMap<String, String>,
+    /// Queues to make anew although they are as designed, which is how one gets to another node.
+    pub relocate: BTreeSet<String>,
     /// By group that a link leads to.
     pub passwords: BTreeMap<String, Password>,
 }

@@ -88,6 +88,10 @@ impl<'a> Planner<'a> {
         self.state.topic_of(&binding.source).is_some()
     }
 
+    pub fn must_replace(&self, found: &Queue, wanted: &Queue) -> bool {
+        replacement::differs(found, wanted) || self.options.relocate.contains(&found.name)
+    }
+
     /// Our queues that the design does not have.
     pub fn unwanted_queues(&self) -> impl Iterator<Item = (&Queue, &QueueOwner)> {
         let present = self.survey.unwanted_queues.iter().filter_map(|name| self.state.queues.get(&**name));

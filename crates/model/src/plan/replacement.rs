@@ -21,12 +21,16 @@ pub(super) struct Candidate<'a> {
     pub obstacle: Option<String>,
 }
 
-/// The queues that differ from the design.
+/// The queues that differ from the design, or are to go to another node.
 pub(super) fn candidates<'a>(planner: &'a Planner) -> impl Iterator<Item = Candidate<'a>> {
-    planner.survey.differing_queues.iter().filter_map(|name| {
+    let differing = &planner.survey.differing_queues;
+    let moving = planner.options.relocate.iter().map(String::as_str).filter(|name| !differing.contains(name));
+    differing.iter().copied().chain(moving).filter_map(|name| {
         let (wanted, owner) = planner.wanted_queues.get(name)?;
-        let found =
-            planner.state.queue(&wanted.name).filter(|found| differs(found, wanted) && !planner.is_frozen(owner))?;
+        let found = planner
+            .state
+            .queue(&wanted.name)
+            .filter(|found| planner.must_replace(found, wanted) && !planner.is_frozen(owner))?;
         Some(Candidate { found, wanted, owner, obstacle: obstacle(planner, found, wanted, owner) })
     })
 }
@@ -79,7 +83,8 @@ pub(super) fn resumptions(planner: &Planner) -> Vec<Step> {
             return step.blocked(why);
         }
         let wanted = planner.wanted_queues.get(name).map(|(wanted, _)| *wanted);
-        let wanted = wanted.filter(|it| differs(&queue, it) && obstacle(planner, &queue, it, &owner).is_none());
+        let wanted =
+            wanted.filter(|it| planner.must_replace(&queue, it) && obstacle(planner, &queue, it, &owner).is_none());
         step.doing(Replacement::designed(planner, &queue, &owner, wanted).effects(false))
     });
     steps.collect()

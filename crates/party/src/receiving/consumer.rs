@@ -8,6 +8,7 @@ use harebell_broker::transfer::Inbox;
 use harebell_model::names::PARTY_TAG;
 use harebell_model::transport::Kind;
 use tokio::sync::mpsc::UnboundedSender;
+use tokio_util::sync::CancellationToken;
 
 use super::Reception;
 use super::handling::Handling;
@@ -86,7 +87,7 @@ impl Consumer {
         } else if post.kind == Kind::Memory {
             let source = shared.memory.hub.attach(topic, party);
             attached();
-            return self.consume(source, post).await;
+            return self.consume(source, post, CancellationToken::new()).await;
         }
         let broker = shared.broker()?;
         // What is prefetched and handed back counts towards a quorum queue's delivery limit.
@@ -97,10 +98,15 @@ impl Consumer {
         let amqp = tokio::select! { amqp = broker.receiving.get() => amqp?, () = self.relieved(post) => return Ok(()) };
         let inbox = Inbox::open(&amqp, &shared.names.queue(topic, party), prefetch, &tag).await?;
         attached();
-        self.consume(BrokerQueue { inbox, amqp, broker, names: &shared.names, topic, party }, post).await
+        let dismissal = amqp.dismissal().clone();
+        self.consume(BrokerQueue { inbox, amqp, broker, names: &shared.names, topic, party }, post, dismissal).await
     }
 
-    async fn consume(&self, source: impl Source, post: &Post) -> Result<(), Error> {
-        Handling::new(self, source, pin!(self.relieved(post))).run().await
+    /// `dismissal` says that the party has moved to another server.
+    async fn consume(&self, source: impl Source, post: &Post, dismissal: CancellationToken) -> Result<(), Error> {
+        let relieved = async {
+            dismissal.run_until_cancelled(self.relieved(post)).await;
+        };
+        Handling::new(self, source, pin!(relieved)).run().await
     }
 }

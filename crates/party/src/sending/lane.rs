@@ -85,6 +85,9 @@ pub(super) struct Lane {
     is_alone: bool,
     /// The channel still waits for a commit that has timed out.
     is_stuck: bool,
+    /// Ends when the party has moved to another server, for which the outbox is given up once all has been answered.
+    dismissal: Option<BoxFuture<'static, ()>>,
+    is_dismissed: bool,
     keeping: FuturesUnordered<BoxFuture<'static, ()>>,
 }
 
@@ -106,6 +109,8 @@ impl Lane {
             is_proven: false,
             is_alone: false,
             is_stuck: false,
+            dismissal: None,
+            is_dismissed: false,
             keeping,
         }
     }
@@ -124,6 +129,7 @@ impl Lane {
                 Some((number, answer)) = self.answers.next() => self.settle(number, answer),
                 Some(()) = self.keeping.next() => {}
                 Some(opened) = OptionFuture::from(self.opening.as_mut()) => self.opened(opened),
+                Some(()) = OptionFuture::from(self.dismissal.as_mut()) => (self.dismissal, self.is_dismissed) = (None, true),
                 _ = ticks.tick(), if is_busy => self.expire(),
                 count = arrivals.recv_many(&mut batch, UNCONFIRMED), if is_open => {
                     is_open = count > 0;
@@ -136,6 +142,15 @@ impl Lane {
     }
 
     fn launch(&mut self) {
+        if self.is_dismissed && self.flying.is_empty() {
+            let (shared, old) = (self.shared.clone(), self.outbox.take());
+            self.keeping.extend(old.map(|old| async move { retire(&shared, Some(old)).await }.boxed()));
+            // Nothing may overtake what the old channel still carries.
+            self.is_dismissed = !self.keeping.is_empty();
+        }
+        if self.is_dismissed {
+            return;
+        }
         while let Some(next) = self.waiting.first_entry() {
             let job = next.get();
             let Some(outbox) =
@@ -174,6 +189,7 @@ impl Lane {
     fn open(&mut self, mode: Transaction) {
         let (shared, old, not_before) = (self.shared.clone(), self.outbox.take(), self.back_off.until);
         self.answers.clear();
+        (self.dismissal, self.is_dismissed) = (None, false);
         self.opening = Some(Box::pin(async move {
             retire(&shared, old).await;
             OptionFuture::from(not_before.map(tokio::time::sleep_until)).await;
@@ -186,6 +202,7 @@ impl Lane {
         if opened.is_err() {
             self.back_off.lengthen();
         }
+        self.dismissal = opened.as_ref().ok().map(|it| it.amqp().dismissal().clone().cancelled_owned().boxed());
         (self.outbox, self.opening, self.is_proven, self.is_stuck) = (opened.ok(), None, false, false);
     }
 

@@ -6,7 +6,6 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use harebell_engine::Caller;
 use harebell_engine::api::{ApiError, Body, Encoding, ErrorCode};
 use harebell_engine::party::{Failure, Incoming, Party};
 use serde::Serialize;
@@ -41,8 +40,8 @@ struct Receiver {
 }
 
 pub async fn receive(session: &Session, arguments: Receive) -> Result<(), ApiError> {
-    let (engine, caller, scope) = (session.engine("Receiving")?, Caller::local(), session.scope());
-    let joining = async || session.unless_stopped(engine.join(&caller, &scope, &arguments.party)).await;
+    let scope = session.scope();
+    let joining = async || session.unless_stopped(session.backend.join(&scope, &arguments.party)).await;
     let (party, warnings) = session.with_password(joining).await?;
     warnings.iter().for_each(|warning| note(format!("warning: {warning}")));
 

@@ -11,7 +11,7 @@ use crate::explore::{Policies, Settings};
 use crate::names::{Names, OWNER_ARGUMENT};
 use crate::plain::catalogue;
 use crate::plan::moves::{drain, switch};
-use crate::plan::replacement::{Replacement, differs, fixed, holding_queues};
+use crate::plan::replacement::{Replacement, fixed, holding_queues};
 use crate::plan::rivals::dropping_key;
 use crate::plan::step::differences;
 use crate::plan::{Action, Difference, Effect, Goal, ObjectKind, Risk, Step};
@@ -108,7 +108,7 @@ fn successor(planner: &Planner, found: &Queue, wanted: &Queue) -> Option<Queue> 
     {
         typed.arguments = typed.arguments.with(argument::QUEUE_TYPE, &**default);
     }
-    differs(found, &typed).then_some(typed)
+    planner.must_replace(found, &typed).then_some(typed)
 }
 
 /// The policies as they are by now.

@@ -1,0 +1,203 @@
+//! What lives on which node of a cluster, and the few ways in which the API can change that.
+
+use std::collections::{HashMap, HashSet};
+
+use futures::{StreamExt, TryStreamExt};
+use harebell_model::cluster::{Client, ClusterNode, Placed};
+use harebell_model::group::Server;
+use harebell_model::names::{Names, PROCESS_PROPERTY};
+use harebell_model::topology::Queue;
+use reqwest::Method;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::figures::{list, text};
+use super::{LIVE_TOTALS, Management, QUICK, SLOW, segment};
+use crate::BrokerError;
+
+const AT_ONCE: usize = 8;
+
+#[derive(Deserialize)]
+struct Listed {
+    #[serde(flatten)]
+    queue: Queue,
+    vhost: String,
+    #[serde(flatten)]
+    rest: Value,
+}
+
+impl Management {
+    /// The node that answers.
+    pub async fn node(&self) -> Result<Option<String>, BrokerError> {
+        let overview: Value = self.client.get("read the overview", "overview?disable_stats=true", QUICK).await?;
+        Ok(text(&overview["node"]))
+    }
+
+    /// By name. Needs the tag `monitoring`.
+    pub async fn members(&self) -> Result<Vec<ClusterNode>, BrokerError> {
+        const NODES: &str = "nodes?columns=name,running,being_drained,partitions,mem_alarm,disk_free_alarm";
+        let (listed, overview) = tokio::try_join!(
+            self.client.get::<Vec<Value>>("list the nodes", NODES, SLOW),
+            self.client.get::<Value>("read the overview", "overview?columns=listeners", SLOW)
+        )?;
+        let node = |it: &Value| {
+            let (name, is_running) = (text(&it["name"]).unwrap_or_default(), it["running"] == true);
+            ClusterNode {
+                address: self.address(&name, list(&overview["listeners"])),
+                name,
+                is_running,
+                is_drained: it["being_drained"] == true,
+                has_alarm: is_running && (it["mem_alarm"] == true || it["disk_free_alarm"] == true),
+                is_partitioned: is_running && !list(&it["partitions"]).is_empty(),
+                servers: Vec::new(),
+            }
+        };
+        let mut nodes: Vec<_> = listed.iter().map(node).collect();
+        nodes.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(nodes)
+    }
+
+    fn address(&self, node: &str, listeners: &[Value]) -> Option<Server> {
+        let protocols = if self.client.login.tls.is_some() { ["amqp/ssl", "https"] } else { ["amqp", "http"] };
+        let [amqp, http] = protocols.map(|it| listeners.iter().find(|at| at["node"] == node && at["protocol"] == it));
+        let port = |listener: Option<&Value>| u16::try_from(listener?["port"].as_u64()?).ok();
+        let ip = amqp?["ip_address"].as_str()?.parse::<std::net::IpAddr>().ok().filter(|ip| !ip.is_unspecified());
+        let host = ip.map_or(node.rsplit('@').next()?.into(), |ip| ip.to_string());
+        Some(Server { host, port: port(amqp)?, management_port: port(http)? })
+    }
+
+    /// The queues of every vhost that the user may see.
+    ///
+    /// The statistics go on giving a quorum queue's old members for many seconds, so those come from the live listing.
+    /// That one lacks the members of a stream, and the mirrors of a classic queue.
+    pub async fn placed_queues(&self) -> Result<Vec<Placed>, BrokerError> {
+        const STATISTICS: &str = "queues?columns=name,vhost,node,leader,members,online,synchronised_slave_nodes";
+        let path = format!("queues?{LIVE_TOTALS}");
+        let (live, measured) = tokio::try_join!(
+            self.client.get::<Vec<Listed>>("list the queues", &path, SLOW),
+            self.client.get::<Vec<Value>>("list the queues", STATISTICS, SLOW)
+        )?;
+        let measured: HashMap<_, _> =
+            measured.iter().map(|it| ((it["vhost"].as_str(), it["name"].as_str()), it)).collect();
+        let queues = live.into_iter().map(|it| {
+            let statistics = measured.get(&(Some(&it.vhost), Some(&it.queue.name))).copied();
+            placed(it, statistics.unwrap_or(&Value::Null))
+        });
+        let mut queues: Vec<_> = queues.collect();
+        queues.sort_by(|a, b| (&a.vhost, &a.queue.name).cmp(&(&b.vhost, &b.queue.name)));
+        Ok(queues)
+    }
+
+    /// One queue of the vhost, with no lag. Not for a stream.
+    pub async fn placed_queue(&self, name: &str) -> Result<Placed, BrokerError> {
+        let (action, path) =
+            (format!("find {name}"), format!("queues/{}/{}?disable_stats=true", self.vhost, segment(name)));
+        Ok(placed(self.client.get(&action, &path, SLOW).await?, &Value::Null))
+    }
+
+    /// Those whose queues the listing leaves out, as it does without a word for a user who is no administrator.
+    pub async fn unseen_vhosts(&self, queues: &[Placed]) -> Result<Vec<String>, BrokerError> {
+        let vhosts: Vec<Value> = self.client.get("list the vhosts", "vhosts?disable_stats=true", SLOW).await?;
+        let seen: HashSet<_> = queues.iter().map(|it| &*it.vhost).collect();
+        let doubtful = vhosts.iter().filter_map(|it| text(&it["name"])).filter(|name| !seen.contains(&**name));
+        let probes = doubtful.map(|name| async move {
+            let path = format!("queues/{}?disable_stats=true&columns=name", segment(&name));
+            match self.client.get::<Value>("list the queues", &path, SLOW).await {
+                Err(BrokerError::AccessRefused { .. }) => Ok(Some(name)),
+                answer => answer.map(|_| None),
+            }
+        });
+        let probes = futures::stream::iter(probes.collect::<Vec<_>>()).buffered(AT_ONCE);
+        Ok(probes.try_collect::<Vec<_>>().await?.into_iter().flatten().collect())
+    }
+
+    /// The connections of all vhosts. The list lags by some seconds.
+    pub async fn clients(&self, names: &Names) -> Result<Vec<Client>, BrokerError> {
+        let path = format!(
+            "connections?columns=name,vhost,node,user,peer_host,client_properties.connection_name,\
+             client_properties.product,client_properties.{PROCESS_PROPERTY}"
+        );
+        let listed: Vec<Value> = self.client.get("list the connections", &path, SLOW).await?;
+        let clients = listed.iter().filter_map(|it| {
+            let properties = &it["client_properties"];
+            let given = text(&properties["connection_name"]);
+            let ours = given.as_deref().filter(|_| it["vhost"] == *self.client.login.vhost);
+            let (party, host) = ours.and_then(|name| names.party_of_connection(name)).unzip();
+            Some(Client {
+                connection: text(&it["name"])?,
+                node: text(&it["node"])?,
+                user: text(&it["user"]).unwrap_or_default(),
+                host: host.map(String::from).or_else(|| text(&it["peer_host"])).unwrap_or_default(),
+                party: party.map(String::from),
+                process: party.and(text(&properties[PROCESS_PROPERTY])),
+                label: given.clone().or_else(|| text(&properties["product"])).unwrap_or_else(|| "A client".into()),
+            })
+        });
+        Ok(clients.collect())
+    }
+
+    /// The members of a quorum queue that have no vote yet, as they are catching up. RabbitMQ 3 cannot be asked.
+    pub async fn learners(&self, queue: &str) -> Result<Vec<String>, BrokerError> {
+        let members: Vec<Value> =
+            self.client.get(&format!("read the replicas of {queue}"), &self.quorum_path(queue, "status"), SLOW).await?;
+        let learning = members.iter().filter(|it| it["Membership"] == "promotable" || it["Membership"] == "non_voter");
+        Ok(learning.filter_map(|it| text(&it["Node Name"])).collect())
+    }
+
+    /// Needs the tag `administrator`, as the next two do. It returns before the replica has caught up.
+    pub async fn add_replica(&self, queue: &str, node: &str) -> Result<(), BrokerError> {
+        let (action, path) = (format!("add a replica of {queue} on {node}"), self.quorum_path(queue, "replicas/add"));
+        self.client.change(&action, Method::POST, &path, Some(json!({ "node": node }))).await
+    }
+
+    pub async fn remove_replica(&self, queue: &str, node: &str) -> Result<(), BrokerError> {
+        let (action, path) =
+            (format!("remove the replica of {queue} on {node}"), self.quorum_path(queue, "replicas/delete"));
+        self.client.change(&action, Method::DELETE, &path, Some(json!({ "node": node }))).await
+    }
+
+    /// Starts to even out the leaders of every replicated queue, in every vhost.
+    pub async fn rebalance(&self) -> Result<(), BrokerError> {
+        self.client.change("rebalance the leaders", Method::POST, "rebalance/queues", Some(json!({}))).await
+    }
+
+    fn quorum_path(&self, queue: &str, rest: &str) -> String {
+        format!("queues/quorum/{}/{}/{rest}", self.vhost, segment(queue))
+    }
+}
+
+fn placed(Listed { queue, vhost, rest: live }: Listed, statistics: &Value) -> Placed {
+    let names = |value: &Value| {
+        let mut names: Vec<_> = list(value).iter().filter_map(text).collect();
+        names.sort();
+        names
+    };
+    let kind = text(&live["type"]).unwrap_or_else(|| queue.queue_type().into());
+    let (leader, members, online) = match &*kind {
+        "quorum" => (text(&live["leader"]), names(&live["members"]), names(&live["online"])),
+        "stream" => {
+            let (members, mut online) = (names(&statistics["members"]), names(&statistics["online"]));
+            if live["online"].is_array() {
+                online = names(&live["online"]);
+            }
+            online.retain(|node| members.contains(node));
+            (text(&statistics["leader"]).or_else(|| text(&statistics["node"])), members, online)
+        }
+        _ => {
+            let home = text(&live["node"]).or_else(|| text(&statistics["node"]));
+            let members: Vec<_> = home.iter().cloned().chain(names(&statistics["synchronised_slave_nodes"])).collect();
+            (home, members.clone(), members)
+        }
+    };
+    Placed {
+        leader: leader.filter(|node| members.contains(node)),
+        messages: live["messages"].as_u64(),
+        is_exclusive: live["exclusive"] == true,
+        learners: Vec::new(),
+        queue,
+        vhost,
+        kind,
+        members,
+        online,
+    }
+}

@@ -1,0 +1,168 @@
+//! A cluster under traffic takes a node into use, and gives another up.
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use harebell_party::{Incoming, Party};
+use harebell_tests::{Amqp, Cli, Cluster, Management, eventually};
+use lapin::BasicProperties;
+use serde_json::{Value, json};
+
+use crate::depot::{items, named, text};
+use crate::traffic::{QUEUE, Traffic};
+
+const OLD: &str = "n0@localhost";
+const NEW: &str = "n3@localhost";
+const PLAIN: &str = "it's $HOME";
+
+/// Nobody runs Saw, so its queue has a backlog. Kiln's is classic too, and those of Planks are quorum queues.
+const DESIGN: &str = r#"name = "Mill"
+topics.Logs = { subtopics = ["Oak", "Pine"], transport = { max_length = 100000 } }
+topics.Planks.transport = { queue_type = "quorum", poison = "non-blocking" }
+parties.Forest.send = ["Logs.*", "Planks"]
+parties.Saw.receive = ["Logs.*"]
+parties.Kiln.receive = ["Planks", "Chips"]
+parties.Yard.receive = ["Planks"]
+parties.Chipper.send = ["Chips"]
+topics.Chips = {}
+"#;
+
+async fn plan(cli: &Cli, retire: Option<&str>) -> Value {
+    let words: Vec<_> =
+        ["cluster", "plan"].into_iter().chain(retire.into_iter().flat_map(|node| ["--retire", node])).collect();
+    cli.json(&words).await
+}
+
+/// Runs the commands that a plan leaves to its reader, through a shell, and gives their actions.
+async fn do_by_hand(cluster: &Cluster, cli: &Cli, plan: &Value) -> Vec<String> {
+    let mut done = Vec::new();
+    for step in items(&plan["steps"]).iter().filter(|it| it["manual"].is_string() && it["blocked"].is_null()) {
+        match text(&step["command"]).strip_prefix("harebell ") {
+            Some(words) => drop(cli.ok(&words.split(' ').collect::<Vec<_>>()).await),
+            None => cluster.shell(text(&step["command"])).await,
+        }
+        done.push(text(&step["action"]).into());
+    }
+    done
+}
+
+type Ids = Arc<Mutex<HashSet<String>>>;
+
+async fn receiver(party: Party) -> (Party, Ids) {
+    let seen = Ids::default();
+    let ids = seen.clone();
+    let noting = move |message: Incoming| {
+        ids.lock().unwrap().insert(String::from_utf8_lossy(message.body()).into());
+        async { Ok(()) }
+    };
+    party.receive(noting).await.unwrap();
+    (party, seen)
+}
+
+/// No send may fail: a party that moves waits for its answers first.
+async fn sender(party: Party, topic: &str, stop: Arc<AtomicBool>) -> Vec<String> {
+    let mut confirmed = Vec::new();
+    while !stop.load(Relaxed) {
+        let id = format!("{topic} {}", confirmed.len());
+        party.send(topic, id.clone()).await.unwrap();
+        confirmed.push(id);
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+    party.drain().await.unwrap();
+    confirmed
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_node_is_added_and_another_retired_under_traffic() {
+    let mut cluster = Cluster::start(3).await;
+    let (cli, management) = (Cli::fresh(), Management::new(cluster.nodes[1].management, "/"));
+    let servers = cluster.nodes.iter();
+    let servers: Vec<_> = servers
+        .map(|it| format!("{{ host = '127.0.0.1', port = {}, management_port = {} }}", it.amqp, it.management))
+        .collect();
+    let plain = format!("[queues.{PLAIN:?}]\n");
+    cli.import(&format!("{DESIGN}groups.Test.servers = [{}]\n{plain}", servers.join(", "))).await;
+    cli.ok(&["deploy", "--yes"]).await;
+
+    // Each party knows only the node that is to go.
+    let [old_url, url] = [0, 1].map(|index| format!("amqp://guest:guest@127.0.0.1:{}/%2F", cluster.nodes[index].amqp));
+    let connect = async |name| Party::connect(&old_url, "Harebell.Mill", name).await.unwrap();
+    let (kiln, yard) = (receiver(connect("Kiln").await).await, receiver(connect("Yard").await).await);
+    let stop = Arc::new(AtomicBool::new(false));
+    let planks = tokio::spawn(sender(connect("Forest").await, "Planks", stop.clone()));
+    let chips = tokio::spawn(sender(connect("Chipper").await, "Chips", stop.clone()));
+    let (amqp, traffic) = (Amqp::connect(&url).await, Traffic::start(Amqp::connect(&url).await, 1_000).await);
+    let waiting = [PLAIN, "Harebell.Mill.Logs.Saw_DeadLetters", "Harebell.Mill.Logs_Undelivered"];
+    for queue in waiting {
+        amqp.publish("", queue, queue.as_bytes(), BasicProperties::default().with_delivery_mode(2)).await;
+    }
+
+    cluster.grow(1).await;
+    let before = eventually("the parties and the manifest to be listed", async || {
+        let plan = plan(&cli, None).await;
+        (named(&plan["nodes"], OLD)["parties"] == 4 && named(&plan["nodes"], OLD)["manifest"] == true).then_some(plan)
+    })
+    .await;
+    assert_eq!(named(&before["nodes"], NEW)["replicas"], 0);
+    assert_eq!(do_by_hand(&cluster, &cli, &before).await, ["add_server", "add_replica"]);
+    eventually("the manifest's new replica", async || {
+        (named(&plan(&cli, None).await["nodes"], NEW)["manifest"] == true).then_some(())
+    })
+    .await;
+    let balanced = cli.json(&["cluster", "balance", "--yes"]).await;
+    for node in items(&balanced["left"]["nodes"]) {
+        assert!(node["replicas"] == 3 && node["parties"] == 1 && node["leaders"].as_u64() <= Some(2), "{balanced:#}");
+    }
+
+    // Another's queue is shown and left alone, and the node is not called safe while it is there.
+    let theirs = Management::new(cluster.nodes[0].management, "theirs");
+    theirs.put("vhosts/theirs", json!({})).await;
+    theirs.put("queues/{vhost}/ledger", json!({ "durable": true })).await;
+    let retired = cli.run(&["cluster", "retire", OLD, "--yes", "--json"]).await.exits(4).json();
+    let left = &retired["left"];
+    assert_eq!(left["retirement"]["readiness"], "unsafe");
+    assert_eq!(
+        crate::depot::names(&left["retirement"]["queues"]),
+        ["Harebell.Mill._Manifest", "ledger"],
+        "{retired:#}"
+    );
+    assert_eq!(do_by_hand(&cluster, &cli, left).await, ["remove_replica", "drop_server"]);
+    assert_eq!(theirs.queue("ledger").await.unwrap()["node"], OLD);
+    theirs.delete("queues/{vhost}/ledger").await;
+    let safe = eventually("the node to be safe to stop", async || {
+        Some(plan(&cli, Some(OLD)).await).filter(|plan| plan["retirement"]["readiness"] == "safe")
+    })
+    .await;
+    for command in items(&safe["retirement"]["commands"]) {
+        cluster.shell(text(command)).await;
+    }
+    cluster.stop(0).await;
+    assert_eq!(items(&management.get("nodes").await.unwrap()).len(), 3);
+    cli.ok(&["plan", "--check"]).await;
+    assert_eq!(cli.error(&["cluster", "retire", OLD, "--yes"]).await["code"], "not_found");
+
+    // The parties still follow the manifest, wherever they now read it.
+    cli.ok(&["party", "add", "Office"]).await;
+    let revision = cli.json(&["plan"]).await["revision"].as_i64().unwrap();
+    cli.ok(&["deploy", "--yes"]).await;
+    eventually("the new design", async || {
+        [&kiln.0, &yard.0].iter().all(|it| it.status().revision == revision).then_some(())
+    })
+    .await;
+
+    stop.store(true, Relaxed);
+    let (planks, chips) = (planks.await.unwrap(), chips.await.unwrap());
+    for (seen, confirmed) in [(&kiln.1, &planks), (&kiln.1, &chips), (&yard.1, &planks)] {
+        eventually("every confirmed id", async || {
+            confirmed.iter().all(|id| seen.lock().unwrap().contains(id)).then_some(())
+        })
+        .await;
+    }
+    let copies = traffic.account(&amqp, QUEUE).await;
+    for queue in waiting {
+        assert_eq!(amqp.take_all(queue).await.into_iter().map(|it| it.data).collect::<Vec<_>>(), [queue.as_bytes()]);
+    }
+    println!("{} planks and {} chips arrived, and {copies} logs came twice", planks.len(), chips.len());
+}
