@@ -82,9 +82,10 @@ fn show_window(app: &App, backend: &Backend, data_dir: &Path) -> tauri::Result<(
     app.manage(backend.clone());
     // The main thread is outside the runtime.
     spawn(bridge::forward_events(app.handle().clone(), block_on(async { backend.events() })));
+    let storage = if matches!(backend, Backend::Remote(_)) { "webview-service" } else { "webview" };
     WebviewWindowBuilder::from_config(app, &app.config().app.windows[0])?
         // What the page remembers, such as the open solution, belongs with the database that it refers to.
-        .data_directory(std::path::absolute(data_dir.join("webview"))?)
+        .data_directory(std::path::absolute(data_dir.join(storage))?)
         .on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost"))
         .build()?;
     if let Backend::Local(engine) = backend {

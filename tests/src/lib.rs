@@ -34,7 +34,7 @@ pub use ports::{ClosedPort, is_listening};
 pub use process::{Process, Signal, program};
 pub use raw::publish_binary;
 pub use sender::Sender;
-pub use server::Server;
+pub use server::{Api, Server};
 pub use tap::Tap;
 pub use tripwire::Tripwire;
 pub use vhost::{PASSWORD_ENV, Vhost};

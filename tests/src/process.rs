@@ -84,7 +84,8 @@ impl Drop for Process {
 /// One of the workspace's binaries. Cargo does not build another package's binaries for a test: `xtask` does.
 pub fn program(name: &str) -> PathBuf {
     let test_binary = std::env::current_exe().expect("the test's own path");
-    let path = test_binary.ancestors().nth(2).expect("a test in target/PROFILE/deps").join(name);
+    let profile = test_binary.ancestors().skip(1).find(|folder| !folder.ends_with("deps"));
+    let path = profile.expect("a program in target/PROFILE, or in its deps").join(name);
     assert!(path.is_file(), "{} is missing: run `cargo build --workspace --bins`", path.display());
     path
 }

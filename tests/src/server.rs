@@ -6,9 +6,14 @@ use serde_json::Value;
 use crate::poll::{DEADLINE, INTERVAL};
 use crate::{Cli, Process};
 
-/// `harebell serve`, and a client that has its token.
+/// `harebell serve`, and a client that has the token that it printed. With users, there is none.
 pub struct Server {
     pub process: Process,
+    api: Api,
+}
+
+#[derive(Clone)]
+pub struct Api {
     pub origin: String,
     pub token: String,
     client: Client,
@@ -16,12 +21,39 @@ pub struct Server {
 
 impl Server {
     pub fn start(cli: &Cli) -> Self {
-        let mut process = cli.spawn(&["serve", "--listen", "127.0.0.1:0"]);
-        let url = process.read_line();
-        let (origin, token) = url.split_once("/#token=").unwrap();
-        assert!(origin.starts_with("http://127.0.0.1:") && token.len() >= 32, "{url}");
+        Self::start_with(cli, &[])
+    }
+
+    pub fn start_with(cli: &Cli, arguments: &[&str]) -> Self {
+        let mut process = cli.spawn(&[&["serve", "--listen", "127.0.0.1:0", "--json"], arguments].concat());
+        let mut printed = String::new();
+        while !printed.ends_with('}') {
+            printed += &process.read_line();
+        }
+        let printed: Value = serde_json::from_str(&printed).expect("JSON");
+        let origin = format!("http://{}", printed["address"].as_str().expect("an address"));
         let client = Client::builder().no_proxy().timeout(std::time::Duration::from_secs(600)).build().unwrap();
-        Self { process, origin: origin.into(), token: token.into(), client }
+        Self { process, api: Api { origin, token: printed["token"].as_str().unwrap_or_default().into(), client } }
+    }
+}
+
+impl std::ops::Deref for Server {
+    type Target = Api;
+
+    fn deref(&self) -> &Api {
+        &self.api
+    }
+}
+
+impl Api {
+    pub fn with_token(&self, token: &str) -> Self {
+        Self { token: token.into(), ..self.clone() }
+    }
+
+    /// The status and the body, whether or not the command succeeds.
+    pub async fn attempt(&self, command: &str, request: Value) -> (u16, Value) {
+        let response = self.call(command, request).send().await.expect("an answer");
+        (response.status().as_u16(), response.json().await.expect("JSON"))
     }
 
     pub fn get(&self, path: &str) -> RequestBuilder {
@@ -38,9 +70,8 @@ impl Server {
 
     /// Runs a command that must succeed.
     pub async fn ok(&self, command: &str, request: Value) -> Value {
-        let response = self.call(command, request).send().await.expect("an answer");
-        let (status, answer) = (response.status(), response.json().await.expect("JSON"));
-        assert!(status.is_success(), "{command}: {answer}");
+        let (status, answer) = self.attempt(command, request).await;
+        assert_eq!(status, 200, "{command}: {answer}");
         answer
     }
 
@@ -48,9 +79,8 @@ impl Server {
     pub async fn until(&self, command: &str, request: Value, is_wanted: impl Fn(&Value) -> bool) -> Value {
         let deadline = Instant::now() + DEADLINE;
         loop {
-            let response = self.call(command, request.clone()).send().await.expect("an answer");
-            let (status, answer) = (response.status(), response.json().await.expect("JSON"));
-            if status.is_success() && is_wanted(&answer) {
+            let (status, answer) = self.attempt(command, request.clone()).await;
+            if status == 200 && is_wanted(&answer) {
                 return answer;
             }
             assert!(Instant::now() < deadline, "gave up waiting for {command} {request}, which says {answer:#}");

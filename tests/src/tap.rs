@@ -29,6 +29,7 @@ struct State {
 }
 
 impl Tap {
+    pub const OPEN_CHANNEL: Method = (20, 10);
     pub const PUBLISH: Method = (60, 40);
     pub const ACK: Method = (60, 80);
     pub const CONFIRM_SELECT: Method = (85, 10);

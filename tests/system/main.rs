@@ -26,5 +26,6 @@ mod replacing;
 mod routing;
 mod scaling;
 mod serve;
+mod team;
 mod tls;
 mod traffic;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use harebell_party::{Incoming, Party};
-use harebell_tests::{Amqp, Cli, Cluster, Management, eventually};
+use harebell_tests::{Amqp, Cli, Cluster, Management, Signal, eventually};
 use lapin::BasicProperties;
 use serde_json::{Value, json};
 
@@ -106,6 +106,7 @@ async fn a_node_is_added_and_another_retired_under_traffic() {
     })
     .await;
     assert_eq!(named(&before["nodes"], NEW)["replicas"], 0);
+    assert_eq!(before["imbalance"], format!("{NEW} carries nothing of this solution yet"));
     assert_eq!(do_by_hand(&cluster, &cli, &before).await, ["add_server", "add_replica"]);
     eventually("the manifest's new replica", async || {
         (named(&plan(&cli, None).await["nodes"], NEW)["manifest"] == true).then_some(())
@@ -115,6 +116,13 @@ async fn a_node_is_added_and_another_retired_under_traffic() {
     for node in items(&balanced["left"]["nodes"]) {
         assert!(node["replicas"] == 3 && node["parties"] == 1 && node["leaders"].as_u64() <= Some(2), "{balanced:#}");
     }
+
+    // The first try dies with messages on their way, which must keep the node from being called safe.
+    let mut doomed = cli.spawn(&["cluster", "retire", OLD, "--yes"]);
+    eventually("a move to begin", async || management.queue(&format!("{QUEUE}_Hold")).await).await;
+    doomed.stop(Signal::KILL);
+    let halfway = cli.run(&["cluster", "plan", "--retire", OLD, "--check"]).await.exits(3).stdout;
+    assert!(halfway.contains("is not safe to stop") && halfway.contains("wait in holding queues"), "{halfway}");
 
     // Another's queue is shown and left alone, and the node is not called safe while it is there.
     let theirs = Management::new(cluster.nodes[0].management, "theirs");
@@ -141,6 +149,11 @@ async fn a_node_is_added_and_another_retired_under_traffic() {
     cluster.stop(0).await;
     assert_eq!(items(&management.get("nodes").await.unwrap()).len(), 3);
     cli.ok(&["plan", "--check"]).await;
+    let trail = cli.json(&["failed", "audit"]).await;
+    assert_eq!(
+        items(&trail["entries"]).iter().map(|it| text(&it["action"])).collect::<Vec<_>>(),
+        ["retire", "balance"]
+    );
     assert_eq!(cli.error(&["cluster", "retire", OLD, "--yes"]).await["code"], "not_found");
 
     // The parties still follow the manifest, wherever they now read it.

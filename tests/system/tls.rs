@@ -24,6 +24,11 @@ openssl pkcs12 -export -in client.pem -inkey client.key -passout 'pass:open sesa
 cat client.pem client.key | sed 's/$/\r/' > both.pem
 "#;
 
+pub fn make_certificates(folder: &Path) {
+    let made = Command::new("sh").args(["-ec", CERTIFICATES]).current_dir(folder).output().unwrap();
+    assert!(made.status.success(), "{made:?}");
+}
+
 /// A node with this certificate. Gives its TLS ports as the end of a `--server`, and its plain ones.
 async fn broker(folder: &Path, certificate: &str) -> (LocalNode, String, String) {
     let home = folder.join(certificate);
@@ -51,8 +56,7 @@ async fn broker(folder: &Path, certificate: &str) -> (LocalNode, String, String)
 #[tokio::test]
 async fn every_form_of_certificate_connects_and_every_fault_is_named() {
     let cli = Cli::fresh().with_env("RIGHT", "open sesame").with_env("WRONG", "guess");
-    let made = Command::new("sh").args(["-ec", CERTIFICATES]).current_dir(&cli.folder).output().unwrap();
-    assert!(made.status.success(), "{made:?}");
+    make_certificates(&cli.folder);
     let ((node, ports, plain), (old_node, old_ports, _)) =
         tokio::join!(broker(&cli.folder, "server"), broker(&cli.folder, "expired"));
     let point_at = async |server: &str, tls: &str| {

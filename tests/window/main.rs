@@ -8,4 +8,5 @@ mod failed;
 mod first_start;
 mod main_job;
 mod screen;
+mod team;
 mod test_client;

@@ -5,13 +5,16 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { ErrorBoundary } from "react-error-boundary";
+import { followAccount } from "./api/account";
 import { asApiError } from "./api/client";
 import { followEvents, queryClient } from "./api/readings";
 import { App } from "./app/App";
 import { ErrorState } from "./components/State";
+import { Gate } from "./features/team/Gate";
 import { styleNonce } from "./styles/nonce";
 
 followEvents();
+followAccount();
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
@@ -22,7 +25,9 @@ createRoot(document.getElementById("root") as HTMLElement).render(
             <ErrorState error={asApiError(error)} onRetry={() => location.reload()} />
           )}
         >
-          <App />
+          <Gate>
+            <App />
+          </Gate>
         </ErrorBoundary>
       </QueryClientProvider>
     </CSPProvider>

@@ -30,11 +30,12 @@ export type Harebell = {
   ports: () => Promise<{ amqp: string; management: string }>;
 };
 
-export const test = base.extend<{ harebell: Harebell }>({
-  async harebell({ page, browser }, use, info) {
+export const test = base.extend<{ harebell: Harebell; serveFlags: string }>({
+  serveFlags: ["", { option: true }],
+  async harebell({ page, browser, serveFlags }, use, info) {
     for (const end of ["", "-wal", "-shm"])
       await rm(join(folder(), `data/harebell.db${end}`), { force: true });
-    const server = start("serve", "--listen", "127.0.0.1:0");
+    const server = start("serve", "--listen", "127.0.0.1:0", ...serveFlags.split(" ").filter(Boolean));
     const ended = once(server, "exit");
     const log = text(server.stderr);
     const [url] = await Promise.race([

@@ -30,7 +30,9 @@ export function start(...words: string[]): ChildProcessByStdio<null, Readable, R
   return spawn(PROGRAM, words, { ...isolated(), stdio: ["ignore", "pipe", "pipe"] });
 }
 
-const PROGRAM = resolve(process.env.HAREBELL_BIN ?? join(import.meta.dirname, "../../target/debug/harebell"));
+export const PROGRAM: string = resolve(
+  process.env.HAREBELL_BIN ?? join(import.meta.dirname, "../../target/debug/harebell"),
+);
 
 /** With no session bus there is no keychain. */
 function isolated(): { cwd: string; env: NodeJS.ProcessEnv } {

@@ -4,6 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use harebell_model::cluster::Placed;
 use harebell_model::links::Shovel;
 use harebell_model::message::{Message, Properties};
 use harebell_model::names::Names;
@@ -27,6 +28,9 @@ use crate::{Amqp, BrokerError, Login};
 const CONNECTIONS: usize = 8;
 /// For collectors to see the lock, and for parties to finish the message in hand.
 const IDLE_PATIENCE: Duration = Duration::from_secs(30);
+/// For one node to learn of what was declared on another.
+const NEWS_PATIENCE: Duration = Duration::from_secs(10);
+const NEWS_POLL: Duration = Duration::from_millis(50);
 
 /// The lock is an exclusive queue, so it ends with the connection, and a deployment that dies blocks nobody.
 /// Its methods may run side by side.
@@ -164,6 +168,17 @@ impl Deployer {
         let outcome = declaring.await;
         amqp.close().await;
         outcome
+    }
+
+    /// Waits until the lock's node knows a queue that was declared through another, as it is bound and filled from there.
+    pub async fn find_queue(&self, name: &str) -> Result<Placed, BrokerError> {
+        let deadline = Instant::now() + NEWS_PATIENCE;
+        loop {
+            match self.management.placed_queue(name).await {
+                Err(BrokerError::NotFound { .. }) if Instant::now() < deadline => tokio::time::sleep(NEWS_POLL).await,
+                outcome => return outcome,
+            }
+        }
     }
 
     /// A refusal is in the name of the queue that it stands for.

@@ -52,7 +52,7 @@ commands! {
     "solution.create",    Designer in service,      CreateSolution => DesignView,      design::solutions::create;
     "solution.connect",   Administrator in service, Connect => DesignView,             design::solutions::connect;
     "solution.duplicate", Designer in service,      DuplicateSolution => DesignView,   design::solutions::duplicate;
-    "solution.delete",    Designer in solution,     DeleteSolution => Done,            design::solutions::delete;
+    "solution.delete",    Administrator in solution, DeleteSolution => Done,            design::solutions::delete;
     "solution.undelete",  Designer in service,      UndeleteSolution => DesignView,    design::solutions::undelete;
     "solution.import",    Designer in anywhere,     Import => ImportReport,            design::files::import;
     "solution.export",    Viewer in part,           Export => SolutionFile,            design::files::export;
@@ -100,6 +100,7 @@ commands! {
     "exchanges.list",     Viewer in group,          ListExchanges => Exchanges,        monitor::health::exchanges;
     "monitor.overview",   Viewer in group,          GetOverview => Overview,           monitor::views::overview;
     "monitor.refresh",    Viewer in group,          Refresh => Done,                   monitor::views::refresh;
+    "monitor.state",      Viewer in group,          GetMonitoring => Monitoring,       monitor::background::get;
     "monitor.switch",     Operator in group,        SetMonitoring => Monitoring,       monitor::background::switch;
     "monitor.metrics",    Viewer in anywhere,       ListMetrics => Metrics,            monitor::charts::metrics;
     "monitor.series",     Viewer in group,          GetSeries => Series,               monitor::charts::series;

@@ -64,7 +64,7 @@ impl Engine {
         let answer: Pending<_> =
             Box::pin(async { to_raw_value(&self.execute(context, request).await?).map_err(ApiError::internal) });
         match question {
-            Some((scope, question)) => self.share(R::NAME, &scope, question, answer).await,
+            Some((scope, question)) => self.share(&self.answers, R::NAME, &scope, question, answer).await,
             None => answer.await,
         }
     }

@@ -33,7 +33,9 @@ pub struct Shared {
     pub(crate) data_dir: PathBuf,
     pub(crate) store: Store,
     pub(crate) access: Access,
-    pub(crate) answers: Answers,
+    pub(crate) answers: Answers<Box<serde_json::value::RawValue>>,
+    /// Of a vhost, with its broker's version.
+    pub(crate) observations: Answers<Arc<(harebell_model::topology::Observed, String)>>,
     pub(crate) connections: Connections,
     pub(crate) jobs: Jobs,
     pub(crate) collectors: Collectors,
@@ -60,6 +62,7 @@ impl Engine {
             connections: Connections::new(data_dir.join("local")),
             access: Access::default(),
             answers: Answers::default(),
+            observations: Answers::default(),
             jobs: Jobs::default(),
             collectors: Collectors::default(),
             indexer: Indexer::default(),

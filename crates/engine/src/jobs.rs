@@ -4,8 +4,10 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use futures::FutureExt;
 use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
 use ts_rs::TS;
 
 use crate::dispatch::{Context, Done};
@@ -22,15 +24,16 @@ pub(crate) struct Job<'a> {
     id: Option<Id>,
     pub stop: CancellationToken,
     reported: Mutex<Option<Instant>>,
+    _watch: Option<AbortOnDropHandle<()>>,
 }
 
 impl<'a> Job<'a> {
     /// Nobody hears of its progress, and only the engine's stop cancels it.
     pub fn unattended(engine: &'a Shared) -> Self {
-        Self { engine, id: None, stop: engine.stopping.child_token(), reported: Mutex::new(None) }
+        Self { engine, id: None, stop: engine.stopping.child_token(), reported: Mutex::new(None), _watch: None }
     }
 
-    /// Without an id, it is unattended.
+    /// Without an id, nobody hears of it. It is cancelled when its user is disabled or loses a role.
     pub fn begin(context: &'a Context, id: Option<String>) -> Result<Self> {
         let (engine, id): (&Shared, _) = (context, id.map(|id| (context.caller.user_id(), id)));
         let stop = engine.stopping.child_token();
@@ -41,12 +44,16 @@ impl<'a> Job<'a> {
             }
             running.insert(id.clone(), stop.clone());
         }
-        Ok(Self { engine, id, stop, reported: Mutex::new(None) })
+        let _watch = context.caller.user().map(|user| {
+            let (outstayed, stop) = (context.engine.clone().until_demoted(user.clone()), stop.clone());
+            AbortOnDropHandle::new(tokio::spawn(outstayed.map(move |()| stop.cancel())))
+        });
+        Ok(Self { engine, id, stop, reported: Mutex::new(None), _watch })
     }
 
     /// A part of this job that is cancelled with it, and reports nothing.
     pub fn part(&self) -> Self {
-        Self { engine: self.engine, id: None, stop: self.stop.child_token(), reported: Mutex::new(None) }
+        Self { engine: self.engine, id: None, stop: self.stop.child_token(), reported: Mutex::new(None), _watch: None }
     }
 
     /// Drops reports that come faster than anyone could read them, but never one that starts or ends a stage.

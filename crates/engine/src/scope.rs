@@ -1,7 +1,11 @@
 //! Finds the solution and the group that a request means.
 
+use std::collections::HashSet;
+
+use harebell_model::access::Role;
 use harebell_model::edit::{self, Edit};
 use harebell_model::group::{Group, GroupSettings};
+use harebell_model::links::SecretRoute;
 use harebell_model::manifest::Design;
 use harebell_model::names::Names;
 use harebell_model::solution::{Element, Solution};
@@ -12,6 +16,7 @@ use harebell_store::solutions::Revision;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::dispatch::Context;
 use crate::engine::Shared;
 use crate::error::{ApiError, ErrorCode, Result};
 
@@ -66,6 +71,13 @@ impl Target {
         Self { revision, group, names: self.names.clone(), key: self.key.clone() }
     }
 
+    /// Of the links that leave the group.
+    fn secret_routes(&self) -> HashSet<SecretRoute> {
+        let Solution { links, groups, .. } = &*self.revision.solution;
+        let links = links.iter().filter(|link| link.from == self.group.name).cloned().collect();
+        Solution { links, groups: groups.clone(), ..Solution::default() }.secret_routes()
+    }
+
     pub fn design(&self) -> Design {
         Design::resolve(&self.revision.solution, &self.group)
     }
@@ -92,18 +104,22 @@ impl Target {
     }
 }
 
-impl Shared {
-    pub(crate) async fn target(&self, scope: &Scope) -> Result<Target> {
-        Target::new(self.newest(scope.solution.as_deref()).await?, scope.group.as_deref())
-    }
-
+impl Context {
     /// A group with the design of an earlier revision. Where its broker is, and what guards it, is as of today.
     pub(crate) async fn target_at(&self, scope: &Scope, revision: Option<i64>) -> Result<Target> {
         let today = self.target(scope).await?;
-        match revision.filter(|number| *number != today.revision.number) {
-            Some(number) => Ok(today.at(self.revision(&today.key.solution, number).await?)),
-            None => Ok(today),
+        let Some(number) = revision.filter(|number| *number != today.revision.number) else { return Ok(today) };
+        let earlier = today.at(self.revision(&today.key.solution, number).await?);
+        if !earlier.secret_routes().is_subset(&today.secret_routes()) {
+            self.caller.require(Role::Administrator, "Going back to a link that the design no longer has")?;
         }
+        Ok(earlier)
+    }
+}
+
+impl Shared {
+    pub(crate) async fn target(&self, scope: &Scope) -> Result<Target> {
+        Target::new(self.newest(scope.solution.as_deref()).await?, scope.group.as_deref())
     }
 
     pub(crate) async fn target_of(&self, key: &GroupKey) -> Result<Target> {

@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 
 use harebell_store::groups::GroupKey;
 use serde_json::Value;
-use serde_json::value::RawValue;
 use tokio::sync::OnceCell;
 
 use crate::Engine;
@@ -21,8 +20,13 @@ const HOLDS: Duration = Duration::from_secs(10);
 const REST: u32 = 10;
 const MOST: usize = 256;
 
-#[derive(Default)]
-pub(crate) struct Answers(Mutex<HashMap<Question, Arc<OnceCell<Answer>>>>);
+pub(crate) struct Answers<T>(Mutex<HashMap<Question, Arc<OnceCell<Answer<T>>>>>);
+
+impl<T> Default for Answers<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
 
 /// A new revision, a deployment, an action on the broker and a refresh each make it another question.
 #[derive(PartialEq, Eq, Hash)]
@@ -34,19 +38,20 @@ struct Question {
     rest: [u8; 32],
 }
 
-struct Answer {
-    outcome: Result<Box<RawValue>>,
+struct Answer<T> {
+    outcome: Result<T>,
     until: Instant,
 }
 
 impl Engine {
-    pub(crate) async fn share(
+    pub(crate) async fn share<T: Clone>(
         &self,
+        answers: &Answers<T>,
         command: &'static str,
         scope: &Scope,
         mut request: Value,
-        answer: impl Future<Output = Result<Box<RawValue>>>,
-    ) -> Result<Box<RawValue>> {
+        answer: impl Future<Output = Result<T>>,
+    ) -> Result<T> {
         let target = self.target(scope).await?;
         if let Some(fields) = request.as_object_mut() {
             fields.retain(|name, value| !value.is_null() && !matches!(&**name, "solution" | "group"));
@@ -54,7 +59,7 @@ impl Engine {
         let (revision, generation) = (target.revision.number, self.monitors.generation(&target));
         let rest = <sha2::Sha256 as sha2::Digest>::digest(request.to_string()).into();
         let cell = {
-            let (mut answers, now) = (locked(&self.answers.0), Instant::now());
+            let (mut answers, now) = (locked(&answers.0), Instant::now());
             answers.retain(|_, cell| cell.get().map_or(Arc::strong_count(cell) > 1, |answer| now < answer.until));
             if answers.len() >= MOST {
                 answers.clear();

@@ -128,8 +128,8 @@ pub fn needs<'a>(before: Option<&'a Solution>, after: &'a Solution) -> Vec<Need<
 }
 
 fn address(group: &Group) -> impl PartialEq {
-    let GroupSettings { local, servers, vhost, username, password_env, tls, .. } = &group.settings;
-    (local, servers, vhost, username, password_env, tls)
+    let GroupSettings { local, servers, vhost, prefix, instance, username, password_env, tls, .. } = &group.settings;
+    (local, servers, vhost, prefix, instance, username, password_env, tls)
 }
 
 fn names_secrets(settings: &GroupSettings) -> bool {
@@ -139,7 +139,12 @@ fn names_secrets(settings: &GroupSettings) -> bool {
 /// The files that a solution has Harebell read.
 pub fn files(solution: &Solution) -> impl Iterator<Item = &str> {
     let of_groups = solution.groups.iter().flat_map(|group| files_of_group(&group.settings));
-    of_groups.chain(solution.channels.iter().filter_map(|channel| file_of_channel(&channel.medium)))
+    // The private node runs on Harebell's machine, and reads the files of the links that leave it.
+    let links = solution.links.iter().filter(|link| solution.group(&link.from).is_some_and(|it| it.settings.local));
+    let of_links = links.flat_map(|link| &link.tls).flat_map(|tls| [&tls.ca, &tls.certificate, &tls.key]);
+    of_groups
+        .chain(of_links.filter_map(Option::as_deref))
+        .chain(solution.channels.iter().filter_map(|channel| file_of_channel(&channel.medium)))
 }
 
 pub fn files_of_group(settings: &GroupSettings) -> impl Iterator<Item = &str> {

@@ -29,6 +29,8 @@ pub enum AuditAction {
     Remove,
     Purge,
     Restart,
+    Send,
+    Receive,
     Balance,
     Retire,
 }

@@ -157,6 +157,10 @@ impl Store {
         require_free(&mut transaction, id, name).await?;
         let query = sqlx::query_as("SELECT name, revision, deleted_at IS NOT NULL FROM solutions WHERE id = ?");
         let head: Option<(String, i64, bool)> = query.bind(id).fetch_optional(&mut *transaction).await?;
+        if head.as_ref().is_some_and(|head| head.2) {
+            // Nobody was given a role in this design.
+            sqlx::query("DELETE FROM grants WHERE solution = ?").bind(id).execute(&mut *transaction).await?;
+        }
         let number = match (head, change.base) {
             (None, _) => 1,
             (Some((holder, _, false)), None) => return Err(StoreError::NameTaken { wanted: name.clone(), holder }),

@@ -37,7 +37,8 @@ export type PlanChoice = Pick<MakePlan, "revision" | "collect">;
 
 /** `newest` is the design's revision. A deployment under way is not disturbed with plans of its half-done work. */
 export function usePlan(target: Target | null, newest: number, choice?: PlanChoice): Reading<PlanView> {
-  const every = useIsDeploying(target) ? undefined : 15_000;
+  const isMoving = useIsRunning(target && clusterSlot(target));
+  const every = useIsDeploying(target) || isMoving ? undefined : 15_000;
   return useReading("deploy.plan", target && { ...target, ...choice }, {
     every,
     // A plan reads every listing of the broker, beside the engine's poller.
@@ -65,6 +66,10 @@ export function usePending(target: Target | null, newest: number): Pending {
 
 export function deploymentSlot({ solution, group }: Target): string {
   return `deploy ${solution}/${group}`;
+}
+
+export function clusterSlot({ solution, group }: Target): string {
+  return `cluster ${solution}/${group}`;
 }
 
 export function useIsDeploying(target: Target | null): boolean {
@@ -149,6 +154,7 @@ export async function refreshBroker(): Promise<void> {
     "deploy.plan",
     "deploy.running",
     "deploy.compare",
+    "cluster.plan",
     "queues.list",
     "queues.show",
     "queues.trends",

@@ -1,6 +1,8 @@
 import { isTauri } from "@tauri-apps/api/core";
-import type { ApiError, Commands, Event } from "./generated";
+import { create } from "zustand";
+import { type ApiError, type Commands, type Event, ROLES } from "./generated";
 import { httpTransport } from "./http";
+import { forbidden, type Place, refusalOf } from "./rights";
 import { tauriTransport } from "./tauri";
 
 export type Command = keyof Commands;
@@ -10,19 +12,52 @@ export type Response<C extends Command> = Commands[C]["response"];
 /** One deployment group of one solution: what every broker command acts on. */
 export type Target = { solution: string; group: string };
 
-const transport = isTauri() ? tauriTransport() : httpTransport();
+export const transport = isTauri() ? tauriTransport() : httpTransport();
 const listeners = new Set<(event: Event) => void>();
 transport.listen((event) => {
   for (const listener of listeners) listener(event);
 });
 
-/** Runs a command of the engine. It rejects with an `ApiError`. */
-export function call<C extends Command>(command: C, request: Request<C>): Promise<Response<C>> {
-  return transport.call(command, request).then(
-    (response) => response as Response<C>,
-    (error: unknown) => Promise.reject(asApiError(error)),
-  );
+export const useSignIn = create(() => ({ isNeeded: false }));
+
+/**
+ * Runs a command of the engine. It rejects with an `ApiError`. When the sign-in has ended, a reading or an edit of
+ * the design waits for the same user's next.
+ */
+export async function call<C extends Command>(command: C, request: Request<C>): Promise<Response<C>> {
+  for (;;) {
+    if (useSignIn.getState().isNeeded) await signedInAgain(command);
+    const refusal = refusalOf(command, request as Place);
+    if (refusal) throw forbidden(refusal);
+    try {
+      return (await transport.call(command, request)) as Response<C>;
+    } catch (thrown) {
+      const error = asApiError(thrown);
+      if (error.code !== "sign_in_required") throw error;
+      useSignIn.setState({ isNeeded: true });
+    }
+  }
 }
+
+function signedInAgain(command: Command): Promise<void> {
+  // It may be hours, and a purge or a deployment was meant for the broker as it was.
+  const canWait = ROLES[command].roles.every((role) => ["viewer", "reader", "designer"].includes(role));
+  if (!canWait) return Promise.reject(NOT_DONE);
+  return new Promise((resume) => {
+    const stop = useSignIn.subscribe(({ isNeeded }) => {
+      if (isNeeded) return;
+      stop();
+      resume();
+    });
+  });
+}
+
+const NOT_DONE: ApiError = {
+  code: "sign_in_required",
+  message: "Your sign-in had ended, so this was not done.",
+  hint: "Try it again.",
+  diagnostics: [],
+};
 
 /** Returns the function that stops listening. */
 export function onEvent(listener: (event: Event) => void): () => void {

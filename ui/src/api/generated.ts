@@ -42,6 +42,8 @@ export type Commands = {
   "deploy.show": { request: ShowDeployment; response: PastDeployment };
   "deploy.running": { request: GetRunning; response: Running };
   "deploy.compare": { request: CompareGroups; response: GroupComparison };
+  "cluster.plan": { request: PlanCluster; response: ClusterView };
+  "cluster.apply": { request: ApplyCluster; response: ClusterChange };
   "vhost.offer": { request: GetVhost; response: VhostOffer };
   "vhost.create": { request: CreateVhost; response: Done };
   "queues.list": { request: ListQueues; response: Queues };
@@ -51,6 +53,7 @@ export type Commands = {
   "exchanges.list": { request: ListExchanges; response: Exchanges };
   "monitor.overview": { request: GetOverview; response: Overview };
   "monitor.refresh": { request: Refresh; response: Done };
+  "monitor.state": { request: GetMonitoring; response: Monitoring };
   "monitor.switch": { request: SetMonitoring; response: Monitoring };
   "monitor.metrics": { request: ListMetrics; response: Metrics };
   "monitor.series": { request: GetSeries; response: Series };
@@ -68,6 +71,10 @@ export type Commands = {
   "alerts.report": { request: GetAlertReport; response: AlertReport };
   "alerts.form": { request: GetAlertForm; response: AlertForm };
   "alerts.try": { request: TryRule; response: RuleTrial };
+  "alerts.mine": { request: GetMyAlerts; response: MyAlerts };
+  "alerts.subscribe": { request: Subscribe; response: MyAlerts };
+  "alerts.keep_private": { request: KeepPrivateRule; response: MyAlerts };
+  "alerts.drop_private": { request: DropPrivateRule; response: MyAlerts };
   "channel.check": { request: CheckChannel; response: ChannelCheck };
   "channel.secret": { request: SetSecret; response: PasswordKept };
   "channel.test": { request: TestChannel; response: Done };
@@ -116,7 +123,182 @@ export type Commands = {
   "local.start": { request: StartLocal; response: LocalStatus };
   "local.stop": { request: StopLocal; response: LocalStatus };
   "local.status": { request: GetLocal; response: LocalStatus };
+  "account.sign_in": { request: SignIn; response: NewToken };
+  "account.sign_out": { request: SignOut; response: Done };
+  "account.get": { request: GetAccount; response: Account };
+  "account.password": { request: ChangePassword; response: Done };
+  "token.list": { request: ListTokens; response: Tokens };
+  "token.create": { request: CreateToken; response: NewToken };
+  "token.revoke": { request: RevokeToken; response: Done };
+  "user.list": { request: ListUsers; response: Users };
+  "user.add": { request: AddUser; response: User };
+  "user.change": { request: ChangeUser; response: User };
+  "user.remove": { request: RemoveUser; response: Done };
+  "user.log": { request: ListAccess; response: AccessLog };
 };
+
+/** The roles that each command needs, and where. */
+export const ROLES: Record<keyof Commands, { roles: Role[]; place: string }> = {
+  "solution.list": { roles: ["viewer"], place: "account" },
+  "solution.create": { roles: ["designer"], place: "service" },
+  "solution.connect": { roles: ["administrator"], place: "service" },
+  "solution.duplicate": { roles: ["designer"], place: "service" },
+  "solution.delete": { roles: ["administrator"], place: "solution" },
+  "solution.undelete": { roles: ["designer"], place: "service" },
+  "solution.import": { roles: ["designer"], place: "anywhere" },
+  "solution.export": { roles: ["viewer"], place: "part" },
+  "solution.check": { roles: ["viewer"], place: "anywhere" },
+  "design.get": { roles: ["viewer"], place: "part" },
+  "design.edit": { roles: ["designer"], place: "part" },
+  "design.restore": { roles: ["designer"], place: "part" },
+  "design.history": { roles: ["viewer"], place: "part" },
+  "design.compare": { roles: ["viewer"], place: "part" },
+  "design.transport": { roles: ["viewer"], place: "part" },
+  "design.patterns": { roles: ["viewer"], place: "part" },
+  "design.cover": { roles: ["viewer"], place: "part" },
+  "design.objects": { roles: ["viewer"], place: "part" },
+  "layout.get": { roles: ["viewer"], place: "part" },
+  "layout.set": { roles: ["designer"], place: "solution" },
+  "estate.explore": { roles: ["viewer"], place: "listing" },
+  "estate.adopt": { roles: ["designer"], place: "group" },
+  "plain.draw": { roles: ["viewer"], place: "group" },
+  "plain.trace": { roles: ["viewer"], place: "group" },
+  "plain.form": { roles: ["viewer"], place: "anywhere" },
+  "condition.form": { roles: ["viewer"], place: "anywhere" },
+  "condition.parse": { roles: ["viewer"], place: "anywhere" },
+  "condition.try": { roles: ["viewer"], place: "anywhere" },
+  "route.simulate": { roles: ["viewer"], place: "part" },
+  "route.tests": { roles: ["viewer"], place: "part" },
+  "group.test": { roles: ["administrator"], place: "service" },
+  "group.problems": { roles: ["viewer"], place: "listing" },
+  "group.defaults": { roles: ["viewer"], place: "anywhere" },
+  "group.status": { roles: ["viewer"], place: "group" },
+  "group.password": { roles: ["administrator"], place: "group" },
+  "deploy.plan": { roles: ["viewer"], place: "listing" },
+  "deploy.apply": { roles: ["deployer"], place: "plan" },
+  "deploy.history": { roles: ["viewer"], place: "part" },
+  "deploy.show": { roles: ["viewer"], place: "part" },
+  "deploy.running": { roles: ["viewer"], place: "listing" },
+  "deploy.compare": { roles: ["viewer"], place: "groups" },
+  "cluster.plan": { roles: ["viewer"], place: "listing" },
+  "cluster.apply": { roles: ["deployer"], place: "plan" },
+  "vhost.offer": { roles: ["viewer"], place: "listing" },
+  "vhost.create": { roles: ["deployer"], place: "group" },
+  "queues.list": { roles: ["viewer"], place: "group" },
+  "queues.trends": { roles: ["viewer"], place: "group" },
+  "queues.show": { roles: ["viewer"], place: "group" },
+  "queues.purge": { roles: ["operator"], place: "group" },
+  "exchanges.list": { roles: ["viewer"], place: "group" },
+  "monitor.overview": { roles: ["viewer"], place: "group" },
+  "monitor.refresh": { roles: ["viewer"], place: "group" },
+  "monitor.state": { roles: ["viewer"], place: "group" },
+  "monitor.switch": { roles: ["operator"], place: "group" },
+  "monitor.metrics": { roles: ["viewer"], place: "anywhere" },
+  "monitor.series": { roles: ["viewer"], place: "group" },
+  "monitor.log": { roles: ["operator"], place: "group" },
+  "dashboard.get": { roles: ["viewer"], place: "group" },
+  "dashboard.pin": { roles: ["operator"], place: "group" },
+  "health.get": { roles: ["viewer"], place: "group" },
+  "health.endpoint": { roles: ["viewer"], place: "group" },
+  "health.events": { roles: ["viewer"], place: "group" },
+  "health.restart": { roles: ["operator"], place: "group" },
+  "alerts.list": { roles: ["viewer"], place: "group" },
+  "alerts.history": { roles: ["viewer"], place: "group" },
+  "alerts.acknowledge": { roles: ["operator"], place: "group" },
+  "alerts.snooze": { roles: ["operator"], place: "group" },
+  "alerts.report": { roles: ["viewer"], place: "group" },
+  "alerts.form": { roles: ["viewer"], place: "anywhere" },
+  "alerts.try": { roles: ["viewer"], place: "group" },
+  "alerts.mine": { roles: ["viewer"], place: "group" },
+  "alerts.subscribe": { roles: ["viewer"], place: "group" },
+  "alerts.keep_private": { roles: ["viewer"], place: "group" },
+  "alerts.drop_private": { roles: ["viewer"], place: "group" },
+  "channel.check": { roles: ["administrator"], place: "service" },
+  "channel.secret": { roles: ["administrator"], place: "service" },
+  "channel.test": { roles: ["administrator"], place: "service" },
+  "delivery.list": { roles: ["viewer"], place: "group" },
+  "delivery.retry": { roles: ["operator"], place: "group" },
+  "failed.sources": { roles: ["viewer"], place: "listing" },
+  "failed.peek": { roles: ["operator","reader"], place: "group" },
+  "failed.collect": { roles: ["operator"], place: "group" },
+  "failed.collecting": { roles: ["operator"], place: "group" },
+  "failed.summary": { roles: ["viewer"], place: "group" },
+  "failed.list": { roles: ["viewer"], place: "search" },
+  "failed.groups": { roles: ["viewer"], place: "search" },
+  "failed.chart": { roles: ["viewer"], place: "search" },
+  "failed.index": { roles: ["operator"], place: "anywhere" },
+  "failed.show": { roles: ["reader"], place: "message" },
+  "failed.edit": { roles: ["operator","reader"], place: "message" },
+  "failed.note": { roles: ["operator"], place: "message" },
+  "failed.preview": { roles: ["operator"], place: "preview" },
+  "failed.resubmit": { roles: ["operator"], place: "sending" },
+  "failed.mark": { roles: ["operator"], place: "selection" },
+  "failed.undo": { roles: ["operator"], place: "entry" },
+  "failed.export": { roles: ["reader"], place: "selection" },
+  "failed.import": { roles: ["operator"], place: "group" },
+  "failed.tidy": { roles: ["operator"], place: "group" },
+  "resubmit.list": { roles: ["viewer"], place: "group" },
+  "resubmit.show": { roles: ["viewer"], place: "resubmit" },
+  "resubmit.cancel": { roles: ["operator"], place: "resubmit" },
+  "resubmit.resume": { roles: ["operator"], place: "resubmit" },
+  "redirect.list": { roles: ["viewer"], place: "group" },
+  "redirect.set": { roles: ["operator"], place: "group" },
+  "search.list": { roles: ["viewer"], place: "group" },
+  "search.save": { roles: ["operator"], place: "group" },
+  "retention.get": { roles: ["viewer"], place: "group" },
+  "retention.set": { roles: ["administrator"], place: "group" },
+  "audit.list": { roles: ["viewer"], place: "group" },
+  "party.manifest": { roles: ["viewer"], place: "group" },
+  "party.send": { roles: ["operator"], place: "group" },
+  "client.list": { roles: ["operator"], place: "group" },
+  "client.open": { roles: ["operator"], place: "group" },
+  "client.receive": { roles: ["operator"], place: "group" },
+  "client.arrivals": { roles: ["operator","reader"], place: "group" },
+  "client.close": { roles: ["operator"], place: "group" },
+  "job.cancel": { roles: ["viewer"], place: "account" },
+  "demo.start": { roles: ["administrator"], place: "service" },
+  "demo.traffic": { roles: ["operator"], place: "service" },
+  "local.start": { roles: ["administrator"], place: "service" },
+  "local.stop": { roles: ["administrator"], place: "service" },
+  "local.status": { roles: ["administrator"], place: "service" },
+  "account.sign_in": { roles: ["viewer"], place: "open" },
+  "account.sign_out": { roles: ["viewer"], place: "account" },
+  "account.get": { roles: ["viewer"], place: "account" },
+  "account.password": { roles: ["viewer"], place: "account" },
+  "token.list": { roles: ["viewer"], place: "account" },
+  "token.create": { roles: ["viewer"], place: "account" },
+  "token.revoke": { roles: ["viewer"], place: "account" },
+  "user.list": { roles: ["administrator"], place: "service" },
+  "user.add": { roles: ["administrator"], place: "service" },
+  "user.change": { roles: ["administrator"], place: "service" },
+  "user.remove": { roles: ["administrator"], place: "service" },
+  "user.log": { roles: ["administrator"], place: "service" },
+};
+
+export type AccessEntry = { id: number, at: number, author: string, detail: string, };
+
+export type AccessLog = {
+/**
+ * Newest first.
+ */
+entries: Array<AccessEntry>, };
+
+/**
+ * Each list of roles has also those that another includes, and those that hold more widely.
+ */
+export type Account = { name: string,
+/**
+ * Null for the owner of the database, who may do everything.
+ */
+user: User | null,
+/**
+ * That of this request.
+ */
+token: Token | null,
+/**
+ * For the whole service.
+ */
+roles: Array<Role>, solutions: Array<SolutionRoles>, };
 
 /**
  * Says that someone is on it. The alert stays until it recovers, and its recovery is still notified.
@@ -157,6 +339,19 @@ value: number, cause: string | null, fired_at: number, ended_at: number | null,
 end_value: number | null, end_note: string | null, acknowledged_at: number | null, acknowledged_by: string | null, snoozed_until: number | null, };
 
 export type Activations = { activations: Array<Activation>, };
+
+/**
+ * The first must be an administrator of the whole service. With that, the token that `serve` printed ends.
+ */
+export type AddUser = { name: string,
+/**
+ * Left out for a program, which has only API tokens.
+ */
+password?: Password,
+/**
+ * Where the user's subscriptions are sent.
+ */
+email?: string, grants?: Array<Grant>, };
 
 /**
  * Makes the solution's plain objects those of the group's vhost. The broker is not changed.
@@ -232,6 +427,8 @@ groups: Array<string>, enabled: boolean, };
 
 export type AlertSeverity = "info" | "warning" | "critical";
 
+export type AlertSubscription = { rule: string, channels: Array<string>, };
+
 export type Alerts = {
 /**
  * The first 500, by severity and then newest first.
@@ -278,6 +475,23 @@ collect?: boolean,
  */
 solution?: string, group?: string, };
 
+/**
+ * Does the steps that are neither blocked nor manual.
+ */
+export type ApplyCluster = { job?: string,
+/**
+ * The name of a protected group.
+ */
+confirm?: string, fingerprint: string,
+/**
+ * The node to move everything off. When left out, the plan evens the load out.
+ */
+retire?: string,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
 export type ArgumentRow = { key: string, type: ArgumentType,
 /**
  * As typed. A list or a table is JSON.
@@ -308,7 +522,7 @@ body: Body, };
  */
 export type Arrivals = { arrivals: Array<Arrival>, };
 
-export type AuditAction = "collect" | "switch" | "peek" | "edit" | "note" | "resubmit" | "resume" | "cancel" | "discard" | "resolve" | "restore" | "undo" | "export" | "import" | "redirect" | "retention" | "remove" | "purge" | "restart";
+export type AuditAction = "collect" | "switch" | "peek" | "edit" | "note" | "resubmit" | "resume" | "cancel" | "discard" | "resolve" | "restore" | "undo" | "export" | "import" | "redirect" | "retention" | "remove" | "purge" | "restart" | "send" | "receive" | "balance" | "retire";
 
 export type AuditEntry = { id: number, at: number, author: string, action: AuditAction, detail: string,
 /**
@@ -384,6 +598,28 @@ export type Change = { kind: ChangeKind,
 element: Element, text: string, before: string | null, after: string | null, };
 
 export type ChangeKind = "added" | "removed" | "renamed" | "changed";
+
+/**
+ * It ends the user's other sign-ins.
+ */
+export type ChangePassword = { current: Password, new: Password, };
+
+/**
+ * What is left out stays.
+ */
+export type ChangeUser = { name: string,
+/**
+ * It ends the user's sign-ins.
+ */
+password?: Password,
+/**
+ * Empty removes it.
+ */
+email?: string,
+/**
+ * Neither the password nor a token of a disabled user is taken.
+ */
+disabled?: boolean, grant?: Array<Grant>, revoke?: Array<Grant>, };
 
 export type Changes = { changes: Array<Change>, };
 
@@ -488,6 +724,92 @@ export type ClosedConnection = { connection: ConnectionRow,
  * Why it is still open.
  */
 error: ApiError | null, };
+
+export type ClusterAction = "add_server" | "add_replica" | "move_parties" | "close_connection" | "move_queue" | "remove_replica" | "rebalance" | "drop_server";
+
+export type ClusterChange = { steps: Array<ClusterResult>,
+/**
+ * Why the work ended early.
+ */
+stopped: string | null,
+/**
+ * A fresh plan, unless the work ended early or the broker could not be read.
+ */
+left: ClusterView | null, };
+
+export type ClusterResult = { outcome: StepOutcome, error: string | null, action: ClusterAction,
+/**
+ * The queue, the server or the connection. Empty where the step is about many.
+ */
+subject: string,
+/**
+ * Nodes.
+ */
+from: string | null, to: string | null, reason: string, risk: Risk,
+/**
+ * Why it cannot be done yet.
+ */
+blocked: string | null,
+/**
+ * Why Harebell leaves it to the user.
+ */
+manual: string | null,
+/**
+ * What does the same in a POSIX shell.
+ */
+command: string | null,
+/**
+ * What does the same to the design.
+ */
+edit: Edit | null, messages: number | null, };
+
+export type ClusterStep = { action: ClusterAction,
+/**
+ * The queue, the server or the connection. Empty where the step is about many.
+ */
+subject: string,
+/**
+ * Nodes.
+ */
+from: string | null, to: string | null, reason: string, risk: Risk,
+/**
+ * Why it cannot be done yet.
+ */
+blocked: string | null,
+/**
+ * Why Harebell leaves it to the user.
+ */
+manual: string | null,
+/**
+ * What does the same in a POSIX shell.
+ */
+command: string | null,
+/**
+ * What does the same to the design.
+ */
+edit: Edit | null, messages: number | null, };
+
+export type ClusterView = { group: string,
+/**
+ * That of the design, for a step's edit.
+ */
+revision: number, broker_version: string,
+/**
+ * Pass it to `cluster.apply`, which refuses if the plan is then another.
+ */
+fingerprint: string, nodes: Array<NodeShare>,
+/**
+ * In the order in which they are to be done.
+ */
+steps: Array<ClusterStep>,
+/**
+ * What is uneven, in a sentence. Null when nothing is, and while a node is being retired.
+ */
+imbalance: string | null,
+/**
+ * Null unless a node is to be retired.
+ */
+retirement: Retirement | null, warnings: Array<string>, };
 
 /**
  * Moves messages from the broker into the database.
@@ -629,6 +951,23 @@ examples: Array<EntityFigure>, };
 export type CreateSolution = { name: string, };
 
 /**
+ * An API token has the roles of its user, as they are at each request.
+ */
+export type CreateToken = {
+/**
+ * What it is for.
+ */
+name: string,
+/**
+ * When left out, oneself.
+ */
+user?: string,
+/**
+ * Such as `90d`. When left out, it holds until it is revoked.
+ */
+lifetime?: string, };
+
+/**
  * Creates the group's vhost if it is missing, and gives its user every right there.
  */
 export type CreateVhost = {
@@ -753,6 +1092,12 @@ export type DrawObjects = {
  */
 solution?: string, group?: string, };
 
+export type DropPrivateRule = { name: string,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
 /**
  * A copy with an id of its own.
  */
@@ -851,9 +1196,9 @@ export type EndpointKind = "topic" | "party" | "queue" | "exchange";
 
 export type EntityFigure = { entity: string, value: number | null, breached: boolean, };
 
-export type ErrorCode = "invalid_request" | "unknown_command" | "forbidden" | "not_found" | "ambiguous" | "conflict" | "invalid_solution" | "invalid_edit" | "confirmation_required" | "password_required" | "broker_unreachable" | "login_refused" | "vhost_missing" | "access_refused" | "management_unavailable" | "broker_failed" | "tls" | "local_node" | "unsupported" | "locked" | "stale_plan" | "not_deployed" | "not_allowed" | "undelivered" | "notification_failed" | "storage" | "cancelled" | "internal";
+export type ErrorCode = "invalid_request" | "unknown_command" | "forbidden" | "sign_in_required" | "too_many_requests" | "service_unreachable" | "not_found" | "ambiguous" | "conflict" | "invalid_solution" | "invalid_edit" | "confirmation_required" | "password_required" | "broker_unreachable" | "login_refused" | "vhost_missing" | "access_refused" | "management_unavailable" | "broker_failed" | "tls" | "local_node" | "unsupported" | "locked" | "stale_plan" | "not_deployed" | "not_allowed" | "undelivered" | "notification_failed" | "storage" | "cancelled" | "internal";
 
-export type Event = { "type": "design_changed", solution: string, } | { "type": "failed_changed", solution: string, group: string, } | { "type": "alerts_changed", solution: string, group: string, } | { "type": "progress", job: string, label: string, done: number, total: number | null, };
+export type Event = { "type": "design_changed", solution: string, } | { "type": "failed_changed", solution: string, group: string, } | { "type": "alerts_changed", solution: string, group: string, } | { "type": "progress", job: string, label: string, done: number, total: number | null, } | { "type": "notice", title: string, text: string, };
 
 export type ExchangeView = { health: HealthState,
 /**
@@ -1221,6 +1566,8 @@ export type FindingKind = "connections_blocked" | "memory_alarm" | "disk_alarm" 
  */
 export type Fix = { label: string, edit: Edit, };
 
+export type GetAccount = Record<symbol, never>;
+
 /**
  * What the forms of rules and channels offer.
  */
@@ -1271,6 +1618,21 @@ limit?: number, };
 export type GetLayout = { solution?: string, };
 
 export type GetLocal = Record<symbol, never>;
+
+export type GetMonitoring = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+/**
+ * The caller's subscriptions and private rules in a group.
+ */
+export type GetMyAlerts = {
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
 
 export type GetObjectForm = Record<symbol, never>;
 
@@ -1347,6 +1709,15 @@ export type GetVhost = {
  * A name or an id.
  */
 solution?: string, group?: string, };
+
+/**
+ * A role in one group, in all groups of a solution, or everywhere.
+ */
+export type Grant = {
+/**
+ * An id. A request may give its name.
+ */
+solution: string | null, group: string | null, role: Role, };
 
 export type Group = { name: string, settings: GroupSettings, overrides: Array<Override>, };
 
@@ -1563,6 +1934,19 @@ queues: Array<string>,
 possible: Array<string>, hops: Array<Hop>, };
 
 /**
+ * Adds or replaces a rule for one group that only the caller sees. Its `notify` is as in a subscription.
+ */
+export type KeepPrivateRule = { rule: AlertRule,
+/**
+ * The rule that it replaces. When left out, its name must be new.
+ */
+was?: string,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
+/**
  * Memory lasts until this process ends.
  */
 export type KeptIn = "keychain" | "memory";
@@ -1659,6 +2043,16 @@ export type LinkState = "running" | "unknown" | "not_deployed" | "blocked" | "re
  * Paths of PEM files on the machines of the `from` group's broker, which is the one that connects.
  */
 export type LinkTls = { ca: string | null, certificate: string | null, key: string | null, };
+
+export type ListAccess = {
+/**
+ * Only entries with a lower id.
+ */
+before?: number,
+/**
+ * 100 when left out.
+ */
+limit?: number, };
 
 /**
  * Those that have ended, the last to end first.
@@ -1871,6 +2265,17 @@ export type ListSources = {
  */
 solution?: string, group?: string, };
 
+/**
+ * Sign-ins and API tokens that have not expired.
+ */
+export type ListTokens = {
+/**
+ * When left out, one's own. Another user's are for administrators.
+ */
+user?: string, };
+
+export type ListUsers = Record<symbol, never>;
+
 export type Literal = { "kind": "text", "value": string } | { "kind": "number", "value": string } | { "kind": "boolean", "value": boolean } | { "kind": "list", "value": Array<Literal> };
 
 export type LocalStatus = { running: boolean, held: boolean, url: string | null, management_url: string | null, };
@@ -1951,7 +2356,19 @@ export type Monitoring = { on: boolean,
  */
 running: boolean, };
 
+export type MyAlerts = {
+/**
+ * What the caller can be told through: `Desktop`, which is any window where they are signed in, and, if they have
+ * an address, the solution's e-mail channels.
+ */
+channels: Array<string>, email: string | null, subscriptions: Array<AlertSubscription>, private_rules: Array<PrivateRuleView>, };
+
 export type NamedCondition = { name: string, condition: Condition, };
+
+/**
+ * The token is not shown again.
+ */
+export type NewToken = { id: number, user: string, token: Password, expires_at: number | null, };
 
 export type NodeRow = { name: string, running: boolean | null,
 /**
@@ -1974,6 +2391,31 @@ connections: number | null, run_queue: number | null, processors: number | null,
  * The nodes that it cannot reach.
  */
 partitions: Array<string>, };
+
+/**
+ * What one node carries.
+ */
+export type NodeShare = { name: string, running: boolean,
+/**
+ * In RabbitMQ's maintenance mode.
+ */
+drained: boolean, alarm: boolean,
+/**
+ * Parties have been told to stay away from it.
+ */
+leaving: boolean,
+/**
+ * Those of the group that lead to it.
+ */
+servers: Array<string>,
+/**
+ * These five are about the solution's own.
+ */
+classic_queues: number, replicas: number, leaders: number, manifest: boolean, parties: number,
+/**
+ * These two are about all else, in any vhost.
+ */
+other_queues: number, other_connections: number, };
 
 export type NoteFailed = { id: number,
 /**
@@ -2106,7 +2548,7 @@ export type PartyRoute = { party: string, outcome: RouteOutcome, reason: string,
 subscriptions: Array<SubscriptionRoute>, };
 
 /**
- * It can be read from a request, and cannot be serialised or printed.
+ * It cannot be printed, and is serialised only to cross to or from a service.
  */
 export type Password = string;
 
@@ -2202,6 +2644,19 @@ was: string | null,
  */
 type: QueueKind | null, durable: boolean, auto_delete: boolean, arguments: TypedArguments, remove: boolean, };
 
+/**
+ * Needs a broker user with the tag `monitoring`.
+ */
+export type PlanCluster = {
+/**
+ * The node to move everything off. When left out, the plan evens the load out.
+ */
+retire?: string,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
+
 export type PlanView = { solution: string, group: string, revision: number,
 /**
  * The group has no broker and nothing to deploy: it always runs the newest revision.
@@ -2238,6 +2693,16 @@ export type PresetSetting = { key: string, label: string, value: string, };
  * Says what the same resubmit would do. It needs no broker.
  */
 export type PreviewResubmit = Resubmit;
+
+export type PrivateRuleView = { rule: AlertRule,
+/**
+ * The `rule` of its alerts: its name, an `@`, and the user's.
+ */
+full_name: string, scope: string, condition: string,
+/**
+ * Such as a party that has been renamed since.
+ */
+problems: Array<string>, };
 
 export type Problem = { id: number, error: string,
 /**
@@ -2357,6 +2822,8 @@ unchanged: boolean,
  */
 interval: number, };
 
+export type Readiness = "safe" | "unsafe" | "unknown";
+
 export type Redirect = { from_queue: string, to_queue: string, };
 
 export type Redirects = { redirects: Array<Redirect>, };
@@ -2369,6 +2836,19 @@ export type Refresh = {
  * A name or an id.
  */
 solution?: string, group?: string, };
+
+/**
+ * With their tokens, subscriptions and private rules. The audit trail keeps the name.
+ */
+export type RemoveUser = { name: string, };
+
+export type Resident = { vhost: string, name: string, type: string,
+/**
+ * Harebell touches no other.
+ */
+ours: boolean, stake: Stake, messages: number | null, };
+
+export type ResidentClient = { name: string, host: string, is_party: boolean, connections: number, };
 
 /**
  * Closes the connections of a party, or of a queue's consumers. What they hold goes back to its queue, and a party
@@ -2563,6 +3043,24 @@ export type RetentionView = { retention: Retention,
  */
 due: Expired, };
 
+export type Retirement = { node: string, readiness: Readiness,
+/**
+ * Why it is not safe to stop, or may not be.
+ */
+concerns: Array<string>,
+/**
+ * What stopping it does all the same.
+ */
+cautions: Array<string>,
+/**
+ * The gravest first.
+ */
+queues: Array<Resident>, clients: Array<ResidentClient>,
+/**
+ * Once it is safe, these stop it and take it out of the cluster. While that is unknown, they show what is unseen.
+ */
+commands: Array<string>, };
+
 /**
  * Tries a notification that has not arrived again now, or with `dismiss`, stops trying.
  */
@@ -2574,11 +3072,18 @@ solution?: string, group?: string, };
 
 export type RevisionSummary = { number: number, saved_at: number, author: string, summary: string, };
 
+export type RevokeToken = { id: number, };
+
 /**
  * A disruptive step changes who gets messages, or holds them up. A destructive one takes messages out of a queue
  * for good, into the failed messages.
  */
 export type Risk = "safe" | "disruptive" | "destructive";
+
+/**
+ * Every role includes `viewer`, and `administrator` includes all. `reader` is the right to read message bodies.
+ */
+export type Role = "viewer" | "operator" | "reader" | "designer" | "deployer" | "administrator";
 
 /**
  * `passes`: gets it, or may send it. `filtered`: a condition says no. `fails`: a condition cannot be decided.
@@ -2836,6 +3341,16 @@ outcome?: ItemOutcome,
  */
 limit?: number, offset?: number, };
 
+/**
+ * The one command that needs no token.
+ */
+export type SignIn = { name: string, password: Password, };
+
+/**
+ * Revokes the token of this request.
+ */
+export type SignOut = Record<symbol, never>;
+
 export type Simulate = { solution?: string,
 /**
  * With none, every party counts.
@@ -2892,6 +3407,12 @@ id: string, name: string, description: string | null, topics: Array<Topic>, cond
 
 export type SolutionFile = { name: string, text: string, };
 
+export type SolutionRoles = { id: string, name: string,
+/**
+ * For the whole solution.
+ */
+roles: Array<Role>, groups: { [key in string]: Array<Role> }, };
+
 export type SolutionSummary = { id: string, name: string, revision: number, saved_at: number, groups: Array<GroupSummary>, demo: boolean, };
 
 export type Solutions = { solutions: Array<SolutionSummary>, deleted: Array<DeletedSolution>, };
@@ -2926,6 +3447,11 @@ holder: Holder | null,
 error: ApiError | null, };
 
 export type Sources = { sources: Array<SourceRow>, };
+
+/**
+ * What a queue loses with the node: all of itself, its majority, one replica, or what its connection would take.
+ */
+export type Stake = "only_copy" | "majority" | "replica" | "exclusive";
 
 /**
  * `listed` is a plain object of the solution, `designed` follows from the topics of this or another, and `missing` is
@@ -3004,6 +3530,19 @@ plain: boolean, };
  * Ends the hold. The node runs on while anyone uses it.
  */
 export type StopLocal = Record<symbol, never>;
+
+/**
+ * Has the caller told when a rule of the solution fires and recovers in a group.
+ */
+export type Subscribe = { rule: string,
+/**
+ * None ends the subscription.
+ */
+channels: Array<string>,
+/**
+ * A name or an id.
+ */
+solution?: string, group?: string, };
 
 export type Subscription = {
 /**
@@ -3118,6 +3657,20 @@ export type Tls = { ca: string | null, certificate: string | null, key: string |
 
 export type TlsVersion = "1.2" | "1.3";
 
+export type Token = { id: number, user: string, kind: TokenKind,
+/**
+ * For a sign-in, the address that it came from.
+ */
+name: string, created_at: number, expires_at: number | null,
+/**
+ * To the minute.
+ */
+used_at: number | null, };
+
+export type TokenKind = "sign_in" | "api";
+
+export type Tokens = { tokens: Array<Token>, };
+
 export type Topic = { name: string, description: string | null,
 /**
  * The name before a rename.
@@ -3211,6 +3764,14 @@ export type UndoMark = { action: number, job?: string, };
  * A rate is messages a second. A flag is 1 while it holds and 0 otherwise, and takes no threshold.
  */
 export type Unit = "count" | "rate" | "bytes" | "percent" | "flag";
+
+export type User = { name: string, email: string | null, disabled: boolean,
+/**
+ * Without one, the user has only API tokens.
+ */
+has_password: boolean, grants: Array<Grant>, created_at: number, };
+
+export type Users = { users: Array<User>, };
 
 export type Verdict = "holds" | "fails" | "unreadable" | "invalid";
 

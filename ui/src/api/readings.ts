@@ -9,6 +9,7 @@ import {
   type Response,
 } from "./client";
 import type { ApiError } from "./generated";
+import { forbidden, type Place, useRefusal } from "./rights";
 
 /** The last good answer, and the error if the last attempt failed. With neither, it is loading. */
 export type Reading<T> = Answer<T> & {
@@ -37,17 +38,18 @@ type Options<C extends Command> = {
   renew?: (request: Request<C>, held: Response<C> | undefined) => Promise<Response<C>>;
 };
 
-/** Keeps the answer to a command current. A null request asks nothing. */
+/** Keeps the answer to a command current. A null request asks nothing, and neither does one that the user may not make. */
 export function useReading<C extends Command>(
   command: C,
   request: Request<C> | null,
   { every, rest = 0, patience, version, keep, renew }: Options<C> = {},
 ): Reading<Response<C>> {
+  const refusal = useRefusal(request && command, request as Place | null);
   const queryKey = [command, request, version];
   const held = () => queryClient.getQueryData<Answer<Response<C>>>(queryKey);
   const query = useQuery<Answer<Response<C>>>({
     queryKey,
-    enabled: request !== null,
+    enabled: request !== null && !refusal,
     // An error is kept as data. Left to the library, it would turn back into "loading" at each poll.
     async queryFn() {
       const began = performance.now();
@@ -73,7 +75,8 @@ export function useReading<C extends Command>(
         : Math.max(every, rest * (answer?.took ?? 0)),
     placeholderData: (previous) => (keep && request !== null ? previous : undefined),
   });
-  return { ...query.data, outdated: query.isPlaceholderData, retry: () => void query.refetch() };
+  const answer = refusal ? { error: forbidden(refusal) } : query.data;
+  return { ...answer, outdated: query.isPlaceholderData, retry: () => void query.refetch() };
 }
 
 const OVERDUE: ApiError = {

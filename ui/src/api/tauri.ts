@@ -7,6 +7,9 @@ export function tauriTransport(): Transport {
   return {
     call: (command, request) => invoke("call", { command, request }),
     listen: (onEvent) => void listen<Event>("harebell", ({ payload }) => onEvent(payload)),
+    service: () => invoke<string | null>("service"),
+    onOtherSignIn: () => undefined,
+    notifies: true,
     saveFile: async (suggestedName, content) =>
       invoke<boolean>("save_file", { suggestedName, base64: await toBase64(content) }),
     saveBackup: (suggestedName) => invoke<boolean>("save_backup", { suggestedName }),

@@ -1,15 +1,21 @@
 import { ArchiveRestore, FileUp, Play, Plug, Plus } from "lucide-react";
-import { type ReactElement, useLayoutEffect, useState } from "react";
+import { type ReactElement, useEffect, useLayoutEffect, useState } from "react";
 import { refresh, useReading } from "../api/readings";
+import { useMay } from "../api/rights";
 import { type Command, useCommands } from "../components/commands";
 import { PasswordDialog } from "../components/PasswordDialog";
 import { ErrorState, LoadingState } from "../components/State";
 import { Toasts } from "../components/Toasts";
+import { showNotices } from "../features/alerts/mine/notices";
 import { FirstStart } from "../features/start/FirstStart";
 import { type Opened, StartDialog, type Way } from "../features/start/StartDialog";
+import { AccountMenu } from "../features/team/AccountMenu";
+import { TeamDialogs } from "../features/team/dialogs";
+import { NoSolution } from "../features/team/NoSolution";
 import { Keyboard } from "./palette/Keyboard";
 import { Shell } from "./Shell";
 import { DeletedDialog } from "./SolutionDialogs";
+import { countUnsaved } from "./unsaved";
 import { chooseGroup, useWorkspace } from "./workspace";
 import "./app.css";
 
@@ -26,19 +32,28 @@ export function App(): ReactElement {
   const section = "Solution";
   const recover = deleted.length > 0 ? () => setRecovering(true) : undefined;
   const starts: Command[] = [
-    { section, title: "New solution…", icon: Plus, run: () => setWay("empty") },
-    { section, title: "Connect to a broker…", icon: Plug, run: () => setWay("connect") },
-    { section, title: "Import a file…", icon: FileUp, run: () => setWay("import") },
-    { section, title: "Try the demo", icon: Play, run: () => setWay("demo") },
+    { section, needs: "solution.create", title: "New solution…", icon: Plus, run: () => setWay("empty") },
+    {
+      section,
+      needs: "solution.connect",
+      title: "Connect to a broker…",
+      icon: Plug,
+      run: () => setWay("connect"),
+    },
+    { section, needs: "solution.import", title: "Import a file…", icon: FileUp, run: () => setWay("import") },
+    { section, needs: "demo.start", title: "Try the demo", icon: Play, run: () => setWay("demo") },
     {
       section,
       title: "Deleted solutions…",
       icon: ArchiveRestore,
+      needs: "solution.undelete",
       disabled: !recover,
       run: () => recover?.(),
     },
   ];
   useCommands(starts);
+  const mayStart = useMay("solution.create");
+  useEffect(showNotices, []);
 
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme;
@@ -59,7 +74,14 @@ export function App(): ReactElement {
       {solutions && solution && (
         <Shell key={solution.id} solution={solution} solutions={solutions} starts={starts} />
       )}
-      {solutions && !solution && <FirstStart onChoose={setWay} onRecover={recover} />}
+      {solutions && !solution && (
+        <>
+          {mayStart ? <FirstStart onChoose={setWay} onRecover={recover} /> : <NoSolution />}
+          <div className="corner">
+            <AccountMenu countUnsaved={countUnsaved} />
+          </div>
+        </>
+      )}
       {!solutions &&
         (list.error ? (
           <ErrorState error={list.error} onRetry={list.retry} />
@@ -70,6 +92,7 @@ export function App(): ReactElement {
       {recovering && <DeletedDialog deleted={deleted} onClose={() => setRecovering(false)} />}
       <Keyboard />
       <PasswordDialog />
+      <TeamDialogs />
       <Toasts />
     </div>
   );

@@ -3,6 +3,7 @@ import { type ReactElement, useEffect } from "react";
 import { refreshBroker, useHealth, useStatus } from "../api/broker";
 import { needsPassword, type Target } from "../api/client";
 import type { ErrorCode, Health } from "../api/generated";
+import { useMay } from "../api/rights";
 import { Spinner } from "../components/Button";
 import { countdown, FINDING_TITLES, foremost, nextTry } from "../components/findings";
 import { count, counted, sentence } from "../components/format";
@@ -10,6 +11,7 @@ import { HEALTH } from "../components/HealthBadge";
 import { useJumps } from "../components/jumps";
 import { askPassword } from "../components/PasswordDialog";
 import { useNow } from "../components/time";
+import { ClusterState } from "./ClusterState";
 import { DeployState } from "./DeployState";
 import { showView } from "./workspace";
 
@@ -22,7 +24,8 @@ export function BrokerState({ target, local, revision }: Props): ReactElement {
   // Health is read more often, so it is the first to know.
   const overdue = healthError?.code === "broker_unreachable" ? healthError : undefined;
   const error = health && !healthError ? health.offline?.error : (statusError ?? overdue);
-  const refusal = needsPassword(error) ? error?.message : undefined;
+  const mayEnter = useMay("group.password", target);
+  const refusal = needsPassword(error) && mayEnter ? error?.message : undefined;
 
   useEffect(() => {
     if (refusal) askPassword(target, refusal);
@@ -80,6 +83,7 @@ export function BrokerState({ target, local, revision }: Props): ReactElement {
           {running !== null && total !== null && ` · ${running}/${counted(total, "node")}`}
         </span>
       </span>
+      <ClusterState target={target} />
       <DeployState target={target} revision={revision} />
     </>
   );

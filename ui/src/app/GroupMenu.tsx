@@ -53,7 +53,7 @@ export function GroupMenu({ solution, current, onEdit }: Props): ReactElement {
           Settings of {name}
         </MenuItem>
       )}
-      <MenuItem icon={Plus} onClick={() => onEdit({ kind: "solution" })}>
+      <MenuItem needs="design" icon={Plus} onClick={() => onEdit({ kind: "solution" })}>
         Add a group in Design
       </MenuItem>
     </Menu>

@@ -1,7 +1,8 @@
 import { Locate, Server } from "lucide-react";
-import { type ReactElement, useMemo } from "react";
+import { type ReactElement, useLayoutEffect, useMemo } from "react";
 import type { Target } from "../api/client";
 import type { DesignView, Element, FailedFilter, SolutionSummary } from "../api/generated";
+import { useRights } from "../api/rights";
 import { Button } from "../components/Button";
 import { type Command, useCommands } from "../components/commands";
 import { JumpsContext, type RuleSeed, useJumps } from "../components/jumps";
@@ -23,6 +24,7 @@ import { select } from "../features/design/selection";
 import { FailedPage } from "../features/failed/FailedPage";
 import { MonitorCommands } from "../features/monitor/MonitorCommands";
 import { MonitorPage } from "../features/monitor/MonitorPage";
+import { AccountMenu } from "../features/team/AccountMenu";
 import { TestPage } from "../features/test/TestPage";
 import { BrokerState } from "./BrokerState";
 import { DemoTraffic } from "./DemoTraffic";
@@ -32,6 +34,7 @@ import { Navigation } from "./Navigation";
 import { PaletteButton } from "./palette/Keyboard";
 import { SolutionMenu } from "./SolutionMenu";
 import { ThemeMenu } from "./ThemeMenu";
+import { countUnsaved } from "./unsaved";
 import { currentGroup, showGroup, showView, useWorkspace } from "./workspace";
 
 type Props = { solution: SolutionSummary; solutions: SolutionSummary[]; starts: Command[] };
@@ -46,6 +49,10 @@ export function Shell({ solution, solutions, starts }: Props): ReactElement {
   const group = currentGroup(solution.groups, chosen);
   const name = group?.name;
   const target = useMemo(() => (name === undefined ? null : { solution: id, group: name }), [id, name]);
+  useLayoutEffect(() => {
+    useRights.setState({ shown: { solution: id, group: name } });
+    return () => useRights.setState({ shown: {} });
+  }, [id, name]);
 
   const { jumps, failedFilter, seed, dropSeed } = useNewJumps(target);
 
@@ -80,6 +87,7 @@ export function Shell({ solution, solutions, starts }: Props): ReactElement {
           {solution.demo && <DemoTraffic />}
           <PaletteButton />
           <ThemeMenu />
+          <AccountMenu countUnsaved={countUnsaved} />
         </header>
         <Navigation key={`navigation ${name}`} target={target} revision={revision} />
         <main key={`view ${name}`}>

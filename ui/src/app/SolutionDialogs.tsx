@@ -123,6 +123,7 @@ export function DeletedDialog({ deleted, onClose }: DeletedProps): ReactElement 
                 </p>
               </div>
               <Button
+                needs="solution.undelete"
                 aria-label={`Restore ${name}`}
                 disabled={busy}
                 onClick={() => run(() => undeleteSolution(id).then(onClose))}

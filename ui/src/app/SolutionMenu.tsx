@@ -1,9 +1,11 @@
 import { Boxes, ChevronDown, Copy, FileCode, FileDown, FileJson, Pencil, Trash2 } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import type { SolutionSummary } from "../api/generated";
-import { type Command, useCommands } from "../components/commands";
+import { useRights } from "../api/rights";
+import { type Command, isAvailable, useCommands } from "../components/commands";
 import { Logo } from "../components/Logo";
 import { Menu, MenuChoices, MenuCommands, MenuSeparator } from "../components/Menu";
+import { MANAGE_USERS } from "../features/team/dialogs";
 import { BACK_UP } from "./backup";
 import { DuplicateDialog, ExportDialog, type Foreign, RenameDialog } from "./SolutionDialogs";
 import { deleteSolution, exportSolution } from "./solutions";
@@ -18,14 +20,34 @@ type Props = {
 
 export function SolutionMenu({ current, solutions, starts }: Props): ReactElement {
   const [dialog, setDialog] = useState<"rename" | "duplicate" | Foreign | null>(null);
+  // Its items follow the user's roles.
+  useRights();
   const section = "Solution";
   const own: Command[] = [
-    { section, title: "Rename this solution…", icon: Pencil, run: () => setDialog("rename") },
-    { section, title: "Duplicate this solution…", icon: Copy, run: () => setDialog("duplicate") },
+    {
+      section,
+      needs: "design",
+      title: "Rename this solution…",
+      icon: Pencil,
+      run: () => setDialog("rename"),
+    },
+    {
+      section,
+      needs: "solution.duplicate",
+      title: "Duplicate this solution…",
+      icon: Copy,
+      run: () => setDialog("duplicate"),
+    },
     { section, title: "Export this solution…", icon: FileDown, run: () => exportSolution(current.id) },
     { section, title: "Export RabbitMQ definitions…", icon: FileJson, run: () => setDialog("definitions") },
     { section, title: "Export AsyncAPI…", icon: FileCode, run: () => setDialog("asyncapi") },
-    { section, title: "Delete this solution", icon: Trash2, run: () => deleteSolution(current) },
+    {
+      section,
+      needs: "solution.delete",
+      title: "Delete this solution",
+      icon: Trash2,
+      run: () => deleteSolution(current),
+    },
   ];
   const choices = solutions.map(
     ({ id, name }): Command => ({
@@ -64,7 +86,9 @@ export function SolutionMenu({ current, solutions, starts }: Props): ReactElemen
           onChange={(solution) => useWorkspace.setState({ solution })}
         />
         <MenuSeparator />
-        <MenuCommands groups={[own, starts, [BACK_UP]]} />
+        <MenuCommands
+          groups={[own, starts, [MANAGE_USERS, BACK_UP]].map((group) => group.filter(isAvailable))}
+        />
       </Menu>
       {dialog === "rename" && <RenameDialog solution={current} onClose={() => setDialog(null)} />}
       {dialog === "duplicate" && <DuplicateDialog solution={current} onClose={() => setDialog(null)} />}

@@ -1,11 +1,13 @@
 import { LoaderCircle, type LucideIcon } from "lucide-react";
 import type { ComponentProps, ReactElement } from "react";
+import { type Needs, useRefused } from "./rights";
 
-type Props = ComponentProps<"button"> & {
-  tone?: "plain" | "primary" | "danger" | "quiet";
-  icon?: LucideIcon;
-  busy?: boolean;
-};
+type Props = ComponentProps<"button"> &
+  Needs & {
+    tone?: "plain" | "primary" | "danger" | "quiet";
+    icon?: LucideIcon;
+    busy?: boolean;
+  };
 
 export function Button({
   tone = "plain",
@@ -13,21 +15,31 @@ export function Button({
   busy,
   disabled,
   children,
+  needs,
   ...rest
 }: Props): ReactElement {
+  const refused = useRefused(needs);
   return (
-    <button type="button" className={`button ${tone}`} disabled={disabled || busy} {...rest}>
+    <button type="button" className={`button ${tone}`} disabled={disabled || busy} {...rest} {...refused}>
       {busy ? <Spinner /> : Icon && <Icon />}
       {children}
     </button>
   );
 }
 
-type IconProps = ComponentProps<"button"> & { icon: LucideIcon; label: string };
+type IconProps = ComponentProps<"button"> & Needs & { icon: LucideIcon; label: string };
 
-export function IconButton({ icon: Icon, label, ...rest }: IconProps): ReactElement {
+export function IconButton({ icon: Icon, label, needs, ...rest }: IconProps): ReactElement {
+  const refused = useRefused(needs);
   return (
-    <button type="button" className="button quiet square" aria-label={label} title={label} {...rest}>
+    <button
+      type="button"
+      className="button quiet square"
+      aria-label={label}
+      title={label}
+      {...rest}
+      {...refused}
+    >
       <Icon />
     </button>
   );

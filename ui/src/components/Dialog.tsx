@@ -3,6 +3,7 @@ import { type ReactElement, type ReactNode, useRef } from "react";
 import { useAction } from "../api/action";
 import { Button } from "./Button";
 import { ErrorNotice } from "./Notice";
+import { Needing, type Needs } from "./rights";
 
 type Props = {
   title: string;
@@ -30,25 +31,26 @@ export function Dialog({ title, description, wide, broad, onClose, children }: P
             <Base.Title>{title}</Base.Title>
             {description && <Base.Description>{description}</Base.Description>}
           </header>
-          {children}
+          <Needing value={null}>{children}</Needing>
         </Base.Popup>
       </Base.Portal>
     </Base.Root>
   );
 }
 
-export type FormProps = Omit<Props, "children"> & {
-  action: string;
-  danger?: boolean;
-  ready?: boolean;
-  /** What the button that closes the dialog says. */
-  dismiss?: string;
-  /** Stands at the start of the footer. */
-  aside?: ReactNode;
-  /** The dialog closes when this succeeds, and shows the error when it does not. */
-  onSubmit: () => Promise<unknown> | undefined;
-  children?: ReactNode;
-};
+export type FormProps = Omit<Props, "children"> &
+  Needs & {
+    action: string;
+    danger?: boolean;
+    ready?: boolean;
+    /** What the button that closes the dialog says. */
+    dismiss?: string;
+    /** Stands at the start of the footer. */
+    aside?: ReactNode;
+    /** The dialog closes when this succeeds, and shows the error when it does not. */
+    onSubmit: () => Promise<unknown> | undefined;
+    children?: ReactNode;
+  };
 
 export function FormDialog({
   action,
@@ -56,6 +58,7 @@ export function FormDialog({
   ready = true,
   dismiss = "Cancel",
   aside,
+  needs,
   onSubmit,
   children,
   ...dialog
@@ -80,7 +83,13 @@ export function FormDialog({
         <footer>
           {aside && <div className="row grow">{aside}</div>}
           <Button onClick={dialog.onClose}>{dismiss}</Button>
-          <Button type="submit" tone={danger ? "danger" : "primary"} busy={busy} disabled={!ready}>
+          <Button
+            type="submit"
+            needs={needs}
+            tone={danger ? "danger" : "primary"}
+            busy={busy}
+            disabled={!ready}
+          >
             {action}
           </Button>
         </footer>

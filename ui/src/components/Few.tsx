@@ -31,6 +31,7 @@ export function Few<T>({ label, className, items, text, pinned, children }: Prop
     <div className="few">
       {isLong && (
         <Input
+          needs={null}
           aria-label={`Filter ${label}`}
           placeholder={`Filter ${count(items.length)} ${label}`}
           value={filter}

@@ -1,6 +1,7 @@
 import { ChevronDown, Search } from "lucide-react";
 import { type ComponentProps, type ReactElement, type ReactNode, useId, useRef, useState } from "react";
 import { useCommands } from "./commands";
+import { type Needs, useRefused } from "./rights";
 
 /** What a control needs in order to be tied to its label and notes. */
 export type ControlProps = { id: string; "aria-describedby": string; "aria-invalid": boolean };
@@ -41,9 +42,10 @@ export function FieldNotes({ id, help, error, warning }: Notes & { id?: string }
 
 type Labelled = Omit<Props, "inline" | "children">;
 
-type InputProps = Omit<ComponentProps<"input">, "onChange"> & { onChange: (text: string) => void };
+type InputProps = Omit<ComponentProps<"input">, "onChange"> & Needs & { onChange: (text: string) => void };
 
-export function Input({ onChange, ...rest }: InputProps): ReactElement {
+export function Input({ onChange, needs, ...rest }: InputProps): ReactElement {
+  const refused = useRefused(needs);
   return (
     <input
       className="input"
@@ -52,6 +54,7 @@ export function Input({ onChange, ...rest }: InputProps): ReactElement {
       spellCheck={false}
       onChange={(event) => onChange(event.target.value)}
       {...rest}
+      {...refused}
     />
   );
 }
@@ -105,23 +108,26 @@ export function SearchInput({ label, ...input }: InputProps & { label: string })
   );
 }
 
-type SelectProps = Omit<ComponentProps<"select">, "onChange"> & { onChange: (value: string) => void };
+type SelectProps = Omit<ComponentProps<"select">, "onChange"> & Needs & { onChange: (value: string) => void };
 
-export function Select({ onChange, ...rest }: SelectProps): ReactElement {
+export function Select({ onChange, needs, ...rest }: SelectProps): ReactElement {
+  const refused = useRefused(needs);
   return (
     <span className="select">
-      <select className="input" onChange={(event) => onChange(event.target.value)} {...rest} />
+      <select className="input" onChange={(event) => onChange(event.target.value)} {...rest} {...refused} />
       <ChevronDown />
     </span>
   );
 }
 
-type SwitchProps = Omit<ComponentProps<"button">, "onChange"> & {
-  on: boolean;
-  onChange: (on: boolean) => void;
-};
+type SwitchProps = Omit<ComponentProps<"button">, "onChange"> &
+  Needs & {
+    on: boolean;
+    onChange: (on: boolean) => void;
+  };
 
-export function Switch({ on, onChange, ...rest }: SwitchProps): ReactElement {
+export function Switch({ on, onChange, needs, ...rest }: SwitchProps): ReactElement {
+  const refused = useRefused(needs);
   return (
     <button
       type="button"
@@ -130,6 +136,7 @@ export function Switch({ on, onChange, ...rest }: SwitchProps): ReactElement {
       aria-checked={on}
       onClick={() => onChange(!on)}
       {...rest}
+      {...refused}
     />
   );
 }

@@ -5,6 +5,7 @@ import { Fragment, type ReactElement, type ReactNode, useMemo } from "react";
 import { flushSync } from "react-dom";
 import { type Command, perform } from "./commands";
 import { Keys } from "./Keys";
+import { type Needs, useRefused } from "./rights";
 
 type Props = { trigger: ReactElement; align?: "start" | "end"; children: ReactNode };
 
@@ -21,11 +22,12 @@ export function Menu({ trigger, align = "start", children }: Props): ReactElemen
   );
 }
 
-type ItemProps = { icon: LucideIcon; onClick: () => void; children: ReactNode };
+type ItemProps = Needs & { icon: LucideIcon; onClick: () => void; children: ReactNode };
 
-export function MenuItem({ icon: Icon, onClick, children }: ItemProps): ReactElement {
+export function MenuItem({ icon: Icon, onClick, needs, children }: ItemProps): ReactElement {
+  const refused = useRefused(needs);
   return (
-    <Base.Item className="menu-item" onClick={onClick}>
+    <Base.Item className="menu-item" onClick={onClick} {...refused}>
       <Icon />
       {children}
     </Base.Item>
@@ -79,7 +81,12 @@ export function MenuCommands({ groups, onChoose = perform }: CommandsProps): Rea
       <Fragment key={group[0]?.title}>
         {index > 0 && <MenuSeparator />}
         {group.map((command) => (
-          <MenuItem key={command.title} icon={command.icon} onClick={() => onChoose(command)}>
+          <MenuItem
+            key={command.title}
+            icon={command.icon}
+            needs={command.needs ?? null}
+            onClick={() => onChoose(command)}
+          >
             {command.title}
             {command.keys?.[0] && <Keys chord={command.keys[0]} />}
           </MenuItem>

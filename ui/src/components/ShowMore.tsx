@@ -7,7 +7,7 @@ type Props = { hidden: number; step: number; onMore: () => void };
 /** Ends a list that was cut short, and says how much is left. */
 export function ShowMore({ hidden, step, onMore }: Props): ReactElement {
   return (
-    <Button tone="quiet" onClick={onMore}>
+    <Button needs={null} tone="quiet" onClick={onMore}>
       Show {hidden > step ? `${step} of ${count(hidden)}` : hidden} more
     </Button>
   );

@@ -1,6 +1,6 @@
 // What a view shows when it has nothing else to: empty, loading, failed or offline.
 
-import { CircleAlert, KeyRound, type LucideIcon, RefreshCw, ShieldX, Unplug } from "lucide-react";
+import { CircleAlert, KeyRound, Lock, type LucideIcon, RefreshCw, ShieldX, Unplug } from "lucide-react";
 import type { ReactElement, ReactNode } from "react";
 import { needsPassword, type Target } from "../api/client";
 import type { ApiError, ErrorCode } from "../api/generated";
@@ -35,10 +35,21 @@ export function LoadingState({ children }: { children: ReactNode }): ReactElemen
 
 type ErrorProps = { error: ApiError; target?: Target; onRetry: () => void };
 
-const ERROR_ICONS: Partial<Record<ErrorCode, LucideIcon>> = { broker_unreachable: Unplug, tls: ShieldX };
+const ERROR_ICONS: Partial<Record<ErrorCode, LucideIcon>> = {
+  broker_unreachable: Unplug,
+  service_unreachable: Unplug,
+  tls: ShieldX,
+};
 
 export function ErrorState(props: ErrorProps): ReactElement {
   const { error } = props;
+  if (error.code === "forbidden") {
+    return (
+      <EmptyState icon={Lock} title={error.message}>
+        {error.hint}
+      </EmptyState>
+    );
+  }
   const icon = needsPassword(error) ? KeyRound : (ERROR_ICONS[error.code] ?? CircleAlert);
   return (
     <EmptyState icon={icon} tone="bad" title={error.message} actions={<Remedy {...props} />}>
@@ -50,7 +61,7 @@ export function ErrorState(props: ErrorProps): ReactElement {
 /** The button that is most likely to get past an error. */
 export function Remedy({ error, target, onRetry }: ErrorProps): ReactElement {
   return target && needsPassword(error) ? (
-    <Button icon={KeyRound} onClick={() => askPassword(target)}>
+    <Button needs="group.password" icon={KeyRound} onClick={() => askPassword(target)}>
       Enter password
     </Button>
   ) : (

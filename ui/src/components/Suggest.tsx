@@ -1,5 +1,6 @@
 import { Autocomplete } from "@base-ui/react/autocomplete";
 import type { ComponentProps, ReactElement } from "react";
+import { useRefused } from "./rights";
 
 type Props = Omit<ComponentProps<"input">, "onChange" | "value"> & {
   value: string;
@@ -9,6 +10,7 @@ type Props = Omit<ComponentProps<"input">, "onChange" | "value"> & {
 
 /** Free text, with the suggestions that match it. */
 export function Suggest({ value, suggestions, onChange, ...input }: Props): ReactElement {
+  const refused = useRefused();
   return (
     <Autocomplete.Root
       items={suggestions}
@@ -20,7 +22,7 @@ export function Suggest({ value, suggestions, onChange, ...input }: Props): Reac
       limit={50}
       openOnInputClick
     >
-      <Autocomplete.Input className="input mono" spellCheck={false} {...input} />
+      <Autocomplete.Input className="input mono" spellCheck={false} {...input} {...refused} />
       <Autocomplete.Portal>
         <Autocomplete.Positioner className="floating" sideOffset={4} align="start">
           <Autocomplete.Popup className="menu suggestions">

@@ -40,21 +40,21 @@ export function toastError(error: unknown): void {
 }
 
 type Mark = { icon: LucideIcon; tone: Tone };
-type News = Mark & { title: string; description: string; onShow: () => void };
+type News = Mark & { title: string; description: string; onShow?: () => void };
 
 /** For what happened unasked, with a way to it. Returns the function that takes the toast away. */
 export function toastNews({ title, description, icon, tone, onShow }: News): () => void {
   const close = (): void => toasts.close(id);
   const show = (): void => {
     close();
-    onShow();
+    onShow?.();
   };
   const id: string = toasts.add({
     title,
     description,
     data: { icon, tone },
     timeout: 10_000,
-    actionProps: { children: "Show", onClick: show },
+    actionProps: onShow && { children: "Show", onClick: show },
   });
   return close;
 }

@@ -24,7 +24,7 @@ export function VhostRemedy({ target }: { target: Target }): ReactElement | unde
 
   return (
     <>
-      <Button tone="primary" icon={Plus} onClick={() => setAsking(true)}>
+      <Button needs="vhost.create" tone="primary" icon={Plus} onClick={() => setAsking(true)}>
         Create the virtual host…
       </Button>
       {asking && (

@@ -3,6 +3,7 @@
 import type { LucideIcon } from "lucide-react";
 import { useLayoutEffect, useState } from "react";
 import { create } from "zustand";
+import { type Need, refusalOf } from "../api/rights";
 import { toastError } from "./Toasts";
 
 export type Command = {
@@ -19,6 +20,8 @@ export type Command = {
   within?: string;
   /** Left out of the palette, but still on the help sheet. */
   disabled?: boolean;
+  /** For a user who lacks this, it is left out of the palette and greyed in a menu. */
+  needs?: Need;
 } & ({ run: () => unknown } | { ask: () => Question });
 
 /** A further step in the palette. */
@@ -50,7 +53,12 @@ export function searchableCommands(): Command[] {
 /** The steps taken in the palette so far. With none it lists every command, and null is closed. */
 export const usePalette = create<{ steps: Question[] | null }>(() => ({ steps: null }));
 
+export function isAvailable({ disabled, needs }: Command): boolean {
+  return !disabled && refusalOf(needs) === undefined;
+}
+
 export function perform(command: Command): void {
+  if (refusalOf(command.needs)) return;
   if ("ask" in command) usePalette.setState(({ steps }) => ({ steps: [...(steps ?? []), command.ask()] }));
   else Promise.resolve(command.run()).catch(toastError);
 }

@@ -1,12 +1,12 @@
 //! What lives on which node of a cluster, and the few ways in which the API can change that.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use futures::{StreamExt, TryStreamExt};
 use harebell_model::cluster::{Client, ClusterNode, Placed};
 use harebell_model::group::Server;
-use harebell_model::names::{Names, PROCESS_PROPERTY};
-use harebell_model::topology::Queue;
+use harebell_model::names::{Names, PROCESS_PROPERTY, RESTORING_KEY};
+use harebell_model::topology::{Binding, Queue};
 use reqwest::Method;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -71,21 +71,14 @@ impl Management {
     /// The statistics go on giving a quorum queue's old members for many seconds, so those come from the live listing.
     /// That one lacks the members of a stream, and the mirrors of a classic queue.
     pub async fn placed_queues(&self) -> Result<Vec<Placed>, BrokerError> {
-        const STATISTICS: &str = "queues?columns=name,vhost,node,leader,members,online,synchronised_slave_nodes";
+        const STATISTICS: &str = "queues?columns=name,vhost,durable,auto_delete,arguments,type,exclusive,\
+                                  node,leader,members,online,synchronised_slave_nodes";
         let path = format!("queues?{LIVE_TOTALS}");
         let (live, measured) = tokio::try_join!(
-            self.client.get::<Vec<Listed>>("list the queues", &path, SLOW),
-            self.client.get::<Vec<Value>>("list the queues", STATISTICS, SLOW)
+            self.client.get("list the queues", &path, SLOW),
+            self.client.get("list the queues", STATISTICS, SLOW)
         )?;
-        let measured: HashMap<_, _> =
-            measured.iter().map(|it| ((it["vhost"].as_str(), it["name"].as_str()), it)).collect();
-        let queues = live.into_iter().map(|it| {
-            let statistics = measured.get(&(Some(&it.vhost), Some(&it.queue.name))).copied();
-            placed(it, statistics.unwrap_or(&Value::Null))
-        });
-        let mut queues: Vec<_> = queues.collect();
-        queues.sort_by(|a, b| (&a.vhost, &a.queue.name).cmp(&(&b.vhost, &b.queue.name)));
-        Ok(queues)
+        Ok(merged(live, measured))
     }
 
     /// One queue of the vhost, with no lag. Not for a stream.
@@ -136,18 +129,25 @@ impl Management {
         Ok(clients.collect())
     }
 
-    /// The members of a quorum queue that have no vote yet, as they are catching up. RabbitMQ 3 cannot be asked.
-    pub async fn learners(&self, queue: &str) -> Result<Vec<String>, BrokerError> {
-        let members: Vec<Value> =
-            self.client.get(&format!("read the replicas of {queue}"), &self.quorum_path(queue, "status"), SLOW).await?;
-        let learning = members.iter().filter(|it| it["Membership"] == "promotable" || it["Membership"] == "non_voter");
+    /// The members of a quorum queue that are still catching up, or do not say. RabbitMQ 3 cannot be asked.
+    pub async fn learners(&self, vhost: &str, queue: &str) -> Result<Vec<String>, BrokerError> {
+        let path = format!("queues/quorum/{}/{}/status", segment(vhost), segment(queue));
+        let members: Vec<Value> = self.client.get(&format!("read the replicas of {queue}"), &path, SLOW).await?;
+        let learning = members.iter().filter(|it| it["Membership"] != "voter");
         Ok(learning.filter_map(|it| text(&it["Node Name"])).collect())
     }
 
+    /// One by which the answering node would still route a sender's message to the queue.
+    pub async fn live_binding(&self, queue: &str) -> Result<Option<Binding>, BrokerError> {
+        let mut bindings = self.bindings_to(queue).await?.into_iter();
+        Ok(bindings.find(|it| !it.source.is_empty() && it.routing_key != RESTORING_KEY))
+    }
+
     /// Needs the tag `administrator`, as the next two do. It returns before the replica has caught up.
-    pub async fn add_replica(&self, queue: &str, node: &str) -> Result<(), BrokerError> {
+    pub async fn add_replica(&self, queue: &str, node: &str, votes_at_once: bool) -> Result<(), BrokerError> {
         let (action, path) = (format!("add a replica of {queue} on {node}"), self.quorum_path(queue, "replicas/add"));
-        self.client.change(&action, Method::POST, &path, Some(json!({ "node": node }))).await
+        let body = json!({ "node": node, "membership": if votes_at_once { "voter" } else { "promotable" } });
+        self.client.change(&action, Method::POST, &path, Some(body)).await
     }
 
     pub async fn remove_replica(&self, queue: &str, node: &str) -> Result<(), BrokerError> {
@@ -164,6 +164,20 @@ impl Management {
     fn quorum_path(&self, queue: &str, rest: &str) -> String {
         format!("queues/quorum/{}/{}/{rest}", self.vhost, segment(queue))
     }
+}
+
+/// The live listing asks each queue, and leaves out one that does not answer. Such a queue is given with no members.
+fn merged(live: Vec<Listed>, measured: Vec<Listed>) -> Vec<Placed> {
+    let key = |it: &Listed| (it.vhost.clone(), it.queue.name.clone());
+    let mut measured: BTreeMap<_, _> = measured.into_iter().map(|it| (key(&it), it)).collect();
+    let live: BTreeMap<_, _> = live.into_iter().map(|it| (key(&it), it)).collect();
+    let answering =
+        live.into_iter().map(|(key, it)| placed(it, &measured.remove(&key).map_or(Value::Null, |it| it.rest)));
+    let mut queues: Vec<_> = answering.collect();
+    let silent = measured.into_values().map(|it| placed(it, &Value::Null));
+    queues.extend(silent.map(|it| Placed { leader: None, members: Vec::new(), online: Vec::new(), ..it }));
+    queues.sort_by(|a, b| (&a.vhost, &a.queue.name).cmp(&(&b.vhost, &b.queue.name)));
+    queues
 }
 
 fn placed(Listed { queue, vhost, rest: live }: Listed, statistics: &Value) -> Placed {
@@ -199,5 +213,21 @@ fn placed(Listed { queue, vhost, rest: live }: Listed, statistics: &Value) -> Pl
         kind,
         members,
         online,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_queue_that_does_not_answer_is_listed_with_no_members() {
+        let listed = |name| {
+            let queue = json!({ "name": name, "vhost": "/", "durable": true, "auto_delete": false, "arguments": {}, "node": "r@a" });
+            Listed::deserialize(queue).unwrap()
+        };
+        let queues = merged(vec![listed("twice"), listed("twice")], vec![listed("silent"), listed("twice")]);
+        let members: Vec<_> = queues.iter().map(|it| (&*it.queue.name, it.members.len())).collect();
+        assert_eq!(members, [("silent", 0), ("twice", 1)]);
     }
 }

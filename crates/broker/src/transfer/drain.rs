@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 
 use futures::{FutureExt, StreamExt};
 use harebell_model::message::Message;
-use harebell_model::names::{DEPLOYMENT_TAG, OWNER_ARGUMENT, RESTORING_KEY};
+use harebell_model::names::{DEPLOYMENT_TAG, OWNER_ARGUMENT};
 use harebell_model::plan::Goal;
 use harebell_model::republish::{self, Handling};
-use harebell_model::topology::{Binding, Queue};
+use harebell_model::topology::Queue;
 use lapin::message::Delivery;
 use lapin::options::{BasicAckOptions, QueueDeleteOptions};
 use lapin::{Channel, Consumer};
@@ -177,9 +177,7 @@ impl Drain<'_> {
 
     /// Someone may have bound it since the plan was made.
     async fn require_unbound(&self) -> Result<(), BrokerError> {
-        let bindings = self.management.bindings_to(&self.from.name).await?;
-        let is_planned = |binding: &Binding| binding.source.is_empty() || binding.routing_key == RESTORING_KEY;
-        match bindings.iter().find(|binding| !is_planned(binding)) {
+        match self.management.live_binding(&self.from.name).await? {
             Some(binding) => {
                 Err(BrokerError::Changed { what: format!("{} is now bound to {}", self.from.name, binding.source) })
             }

@@ -129,7 +129,10 @@ fn describe(view: &ClusterView) -> Vec<String> {
     parts.push(match &plan.retirement {
         Some(retirement) => verdict(retirement),
         None if plan.steps.is_empty() => vec![format!("Nothing to even out in the cluster of {}.", view.group)],
-        None => vec![format!("{} would even out the cluster of {}.", count(plan.steps.len(), "step"), view.group)],
+        None => {
+            let cause = plan.imbalance.as_ref().map(|it| format!("{it}. ")).unwrap_or_default();
+            vec![format!("{cause}{} would even out the cluster of {}.", count(plan.steps.len(), "step"), view.group)]
+        }
     });
     parts.join(&String::new())
 }

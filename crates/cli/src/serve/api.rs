@@ -12,7 +12,8 @@ use futures::{StreamExt, stream};
 use harebell_engine::api::{ApiError, ErrorCode, SignIn};
 use harebell_engine::{Caller, Engine, Request};
 
-use super::{BODY_LIMIT_MIB, SIGN_IN_BYTES};
+use super::guard::Stay;
+use super::{BODY_LIMIT_MIB, SIGN_IN_BYTES, VIEWER_LIMIT_MIB};
 
 type Body = Result<Bytes, BytesRejection>;
 
@@ -24,7 +25,7 @@ pub async fn call(
 ) -> Result<Response, Response> {
     let body = body.map_err(|rejection| {
         let error = ApiError::new(ErrorCode::InvalidRequest, rejection.body_text());
-        let limits = format!("A request may hold {BODY_LIMIT_MIB} MiB, and a sign-in {SIGN_IN_BYTES} bytes.");
+        let limits = format!("A request may hold {BODY_LIMIT_MIB} MiB, a viewer's {VIEWER_LIMIT_MIB} MiB, and a sign-in {SIGN_IN_BYTES} bytes.");
         refuse(rejection.status(), error.hint(limits))
     })?;
     let request = serde_json::from_slice(&body).map_err(|error| {
@@ -39,8 +40,15 @@ pub async fn sign_in(engine: State<Engine>, stranger: Extension<Caller>, body: B
     call(engine, stranger, Path(SignIn::NAME.into()), body).await
 }
 
-pub async fn events(State(engine): State<Engine>, Extension(caller): Extension<Caller>) -> impl IntoResponse {
-    let events = engine.events(&caller).map(|event| sse::Event::default().json_data(event));
+pub async fn events(
+    State(engine): State<Engine>,
+    Extension(caller): Extension<Caller>,
+    stay: Extension<Stay>,
+) -> impl IntoResponse {
+    let events = engine.events(&caller).map(move |event| {
+        let _held = &stay;
+        sse::Event::default().json_data(event)
+    });
     // Some clients report the connection only at its first bytes.
     let greeting = stream::iter([Ok(sse::Event::default().comment("connected"))]);
     Sse::new(greeting.chain(events)).keep_alive(KeepAlive::default())

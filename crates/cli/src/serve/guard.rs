@@ -5,7 +5,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use axum::extract::{ConnectInfo, Request, State};
+use axum::extract::{ConnectInfo, DefaultBodyLimit, Request, State};
 use axum::http::header::{AUTHORIZATION, RETRY_AFTER};
 use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::Next;
@@ -13,8 +13,9 @@ use axum::response::{IntoResponse, Response};
 use harebell_engine::api::{ApiError, ErrorCode};
 use harebell_engine::{Allowance, Caller, Engine};
 use subtle::ConstantTimeEq;
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use super::VIEWER_LIMIT_MIB;
 use super::api::{failure, refuse};
 
 const WINDOW: Duration = Duration::from_secs(10);
@@ -23,6 +24,19 @@ const OF_A_USER: u32 = 2_000;
 const OF_A_STRANGER: u32 = 200;
 /// Of a user's requests, so many are read and run at once. The others wait.
 const AT_ONCE: usize = 32;
+const LASTING: [&str; 2] = ["/api/events", "/api/party"];
+/// So many of those a user may have open.
+const STAYS: usize = 100;
+
+/// A connection that lasts holds this until it ends.
+#[derive(Clone)]
+pub struct Stay(#[expect(dead_code, reason = "it is held to be dropped")] Option<Arc<OwnedSemaphorePermit>>);
+
+#[derive(Clone)]
+struct Share {
+    turns: Arc<Semaphore>,
+    stays: Arc<Semaphore>,
+}
 
 pub struct Gate {
     engine: Engine,
@@ -31,13 +45,23 @@ pub struct Gate {
     is_behind_proxy: bool,
     users: Allowance,
     strangers: Allowance,
-    turns: Mutex<HashMap<String, Arc<Semaphore>>>,
+    shares: Mutex<HashMap<String, Share>>,
 }
 
 impl Gate {
     pub fn new(engine: Engine, token: Option<String>, is_behind_proxy: bool) -> Self {
         let [users, strangers] = [OF_A_USER, OF_A_STRANGER].map(|most| Allowance::new(most, WINDOW));
-        Self { engine, token, is_behind_proxy, users, strangers, turns: Mutex::default() }
+        Self { engine, token, is_behind_proxy, users, strangers, shares: Mutex::default() }
+    }
+
+    fn share_of(&self, caller: &Caller) -> Share {
+        let new = || Share { turns: Semaphore::new(AT_ONCE).into(), stays: Semaphore::new(STAYS).into() };
+        self.shares
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(caller.name.clone())
+            .or_insert_with(new)
+            .clone()
     }
 
     /// The proxy has added the last address of the list. The others are the client's own words.
@@ -79,17 +103,25 @@ pub async fn require_token(
         gate.strangers.take(&Allowance::network(address)).map_err(too_many)?;
         return gate.turn_away().await.map_err(failure);
     };
-    let mut _turn = None;
+    let (mut turn, mut stay) = (None, None);
     if !caller.is_owner() {
         gate.users.take(&caller.name).map_err(too_many)?;
-        let turns = {
-            let mut turns = gate.turns.lock().unwrap_or_else(PoisonError::into_inner);
-            turns.entry(caller.name.clone()).or_insert_with(|| Arc::new(Semaphore::new(AT_ONCE))).clone()
-        };
-        _turn = turns.acquire_owned().await.ok();
+        let share = gate.share_of(&caller);
+        if LASTING.contains(&request.uri().path()) {
+            let message = format!("{} has {STAYS} event streams and parties connected", caller.name);
+            let full = |_| failure(ApiError::new(ErrorCode::TooManyRequests, message).hint("Close one first."));
+            stay = Some(Arc::new(share.stays.try_acquire_owned().map_err(full)?));
+        }
+        turn = share.turns.acquire_owned().await.ok();
     }
+    if !caller.may_change_anything() {
+        DefaultBodyLimit::max(VIEWER_LIMIT_MIB << 20).apply(&mut request);
+    }
+    request.extensions_mut().insert(Stay(stay));
     request.extensions_mut().insert(caller);
-    Ok(next.run(request).await)
+    // A command goes on when its client has gone, and keeps its turn meanwhile.
+    let answer = tokio::spawn(async move { (next.run(request).await, turn).0 }).await;
+    answer.map_err(|error| failure(ApiError::new(ErrorCode::Internal, error.to_string())))
 }
 
 pub async fn admit_stranger(

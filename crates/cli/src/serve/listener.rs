@@ -1,5 +1,6 @@
 //! Accepts connections, with or without TLS, and bounds how many there are and how long a silent one may stay.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -7,6 +8,7 @@ use std::time::Duration;
 use axum::extract::ConnectInfo;
 use axum::serve::Listener;
 use axum::{Extension, Router};
+use harebell_engine::Allowance;
 use harebell_engine::api::{ApiError, ErrorCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
@@ -21,6 +23,8 @@ use tokio_util::task::TaskTracker;
 
 /// It leaves room under the usual limit of 1,024 open files.
 const CONNECTIONS: usize = 800;
+/// Of those, one address may have so many. A proxy has to set its own limit.
+const OF_AN_ADDRESS: usize = 400;
 const HANDSHAKE: Duration = Duration::from_secs(10);
 /// For the head of a request, and so also between two requests.
 const SILENCE: Duration = Duration::from_secs(30);
@@ -46,15 +50,22 @@ pub fn tls(certificate: &Path, key: &Path) -> Result<TlsAcceptor, ApiError> {
 pub async fn serve(
     mut socket: TcpListener,
     tls: Option<TlsAcceptor>,
+    is_behind_proxy: bool,
     router: Router,
     stop: &CancellationToken,
 ) -> impl Future<Output = ()> + use<> {
     let (tasks, room) = (TaskTracker::new(), Arc::new(Semaphore::new(CONNECTIONS)));
+    let mut visitors = HashMap::<String, Arc<()>>::new();
     let mut next = async || (room.clone().acquire_owned().await, Listener::accept(&mut socket).await);
     while let Some((place, (stream, peer))) = stop.run_until_cancelled(next()).await {
+        visitors.retain(|_, visits| Arc::strong_count(visits) > 1);
+        let visit = visitors.entry(Allowance::network(peer.ip())).or_default().clone();
+        if Arc::strong_count(&visit) > OF_AN_ADDRESS + 1 && !is_behind_proxy {
+            continue;
+        }
         let (tls, stop, router) = (tls.clone(), stop.clone(), router.clone());
         tasks.spawn(async move {
-            let (_place, _) = (place, stream.set_nodelay(true));
+            let (_place, _visit, _) = (place, visit, stream.set_nodelay(true));
             let stream = match tls {
                 Some(tls) => Either::Left(
                     stop.run_until_cancelled(tokio::time::timeout(HANDSHAKE, tls.accept(stream))).await?.ok()?.ok()?,

@@ -30,6 +30,8 @@ use crate::session::Session;
 
 /// Room for the largest message that RabbitMQ 4 takes by default, 16 MiB, as base64.
 pub const BODY_LIMIT_MIB: usize = 32;
+/// For a user who can change nothing, and so has no file and no body to bring.
+const VIEWER_LIMIT_MIB: usize = 1;
 const SIGN_IN_BYTES: usize = 4_096;
 
 #[derive(Args)]
@@ -100,7 +102,7 @@ pub async fn run(session: &Session, options: Serve) -> Result<(), ApiError> {
     engine.start_background();
 
     let router = router(engine.clone(), Gate::new(engine.clone(), token, options.behind_proxy), site);
-    let connections = listener::serve(socket, tls, router, &session.stop).await;
+    let connections = listener::serve(socket, tls, options.behind_proxy, router, &session.stop).await;
     tracing::info!("stopping");
     engine.stop();
     connections.await;

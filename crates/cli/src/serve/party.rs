@@ -13,6 +13,7 @@ use harebell_engine::party::hosting::{FRAME_BYTES, Socket};
 use harebell_engine::{Arrival, Caller, Engine};
 
 use super::api::failure;
+use super::guard::Stay;
 
 pub fn routes() -> Router<Engine> {
     Router::new().route("/api/party", get(join))
@@ -21,6 +22,7 @@ pub fn routes() -> Router<Engine> {
 async fn join(
     State(engine): State<Engine>,
     Extension(caller): Extension<Caller>,
+    stay: Extension<Stay>,
     arrival: Result<Query<Arrival>, QueryRejection>,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Result<Response, Response> {
@@ -31,7 +33,11 @@ async fn join(
     let Query(arrival) = arrival.map_err(|rejection| invalid(rejection.body_text()))?;
     let guest = engine.receive_guest(&caller, arrival).await.map_err(failure)?;
     let upgrade = upgrade.map_err(|rejection| invalid(rejection.body_text()))?;
-    Ok(upgrade.max_message_size(FRAME_BYTES).max_frame_size(FRAME_BYTES).on_upgrade(|it| guest.serve(frames(it))))
+    let serve = async move |socket| {
+        guest.serve(frames(socket)).await;
+        drop(stay);
+    };
+    Ok(upgrade.max_message_size(FRAME_BYTES).max_frame_size(FRAME_BYTES).on_upgrade(serve))
 }
 
 fn frames(socket: WebSocket) -> Socket {

@@ -57,6 +57,10 @@ impl Caller {
         self.may(Role::Administrator, Reach::Service)
     }
 
+    pub fn may_change_anything(&self) -> bool {
+        self.grants.iter().any(|grant| !matches!(grant.role, Role::Viewer | Role::Reader))
+    }
+
     /// A person at a window or a browser, and no script.
     pub(crate) fn is_signed_in(&self) -> bool {
         self.token().is_some_and(|token| token.kind == TokenKind::SignIn)

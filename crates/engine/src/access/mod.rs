@@ -12,12 +12,13 @@ pub mod users;
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
-use harebell_model::access::{self, Reach};
+use harebell_model::access::{self, Reach, Role};
 use harebell_model::solution::Solution;
 
 use self::passwords::Checker;
 use crate::dispatch::Context;
 use crate::error::{ApiError, ErrorCode, Result};
+use crate::scope::Target;
 
 #[derive(Default)]
 pub(crate) struct Access {
@@ -57,10 +58,22 @@ impl Context {
 
     /// For a command that finds its solution by what a file says.
     pub(crate) fn require_view_of(&self, solution: &Solution) -> Result<()> {
-        self.caller.require_at(access::Role::Viewer, Reach::PartOf(&solution.id), "A file for this solution")
+        self.caller.require_at(Role::Viewer, Reach::PartOf(&solution.id), "A file for this solution")
     }
 
-    async fn log_access(&self, detail: String) -> Result<()> {
+    /// Groups may share a vhost. A role in one is no right to take messages from the queues of another.
+    pub(crate) async fn require_queue(&self, roles: &[Role], target: &Target, queue: &str) -> Result<()> {
+        if self.caller.is_administrator() || target.names.is_derived(queue) {
+            return Ok(());
+        }
+        let mut owners = self.targets().await?;
+        owners.retain(|it| it.group.settings.vhost == target.group.settings.vhost && it.names.is_derived(queue));
+        let deed = "Taking from another group's queue";
+        owners.iter().try_for_each(|it| roles.iter().try_for_each(|role| self.caller.require_in(*role, &it.key, deed)))
+    }
+
+    /// Records what is done to the service itself. What is done to messages goes in their group's audit trail.
+    pub(crate) async fn log_access(&self, detail: String) -> Result<()> {
         tracing::info!(detail, "access");
         Ok(self.store.log_access(&self.caller.name, &detail).await?)
     }

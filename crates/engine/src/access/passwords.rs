@@ -11,6 +11,7 @@ use tokio::sync::Semaphore;
 use super::allowance::Allowance;
 use crate::connections::api::Password;
 use crate::error::{ApiError, Result};
+use crate::failed::aside;
 
 const LETTERS: std::ops::RangeInclusive<usize> = 10..=256;
 const WINDOW: Duration = Duration::from_secs(15 * 60);
@@ -40,7 +41,8 @@ impl Checker {
                 LETTERS.end()
             )));
         }
-        self.in_turn(move || hash(&password)).await?.map_err(ApiError::internal)
+        let _turn = self.turns.acquire().await.map_err(ApiError::internal)?;
+        aside(move || hash(&password)).await?.map_err(ApiError::internal)
     }
 
     /// With no hash it takes just as long, so that the time does not tell which users exist.
@@ -53,6 +55,8 @@ impl Checker {
     ) -> Result<bool> {
         let (name, address) = (name.to_lowercase(), address.map(Allowance::network).unwrap_or_default());
         let limits = [(&self.by_pair, format!("{name} {address}")), (&self.by_address, address), (&self.by_name, name)];
+        // Those that wait do not count, or a whole team could not sign in at once.
+        let _turn = self.turns.acquire().await.map_err(ApiError::internal)?;
         // An attempt counts before it is made, or many could be made at once.
         for (index, (limit, key)) in limits.iter().enumerate() {
             if let Err(wait) = limit.take(key) {
@@ -60,7 +64,7 @@ impl Checker {
                 return Err(ApiError::too_many("Too many wrong passwords have been tried", wait));
             }
         }
-        let is_right = self.in_turn(move || match known.as_deref().map(PasswordHash::new) {
+        let is_right = aside(move || match known.as_deref().map(PasswordHash::new) {
             Some(Ok(known)) => Argon2::default().verify_password(password.0.expose_secret().as_bytes(), &known).is_ok(),
             _ => std::hint::black_box(hash(&password)).is_ok_and(|_| false),
         });
@@ -74,11 +78,6 @@ impl Checker {
         let name = name.to_lowercase();
         self.by_name.forget(|key| key == name);
         self.by_pair.forget(|key| key.rsplit_once(' ').is_some_and(|(key, _)| key == name));
-    }
-
-    async fn in_turn<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-        let _turn = self.turns.acquire().await.map_err(ApiError::internal)?;
-        tokio::task::spawn_blocking(work).await.map_err(ApiError::internal)
     }
 }
 

@@ -143,8 +143,7 @@ impl Context {
             }
         };
         roles.iter().try_for_each(|role| caller.require_in(*role, &key, command))?;
-        // What a search finds tells what a body holds.
-        if filter.is_some_and(|it| [&it.search, &it.json_path].into_iter().flatten().any(|text| !text.is_empty())) {
+        if filter.is_some_and(FailedFilter::reads_messages) {
             caller.require_in(Role::Reader, &key, "Searching in messages")?;
         }
         if let Some(group) = destination.filter(|group| *group != key.group) {

@@ -16,6 +16,7 @@ use crate::dispatch::{Context, Done};
 use crate::error::{ApiError, ErrorCode, Result};
 
 const LIFETIME: Duration = Duration::from_secs(12 * 3_600);
+const RECHECK: Duration = Duration::from_secs(2);
 /// Milliseconds between two notes of a token's use.
 const USE: i64 = 60_000;
 
@@ -56,7 +57,17 @@ impl Engine {
                 },
             }
         };
-        present.await.ok().flatten().is_some_and(|present| present.grants == caller.grants)
+        // A database that is busy has taken nothing away.
+        present.await.map_or(true, |present| present.is_some_and(|present| present.grants == caller.grants))
+    }
+
+    /// For work that may outlast a sign-in, but not the right to it.
+    pub(crate) async fn until_demoted(self, user: User) {
+        let has_all =
+            |now: User| now.id == user.id && !now.disabled && user.grants.0.iter().all(|it| now.grants.0.contains(it));
+        while self.store.user(&user.name).await.map_or(true, |now| now.is_some_and(has_all)) {
+            tokio::time::sleep(RECHECK).await;
+        }
     }
 
     async fn holder(&self, token: Token, address: Option<IpAddr>) -> Result<Option<Caller>> {

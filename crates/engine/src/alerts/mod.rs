@@ -8,7 +8,6 @@ pub mod personal;
 pub mod secrets;
 mod sending;
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use harebell_model::solution::Solution;
@@ -25,7 +24,7 @@ use crate::failed::page_size;
 use crate::monitor::{background, charts};
 use crate::scope::Target;
 
-const SHOWN: usize = 500;
+const SHOWN: u32 = 500;
 const LONGEST_SNOOZE: Span = Span::seconds(30 * 86_400);
 const BARS: i64 = 60;
 /// The seconds that a bar of the report may stand for.
@@ -55,25 +54,20 @@ pub(crate) async fn follow_design(
 pub(crate) async fn list(context: &Context, request: ListAlerts) -> Result<Alerts> {
     let target = context.target(&request.scope).await?;
     let (store, key) = (&context.store, &target.key);
-    let mut firing = store.unsettled_alerts(key).await?;
-    firing.retain(|alert| alert.ended_at.is_none() && context.caller.may_see(&alert.rule));
-    firing.sort_by_key(|alert| Reverse((alert.severity.0, alert.id)));
-    let mut by_rule: HashMap<_, usize> = HashMap::new();
-    firing.iter().for_each(|alert| *by_rule.entry(&alert.rule).or_default() += 1);
+    let counts = store.count_firing(key, context.caller.user_name()).await?;
     let rules = target.revision.solution.alerts.iter().map(|rule| RuleView {
         scope: rule.scope(),
         condition: rule.condition(),
         applies: rule.applies_in(&key.group),
-        firing: by_rule.get(&rule.name).copied().unwrap_or(0),
+        firing: counts.iter().filter(|it| it.rule == rule.name).map(|it| it.firing).sum(),
         rule: rule.clone(),
     });
-    let unattended = firing.iter().filter(|alert| alert.acknowledged_at.is_none() && alert.snoozed_until.is_none());
     Ok(Alerts {
         rules: rules.collect(),
-        unattended: unattended.clone().count(),
-        severity: unattended.map(|alert| alert.severity.0).max(),
-        firing_count: firing.len(),
-        firing: firing.into_iter().take(SHOWN).collect(),
+        unattended: counts.iter().map(|it| it.unattended).sum(),
+        severity: counts.iter().filter(|it| it.unattended > 0).map(|it| it.severity.0).max(),
+        firing_count: counts.iter().map(|it| it.firing).sum(),
+        firing: store.firing_alerts(key, context.caller.user_name(), SHOWN).await?,
         snoozes: store.snoozes(key, context.caller.user_name()).await?,
         undelivered: store.count_undelivered(key, context.caller.user_name()).await?,
         monitoring: background::state(context, &target).await?,

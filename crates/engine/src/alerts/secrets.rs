@@ -24,6 +24,7 @@ pub(crate) async fn set(context: &Context, request: SetSecret) -> Result<Passwor
     if matches!(&channel.medium, Medium::Webhook(hook) if hook.url_env.as_ref() == Some(&variable)) {
         Webhook::parse_url(value.0.expose_secret()).map_err(|reason| ApiError::invalid_request(reason.into()))?;
     }
+    context.log_access(format!("Gave {variable} for the channel {} of {}", channel.name, solution.id)).await?;
     Ok(PasswordKept {
         kept_in: context.connections.passwords.keep_as(account(&solution.id, &channel, &variable), value.0, true).await,
     })

@@ -59,8 +59,7 @@ impl Engine {
                 .hint("Check the disk, and keep the backups that you have.")
         })?;
         blocking(path, seal::apply).await.map_err(cannot_write(path))?;
-        tracing::info!(caller = caller.name, "made a backup");
-        Ok(())
+        Ok(self.store.log_access(&caller.name, "Made a backup").await?)
     }
 }
 

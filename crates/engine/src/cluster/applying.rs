@@ -202,7 +202,9 @@ impl Run<'_> {
             let node = found.placement.nodes.iter().find(|node| Some(&node.name) == step.to.as_ref())?;
             Some((step.subject.clone(), node.servers.first()?.clone()))
         });
-        let places = Places { session: &found.session, from, servers: servers.collect() };
+        let running = found.placement.nodes.iter().filter(|node| node.is_running);
+        let witnesses = running.filter_map(|node| node.servers.first()).collect();
+        let places = Places { session: &found.session, from, servers: servers.collect(), witnesses };
         let (mover, mut moves) =
             (Relocation { context, target, deployer, job, deployed: &found.deployed, entry, places }, Moves::new());
         let ending = mover.run(relocation.clone(), &mut moves).await;

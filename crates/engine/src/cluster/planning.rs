@@ -1,11 +1,11 @@
 //! Reads what lives on which node, and plans.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use futures::{StreamExt, TryStreamExt};
 use harebell_broker::management::Management;
-use harebell_model::cluster::{ClusterAction, ClusterNode, ClusterPlan, Placement, Survey};
+use harebell_model::cluster::{ClusterAction, ClusterNode, ClusterPlan, Placed, Placement, Readiness, Survey};
 use harebell_model::plan::Plan;
 use harebell_model::topology::Topology;
 
@@ -66,23 +66,30 @@ pub(super) async fn make(context: &Context, target: &Target, retiring: Option<&s
         None => Plan { steps: Vec::new(), warnings: Vec::new() },
     };
     let mut plan = found.survey(target, retiring).plan(&relocation.steps);
-    // A command to remove a replica is given only once the others have caught up.
-    let by_hand = plan.steps.iter().filter(|it| it.action == ClusterAction::RemoveReplica && it.manual.is_some());
-    let by_hand = by_hand.filter(|it| it.blocked.is_none() && it.subject != target.names.manifest());
-    let (management, version) = (&found.session.management, found.deployed.version);
-    let asking = by_hand.map(|step| async move {
-        replicas::learners(management, version, &step.subject).await.map(|nodes| (step.subject.clone(), nodes))
-    });
-    let mut learners: BTreeMap<_, _> =
-        futures::stream::iter(asking.collect::<Vec<_>>()).buffer_unordered(AT_ONCE).try_collect().await?;
-    if learners.values().any(|nodes| !nodes.is_empty()) {
-        for queue in found.placement.queues.iter_mut().filter(|it| it.vhost == target.group.settings.vhost) {
-            queue.learners = learners.remove(&queue.queue.name).unwrap_or_default();
-        }
+    let learners = learners(&found, target, &plan).await?;
+    if learners.iter().any(|(_, nodes)| !nodes.is_empty()) {
+        learners.into_iter().for_each(|(index, nodes)| found.placement.queues[index].learners = nodes);
         plan = found.survey(target, retiring).plan(&relocation.steps);
     }
     plan.warnings.extend(found.warning.take());
     Ok(Planned { plan, relocation, found })
+}
+
+/// By the index of a queue, its replicas that are still catching up. That takes a request each, so it is asked only
+/// where the user is about to rely on them: to remove a replica by a command, or to stop the node.
+async fn learners(found: &Found, target: &Target, plan: &ClusterPlan) -> Result<Vec<(usize, Vec<String>)>> {
+    let by_hand = plan.steps.iter().filter(|it| it.action == ClusterAction::RemoveReplica && it.manual.is_some());
+    let by_hand: HashSet<_> = by_hand.filter(|it| it.blocked.is_none()).map(|it| &it.subject).collect();
+    let stopping = plan.retirement.as_ref().filter(|it| it.readiness != Readiness::Unsafe);
+    let matters = |it: &Placed| {
+        (it.vhost == target.group.settings.vhost && by_hand.contains(&it.queue.name))
+            || stopping.is_some_and(|retirement| it.has(&retirement.node))
+    };
+    let queues = found.placement.queues.iter().enumerate().filter(|(_, it)| it.kind == "quorum" && matters(it));
+    let asking = queues.map(|(index, queue)| async move {
+        replicas::learners(&found.session.management, found.deployed.version, queue).await.map(|nodes| (index, nodes))
+    });
+    Ok(futures::stream::iter(asking.collect::<Vec<_>>()).buffer_unordered(AT_ONCE).try_collect().await?)
 }
 
 pub(super) async fn read(context: &Context, target: &Target, retiring: Option<&str>) -> Result<Found> {

@@ -20,14 +20,14 @@ pub(super) struct Replicas<'a> {
     pub version: BrokerVersion,
 }
 
-/// Before RabbitMQ 4, a queue protects itself: it takes no further change until a majority has the last.
-pub(super) async fn learners(management: &Management, version: BrokerVersion, queue: &str) -> Result<Vec<String>> {
-    if version.major < 4 { Ok(Vec::new()) } else { management.learners(queue).await }
+/// Before RabbitMQ 4, a new replica votes at once, so its queue takes no further change until a majority has caught up.
+pub(super) async fn learners(management: &Management, version: BrokerVersion, queue: &Placed) -> Result<Vec<String>> {
+    if version.major < 4 { Ok(Vec::new()) } else { management.learners(&queue.vhost, &queue.queue.name).await }
 }
 
 impl Replicas<'_> {
     pub async fn add(&self, queue: &str, node: &str) -> Result<()> {
-        self.insist(|| self.management.add_replica(queue, node)).await?;
+        self.insist(|| self.management.add_replica(queue, node, self.version.major < 4)).await?;
         let is_in_step =
             |it: &Placed| it.online.iter().any(|it| it == node) && !it.learners.iter().any(|it| it == node);
         self.until(queue, COPY_PATIENCE, &format!("is still being copied to {node}"), is_in_step).await
@@ -58,7 +58,8 @@ impl Replicas<'_> {
         let deadline = Instant::now() + patience;
         loop {
             let found = self.management.placed_queue(queue).await?;
-            if test(&Placed { learners: learners(self.management, self.version, queue).await?, ..found }) {
+            let learners = learners(self.management, self.version, &found).await?;
+            if test(&Placed { learners, ..found }) {
                 return Ok(());
             } else if Instant::now() > deadline {
                 return Err(BrokerError::Occupied { queue: queue.into(), reason: doubt.into() });

@@ -22,6 +22,7 @@ pub(crate) async fn set(context: &Context, request: SetPassword) -> Result<Passw
     context.connections.log_in(&group, request.password.0.clone()).await?.amqp.close().await;
     let kept_in = context.connections.passwords.keep(&group.settings, request.password.0).await;
     context.monitors.outdate(&key);
+    context.log_access(format!("Gave the broker's password for {} / {}", key.solution, key.group)).await?;
     Ok(PasswordKept { kept_in })
 }
 

@@ -29,7 +29,7 @@ pub(crate) async fn create(context: &Context, request: CreateVhost) -> Result<Do
                 .create_vhost()
                 .await
                 .map_err(|error| ApiError::from(error).hint("Only an administrator may: rabbitmqctl add_vhost NAME"))?;
-            tracing::info!(group = target.group.name, vhost = target.group.settings.vhost, "created the vhost");
+            context.log_access(format!("Created the vhost of {} / {}", target.key.solution, target.key.group)).await?;
             context.monitors.outdate(&target.key);
         }
         session => drop(session?),

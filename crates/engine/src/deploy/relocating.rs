@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
 
 use futures::StreamExt;
+use harebell_broker::management::Management;
 use harebell_broker::{BrokerError, Deployer};
 use harebell_model::compile::compile;
 use harebell_model::group::Server;
@@ -24,6 +26,8 @@ use crate::scope::Target;
 
 /// One to move, one to back out of what would not move, and two to spare.
 const ROUNDS: usize = 4;
+const NEWS_PATIENCE: Duration = Duration::from_secs(10);
+const NEWS_POLL: Duration = Duration::from_millis(100);
 const HALF_WAY: &str = "It was stopped. Any messages in its holding queues wait there until the node is retired again, or the group is deployed";
 
 /// What the group runs, and not what the design has since become. No manifest holds the plain objects.
@@ -72,9 +76,32 @@ pub(crate) struct Places<'a> {
     /// The node that they leave.
     pub from: &'a str,
     pub servers: BTreeMap<String, Server>,
+    /// One of each running node.
+    pub witnesses: Vec<&'a Server>,
 }
 
 impl Places<'_> {
+    /// A busy node hears late that a binding has gone, and would confirm what it then routes to the deleted queue.
+    pub(super) async fn await_unbound(&self, queue: &str) -> std::result::Result<(), BrokerError> {
+        let deadline = Instant::now() + NEWS_PATIENCE;
+        for server in &self.witnesses {
+            let management = Management::new(server, &self.session.login.only_at(server))?;
+            loop {
+                let error = match management.live_binding(queue).await {
+                    Ok(None) => break,
+                    Ok(Some(it)) => BrokerError::Changed { what: format!("{queue} is still bound to {}", it.source) },
+                    Err(error @ BrokerError::NotFound { .. }) => error,
+                    Err(error) => return Err(error),
+                };
+                if Instant::now() > deadline {
+                    return Err(error);
+                }
+                tokio::time::sleep(NEWS_POLL).await;
+            }
+        }
+        Ok(())
+    }
+
     /// A broker may be set to choose the node itself. That shows with the first holding queue, before a message has moved.
     pub(super) async fn declare(
         &self,
@@ -87,8 +114,9 @@ impl Places<'_> {
             Some(server) => deployer.declare_queue_at(&self.session.login.only_at(server), queue).await?,
             None => deployer.declare_queue(queue).await?,
         }
+        let found = deployer.find_queue(&queue.name).await?;
         match held {
-            Some(held) if self.session.management.placed_queue(&queue.name).await?.members == [self.from] => {
+            Some(held) if found.members == [self.from] => {
                 let reason = format!(
                     "stays, as the broker's queue leader locator puts new queues on {} too. Stop that with \
                      `rabbitmq-upgrade drain` on that node, and retire it again",

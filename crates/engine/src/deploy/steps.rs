@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use futures::StreamExt;
 use harebell_broker::{BrokerError, Deployer};
 use harebell_model::manifest::{Manifest, Steering};
-use harebell_model::plan::{Action, Effect, ObjectKind, Step};
+use harebell_model::plan::{Action, Effect, Goal, ObjectKind, Step};
 
 use super::relocating::Places;
 use crate::dispatch::Context;
@@ -106,7 +106,12 @@ impl Worker<'_> {
             Effect::PutPolicy(policy) => deployer.put_policy(policy).await?,
             Effect::DeletePolicy(name) => deployer.delete_policy(name).await?,
             Effect::RequireIdle(queue) => deployer.require_idle(queue).await?,
-            Effect::Drain { from, to, goal } => Box::pin(deployer.drain(from, to.as_ref(), *goal)).await?,
+            Effect::Drain { from, to, goal } => {
+                if let Some(places) = self.places.filter(|_| *goal == Goal::Deleted) {
+                    Box::pin(places.await_unbound(&from.name)).await?;
+                }
+                Box::pin(deployer.drain(from, to.as_ref(), *goal)).await?;
+            }
             Effect::Collect(queue) => {
                 Box::pin(salvage(self.context, target, queue, &self.job.part())).await.map_err(Setback::Other)?;
             }

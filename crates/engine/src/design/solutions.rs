@@ -54,6 +54,7 @@ pub(crate) async fn duplicate(context: &Context, request: DuplicateSolution) -> 
 pub(crate) async fn delete(context: &Context, request: DeleteSolution) -> Result<Done> {
     let solution = context.newest(request.solution.as_deref()).await?.solution.id.clone();
     context.store.delete_solution(&solution).await?;
+    context.log_access(format!("Deleted the solution {solution}")).await?;
     if solution == crate::demo::SOLUTION_ID {
         context.demo.stop();
     }
@@ -69,6 +70,7 @@ pub(crate) async fn undelete(context: &Context, request: UndeleteSolution) -> Re
         found.ok_or_else(|| ApiError::new(ErrorCode::NotFound, format!("No deleted solution is called {wanted:?}")))?;
     let rename = |error| ApiError::from(error).hint("Rename that one first.");
     context.store.undelete_solution(found).await.map_err(rename)?;
+    context.log_access(format!("Brought back the solution {}", found.id)).await?;
     context.collectors.wake();
     context.announce(Event::DesignChanged { solution: found.id.clone() });
     view(context, context.newest(Some(&found.id)).await?).await

@@ -3,6 +3,7 @@
 pub mod api;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use harebell_model::compare::{ChangeKind, compare};
 use harebell_model::explore::{BUILT_IN, Journey, ObjectGraph, Vhost};
@@ -13,6 +14,7 @@ use harebell_model::topology::Observed;
 use harebell_model::validate::check_size;
 use harebell_model::version::BrokerVersion;
 use harebell_store::solutions::Revision;
+use serde_json::Value;
 
 use self::api::*;
 use crate::deploy::planning;
@@ -34,13 +36,19 @@ pub(crate) async fn draw(context: &Context, request: DrawObjects) -> Result<Obje
 }
 
 pub(crate) async fn trace(context: &Context, request: Trace) -> Result<Journey> {
-    let (objects, version) = match request.live {
-        Some(true) => {
-            observe(context, &context.target(&request.scope).await?).await.map(|it| (it.0, version(&it.1)))?
-        }
-        _ => (designed(context, &request.scope).await?.0, BrokerVersion::CURRENT),
+    let follow = |objects: &Observed, version| {
+        Vhost::new(objects, version).journey(&request.message).map_err(ApiError::invalid_request)
     };
-    Vhost::new(&objects, version).journey(&request.message).map_err(ApiError::invalid_request)
+    if request.live != Some(true) {
+        return follow(&designed(context, &request.scope).await?.0, BrokerVersion::CURRENT);
+    }
+    let observing = async { observe(context, &context.target(&request.scope).await?).await.map(Arc::new) };
+    // Each window has a message of its own, so they share the listing and not the answer.
+    let seen = match context.caller.is_signed_in() {
+        true => context.engine.share(&context.observations, "trace", &request.scope, Value::Null, observing).await?,
+        false => observing.await?,
+    };
+    follow(&seen.0, version(&seen.1))
 }
 
 pub(crate) async fn adopt(context: &Context, request: Adopt) -> Result<Adopted> {

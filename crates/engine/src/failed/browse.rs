@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use harebell_model::limits;
 use harebell_store::failed::{FailedFilter, FailedStatus, Page, Query, Timeline};
+use harebell_store::groups::GroupKey;
 
 use super::api::*;
 use super::resubmit::claims;
@@ -68,7 +69,14 @@ pub(crate) async fn chart(context: &Context, request: ChartFailed) -> Result<Tim
 }
 
 pub(crate) async fn searches(context: &Context, request: ListSearches) -> Result<Searches> {
-    Ok(Searches { searches: context.store.saved_searches(&context.target(&request.scope).await?.key).await? })
+    searches_of(context, &context.target(&request.scope).await?.key).await
+}
+
+/// What someone has searched for may be anything from a body.
+async fn searches_of(context: &Context, key: &GroupKey) -> Result<Searches> {
+    let mut searches = context.store.saved_searches(key).await?;
+    searches.retain(|it| !it.filter.0.reads_messages() || context.caller.may_in(Role::Reader, key));
+    Ok(Searches { searches })
 }
 
 pub(crate) async fn save_search(context: &Context, request: SaveSearch) -> Result<Searches> {
@@ -84,5 +92,5 @@ pub(crate) async fn save_search(context: &Context, request: SaveSearch) -> Resul
         return Err(ApiError::new(ErrorCode::NotFound, format!("There is no saved search {name:?}")));
     }
     announce_change(context, &key);
-    Ok(Searches { searches: context.store.saved_searches(&key).await? })
+    searches_of(context, &key).await
 }

@@ -31,7 +31,7 @@ pub(crate) fn page_size(limit: Option<u32>) -> u32 {
 }
 
 /// For work on contents, which would hold up the tasks that read sockets.
-async fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+pub(crate) async fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
     tokio::task::spawn_blocking(work).await.map_err(ApiError::internal)
 }
 

@@ -7,7 +7,7 @@ use harebell_store::failed::{FailedFilter, FailedStatus};
 use super::api::Selection;
 use super::resubmit::claims;
 use super::search;
-use crate::engine::Shared;
+use crate::dispatch::Context;
 use crate::error::{ApiError, ErrorCode, Result};
 use crate::scope::{Scope, Target};
 
@@ -25,7 +25,7 @@ impl Selection {
     /// Ids in the order given, or else oldest first.
     pub(super) async fn choose(
         &self,
-        engine: &Shared,
+        context: &Context,
         scope: &Scope,
         limit: Option<u32>,
         last_id: Option<i64>,
@@ -33,24 +33,26 @@ impl Selection {
         let ids = match self {
             Self::Ids(ids) => ids,
             Self::All(filter) => {
-                let target = engine.target(scope).await?;
-                let ids =
-                    engine.store.failed_ids(&search::query(engine, &target.key, filter).await?, limit, last_id).await?;
+                let target = context.target(scope).await?;
+                let ids = context
+                    .store
+                    .failed_ids(&search::query(context, &target.key, filter).await?, limit, last_id)
+                    .await?;
                 return Ok((target, ids));
             }
         };
-        claims::recover(engine).await?;
+        claims::recover(context).await?;
         let (mut seen, limit) = (HashSet::new(), limit.map_or(usize::MAX, |limit| limit as usize));
         let ids: Vec<_> = ids.iter().copied().filter(|id| seen.insert(*id)).take(limit).collect();
         let mut groups = Vec::new();
-        for (id, key) in engine.store.groups_of_failed(&ids).await? {
-            groups.push((id, key.ok_or_else(|| missing(id))?));
+        for (id, key) in context.store.groups_of_failed(&ids).await? {
+            groups.push((id, key.filter(|key| context.caller.may_view(key)).ok_or_else(|| missing(id))?));
         }
         let (_, first) = groups.first().ok_or_else(|| ApiError::invalid_request("name at least one message".into()))?;
         let Scope { solution, group } = scope.clone();
         let scope =
             Scope { solution: solution.or(Some(first.solution.clone())), group: group.or(Some(first.group.clone())) };
-        let target = engine.target(&scope).await?;
+        let target = context.target(&scope).await?;
         if let Some((id, stray)) = groups.iter().find(|(_, key)| *key != target.key) {
             let message = format!("message {id} failed in the group {} of {}", stray.group, stray.solution);
             return Err(

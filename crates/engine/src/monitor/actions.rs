@@ -7,6 +7,7 @@ use harebell_store::audit::AuditAction;
 
 use super::api::*;
 use super::health::Survey;
+use crate::Role;
 use crate::dispatch::Context;
 use crate::error::{ApiError, ErrorCode, Result};
 use crate::parties::memory;
@@ -17,6 +18,7 @@ pub(crate) async fn purge(context: &Context, request: Purge) -> Result<Purged> {
     if request.queue.is_empty() {
         return Err(ApiError::new(ErrorCode::InvalidRequest, "Name the queue to purge"));
     }
+    context.require_queue(&[Role::Operator], &target, &request.queue).await?;
     let purged =
         match memory::host_if_any(&context.engine, &target).await?.and_then(|host| host.hub().purge(&request.queue)) {
             Some(purged) => purged as u32,

@@ -44,6 +44,12 @@ pub struct SetMonitoring {
 }
 
 #[derive(Debug, Serialize, Deserialize, TS)]
+pub struct GetMonitoring {
+    #[serde(flatten)]
+    pub scope: Scope,
+}
+
+#[derive(Debug, Serialize, Deserialize, TS)]
 pub struct Monitoring {
     pub on: bool,
     /// A window or a server on this data folder is doing it now.

@@ -8,11 +8,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use harebell_model::alerts::Evaluator;
+use harebell_store::audit::AuditAction;
 use harebell_store::groups::GroupKey;
 use sha2::{Digest, Sha256};
 use tokio::task::JoinHandle;
 
-use super::api::{Monitoring, SetMonitoring};
+use super::api::{GetMonitoring, Monitoring, SetMonitoring};
 use super::events;
 use super::poller::Pace;
 use super::recorder::Recorder;
@@ -25,11 +26,17 @@ use crate::{Engine, alerts};
 /// How soon a change made by another process, or the end of that process, is noticed.
 const RECHECK: Duration = Duration::from_secs(2);
 
+pub(crate) async fn get(context: &Context, request: GetMonitoring) -> Result<Monitoring> {
+    state(context, &context.target(&request.scope).await?).await
+}
+
 pub(crate) async fn switch(context: &Context, request: SetMonitoring) -> Result<Monitoring> {
     let target = context.target(&request.scope).await?;
-    if request.on.is_some() {
+    if let Some(on) = request.on {
         context.store.set_monitored(&target.key, request.on).await?;
-        tracing::info!(group = target.key.group, on = request.on, "switched monitoring");
+        context
+            .audit(&target.key, AuditAction::Switch.with(if on { "Monitoring on" } else { "Monitoring off" }))
+            .await?;
         context.monitors.switched.notify_one();
     }
     state(context, &target).await

@@ -5,7 +5,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use harebell_model::Keyword;
-use harebell_model::access::split_personal;
 use harebell_model::alerts::AlertSeverity;
 use harebell_model::monitor::{EndpointKind, HealthState, Measure, Metric, Source, Unit};
 use harebell_store::failed::FailedStatus;
@@ -54,10 +53,9 @@ impl Engine {
         let is_monitored = background::state(self, target).await?.running;
         page.gauge("group_monitored", "The group is read in the background", &[], is_monitored.into());
 
-        let mut alerts = store.unsettled_alerts(key).await?;
-        alerts.retain(|it| split_personal(&it.rule).1.is_none());
+        let counts = store.count_firing(key, "").await?;
         for severity in AlertSeverity::ALL.iter().filter(|_| is_monitored) {
-            let firing = alerts.iter().filter(|it| it.ended_at.is_none() && it.severity.0 == *severity).count();
+            let firing: usize = counts.iter().filter(|it| it.severity.0 == *severity).map(|it| it.firing).sum();
             page.gauge("alerts_firing", "Alerts that are firing", &[("severity", severity.word())], firing as f64);
         }
         let undelivered = store.count_undelivered(key, "").await? as f64;

@@ -15,13 +15,14 @@ use super::events::Events;
 use super::log::Log;
 use super::reader::{Reader, Snapshot};
 use super::trends::Trends;
-use crate::Engine;
 use crate::error::{ApiError, ErrorCode, Result};
 use crate::jobs::locked;
 use crate::scope::{Scope, Target};
+use crate::{Allowance, Engine};
 
 /// The broker rests this many times as long as its last answer took.
 const REST: u32 = 4;
+const REFRESH: Duration = Duration::from_secs(3);
 const LONGEST_REST: Duration = Duration::from_secs(300);
 
 #[derive(Clone, Copy)]
@@ -44,6 +45,7 @@ pub(super) struct Monitor {
     /// Rises when something has been done that the next answer must show.
     generation: AtomicU64,
     was_viewed: AtomicBool,
+    refreshes: Allowance,
     pub trends: Mutex<Trends>,
     pub drift: DriftCheck,
     pub log: Log,
@@ -116,6 +118,12 @@ impl Monitors {
         locked(&self.groups).get(key).map(|monitor| monitor.generation.fetch_add(1, Relaxed));
     }
 
+    /// For a team, whose wishes add up. Nor may they hasten a login that the broker has refused.
+    pub(super) fn may_refresh(&self, target: &Target) -> bool {
+        let is_refused = |it: Arc<Reading>| it.snapshot().is_err_and(|error| error.code == ErrorCode::LoginRefused);
+        !self.latest(target).is_some_and(is_refused) && self.of(target).refreshes.take("").is_ok()
+    }
+
     /// It rises whenever that is asked for.
     pub fn generation(&self, target: &Target) -> u64 {
         self.of(target).generation.load(Relaxed)
@@ -137,7 +145,8 @@ impl Monitors {
 impl Monitor {
     fn new(settings: GroupSettings) -> Self {
         let (reader, latest, generation, was_viewed, trends, drift, log) = Default::default();
-        Self { settings, reader, latest, generation, was_viewed, trends, drift, log }
+        let refreshes = Allowance::new(1, REFRESH);
+        Self { settings, refreshes, reader, latest, generation, was_viewed, trends, drift, log }
     }
 
     pub async fn read(self: &Arc<Self>, engine: &Engine, target: &Target, pace: Pace) -> Result<Arc<Reading>> {

@@ -15,7 +15,10 @@ pub(crate) async fn status(context: &Context, request: GetStatus) -> Result<Brok
 }
 
 pub(crate) async fn refresh(context: &Context, request: Refresh) -> Result<Done> {
-    context.monitors.outdate(&context.target(&request.scope).await?.key);
+    let target = context.target(&request.scope).await?;
+    if context.caller.is_administrator() || context.monitors.may_refresh(&target) {
+        context.monitors.outdate(&target.key);
+    }
     Ok(Done {})
 }
 

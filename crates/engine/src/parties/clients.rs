@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use harebell_party::{Failure, Incoming, Party, hosting};
+use harebell_store::audit::AuditAction;
 use harebell_store::groups::GroupKey;
 use tokio_util::sync::CancellationToken;
 
@@ -65,6 +66,9 @@ pub(crate) async fn receive(context: &Context, request: SetReceiving) -> Result<
     if !request.on {
         client.party.stop_receiving().await;
     } else if !client.party.status().is_receiving {
+        context
+            .audit(&client.key, AuditAction::Receive.with(format!("As {}, in the test client", client.name)))
+            .await?;
         let seen = client.seen.clone();
         client.party.receive(move |message| handle(seen.clone(), message)).await?;
     }

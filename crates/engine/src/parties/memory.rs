@@ -18,7 +18,7 @@ use super::Source;
 use crate::Engine;
 use crate::deploy::history;
 use crate::engine::Shared;
-use crate::error::Result;
+use crate::error::{ErrorCode, Result};
 use crate::failed::announce_change;
 use crate::failed::intake::records;
 use crate::jobs::locked;
@@ -117,7 +117,11 @@ pub(crate) async fn host_if_any(engine: &Engine, target: &Target) -> Result<Opti
 async fn tend(engine: Engine, key: GroupKey, host: Arc<Host>) {
     loop {
         let is_running = engine.stopping.run_until_cancelled(tokio::time::sleep(RECHECK)).await.is_some();
-        let target = engine.target_of(&key).await.ok().filter(|target| is_running && target.names == host.names);
+        let target = match engine.target_of(&key).await {
+            // A database that is busy is no reason to drop what waits.
+            Err(error) if error.code != ErrorCode::NotFound && is_running => continue,
+            found => found.ok().filter(|target| is_running && target.names == host.names),
+        };
         let tending = async {
             host.collect(&engine, &key).await?;
             if let Some(target) = &target { host.refresh(&engine, target).await } else { Ok(()) }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use harebell_model::limits;
 use harebell_model::routing::Sample;
 use harebell_party::{Error, Outgoing, Party, Receipt, hosting};
+use harebell_store::audit::AuditAction;
 use tokio::time::Instant;
 
 use super::api::{SendMessages, Sent};
@@ -31,6 +32,7 @@ pub(crate) async fn send(context: &Context, request: SendMessages) -> Result<Sen
     let properties =
         Sample { headers, properties, ..Sample::default() }.wire_properties().map_err(ApiError::invalid_request)?;
     let (target, job) = (context.target(&scope).await?, Job::begin(context, job)?);
+    let detail = format!("{topic}, as {party}");
     let open = clients::find(context, &target.key, &party).ok();
     let party = match &open {
         Some(client) => client.party.clone(),
@@ -42,6 +44,7 @@ pub(crate) async fn send(context: &Context, request: SendMessages) -> Result<Sen
         .await;
     let late = if open.is_none() { job.unless_cancelled(async { Ok(party.drain().await?) }).await.err() } else { None };
     let mut report = outcome?;
+    context.audit(&target.key, AuditAction::Send.with(detail).counting(report.sent)).await?;
     report.error = report.error.or(late.filter(|_| !report.cancelled));
     report
         .warnings

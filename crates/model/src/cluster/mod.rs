@@ -4,6 +4,7 @@
 //! to do is read from the broker, so one that was interrupted is simply made again.
 
 mod commands;
+mod imbalance;
 mod leaders;
 mod parties;
 mod placement;
@@ -33,6 +34,8 @@ pub struct ClusterPlan {
     pub nodes: Vec<NodeShare>,
     /// In the order in which they are to be done.
     pub steps: Vec<ClusterStep>,
+    /// What is uneven, in a sentence. Null when nothing is, and while a node is being retired.
+    pub imbalance: Option<String>,
     /// Null unless a node is to be retired.
     pub retirement: Option<Retirement>,
     pub warnings: Vec<String>,
@@ -92,8 +95,17 @@ impl<'a> Survey<'a> {
         Self { placement, group, deployed, retiring, plain_queues }
     }
 
-    /// The queues that [`crate::plan::relocation`] is to be asked about.
+    /// The queues that [`crate::plan::relocation`] is to be asked about. Those of a node that is down cannot be read.
     pub fn queues_to_move(&self) -> BTreeSet<String> {
+        if self.is_retiring_down() { BTreeSet::new() } else { self.stranded() }
+    }
+
+    fn is_retiring_down(&self) -> bool {
+        self.placement.nodes.iter().any(|it| Some(&*it.name) == self.retiring && !it.is_running)
+    }
+
+    /// The solution's classic queues that live only on the retiring node.
+    fn stranded(&self) -> BTreeSet<String> {
         let is_stranded = |it: &&Placed| it.kind == "classic" && self.retiring.is_some_and(|node| it.members == [node]);
         let queues = self.ours().filter(is_stranded).filter(|it| self.deployed.names.holds(&it.queue).is_none());
         queues.map(|it| it.queue.name.clone()).collect()
@@ -117,10 +129,12 @@ impl<'a> Survey<'a> {
         for step in &mut steps {
             step.blocked = self.obstacle(step).or(step.blocked.take());
         }
+        let nodes: Vec<_> = self.placement.nodes.iter().map(|node| self.share(node)).collect();
         ClusterPlan {
-            nodes: self.placement.nodes.iter().map(|node| self.share(node)).collect(),
+            imbalance: self.retiring.is_none().then(|| imbalance::of(&nodes, &steps, &steering)).flatten(),
             retirement: self.retiring.map(|node| retirement::of(self, node)),
             warnings: [replicas.warnings, manifest.warnings, parties::warnings(self)].concat(),
+            nodes,
             steps,
             steering,
         }
@@ -165,10 +179,15 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// It follows from the solution's topics, or the solution lists it as a plain queue.
+    /// It follows from the solution's topics or links, or the solution lists it as a plain queue.
     fn is_ours(&self, placed: &Placed) -> bool {
         let (names, queue) = (&self.deployed.names, &placed.queue);
-        let is_marked = || names.owner_of(queue).is_some() || names.holds(queue).is_some() || names.is_manifest(queue);
+        let is_marked = || {
+            names.owner_of(queue).is_some()
+                || names.holds(queue).is_some()
+                || names.lane_of(queue).is_some()
+                || names.is_manifest(queue)
+        };
         placed.vhost == self.group.settings.vhost
             && !placed.is_exclusive
             && (is_marked() || self.plain_queues.contains(&*queue.name))

@@ -116,7 +116,8 @@ impl<'a> Planner<'a> {
         then.members.extend_from_slice(&added);
         then.online.extend_from_slice(&added);
         // Harebell waits for a new replica to catch up. Someone who pastes commands would not.
-        let is_early = step.manual.is_some() && !(added.is_empty() && found.learners.is_empty());
+        let is_copying = found.learners.iter().any(|it| it != node && found.online.contains(it));
+        let is_early = step.manual.is_some() && (is_copying || !added.is_empty());
         then.learners.clear();
         let obstacle = match () {
             () if then.members.len() == 1 => Some("It is the only replica, and no other node can take one.".into()),

@@ -1,6 +1,6 @@
 //! What a node still holds, and whether it can be stopped. It goes by what is there now, and not by what is planned.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -66,6 +66,12 @@ pub(super) fn of(survey: &Survey, node: &str) -> Retirement {
     let foreign = |stake| those(&|it| !it.ours && it.stake == stake);
     let ours = those(&|it| it.ours && (it.kind != "classic" || it.stake == Stake::OnlyCopy));
     concerns.extend(ours.map(|(count, _)| format!("It still holds {count} of this solution.")));
+    // Their queue may be missing, and once the node has been forgotten there is no retiring it again.
+    let held: BTreeSet<_> = survey.ours().filter_map(|it| survey.deployed.names.holds(&it.queue)).collect();
+    if !held.is_empty() {
+        let held = listed(&Vec::from_iter(held));
+        concerns.push(format!("The messages of {held} wait in holding queues, as a move is not finished."));
+    }
     concerns.extend(foreign(Stake::OnlyCopy).map(|(count, names)| {
         format!("It has the only copy of {count} that this solution does not own, and Harebell leaves alone: {names}.")
     }));
@@ -92,6 +98,8 @@ pub(super) fn of(survey: &Survey, node: &str) -> Retirement {
     let (staying, is_pair) = (staying.count(), total == 2);
     if staying == 0 || (2 * staying <= total && !is_pair) {
         concerns.push(format!("Only {staying} of the cluster's {total} nodes would be running, which is no majority."));
+    } else if survey.homes().next().is_none() {
+        concerns.push("The group has no server on a node that stays.".into());
     }
     if placement.nodes.iter().any(|it| it.is_partitioned) {
         concerns.push("The cluster is partitioned, so what it reports cannot be trusted.".into());
@@ -135,8 +143,12 @@ fn add_farewell(survey: &Survey, retirement: &mut Retirement, is_pair: bool) {
     let node = &*retirement.node;
     let (there, elsewhere) = (Commands { node, ..survey.commands() }, survey.commands());
     if survey.placement.nodes.iter().any(|it| it.name == node && it.is_running) {
-        retirement.commands =
-            vec![there.line("rabbitmq-upgrade", &["drain"]), there.line("rabbitmqctl", &["stop_app"])];
+        // RabbitMQ's own check is of the moment, and knows of its internal replicas. One of two nodes never passes it.
+        let check = (!is_pair).then(|| there.line("rabbitmq-upgrade", &["await_online_quorum_plus_one"]));
+        retirement.commands.extend(check);
+        retirement
+            .commands
+            .extend([there.line("rabbitmq-upgrade", &["drain"]), there.line("rabbitmqctl", &["stop_app"])]);
     }
     retirement.commands.push(elsewhere.line("rabbitmqctl", &["forget_cluster_node", node]));
     if is_pair {

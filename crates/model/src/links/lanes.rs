@@ -69,6 +69,12 @@ impl Network {
         }
     }
 
+    /// Those that may still serve senders who use the old name of a topic.
+    pub fn former_lanes(&self, solution: &Solution) -> Vec<Lane> {
+        let former = |lane: &Lane| Some(lane.under(solution.topic(&lane.topic)?.was.as_deref()?));
+        self.lanes.iter().filter_map(former).collect()
+    }
+
     /// Where shovels publish. A topic's own exchange exists a moment before its bindings, and would confirm and drop
     /// what came then. This one is made after them, and has its one route from the start, as its alternate exchange.
     pub fn entrance(names: &Names, topic: &str) -> Exchange {
@@ -120,6 +126,12 @@ impl Lane {
             }),
         };
         Shovel { name, definition }
+    }
+
+    /// What it was before its topic's queue type changed.
+    pub(crate) fn of_other_type(&self) -> Self {
+        let queue_type = if self.queue_type == QueueType::Quorum { QueueType::Classic } else { QueueType::Quorum };
+        Self { queue_type, ..self.clone() }
     }
 
     /// The same lane under the former name of its topic.

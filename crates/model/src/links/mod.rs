@@ -92,19 +92,21 @@ impl Solution {
 
     /// A change that adds to this set sends a stored secret somewhere new. Names and topics have no part in it.
     pub fn secret_routes(&self) -> HashSet<SecretRoute> {
-        let routes = self.links.iter().filter_map(|link| {
-            let (from, to) = (self.group(&link.from)?, self.group(&link.to).filter(|to| !to.settings.local)?);
-            Some(SecretRoute {
-                username: to.settings.username.clone(),
-                password_env: to.settings.password_env.clone(),
-                servers: to.settings.servers.clone(),
-                tls: link.tls_to(to),
-                holder_servers: if from.settings.local { Vec::new() } else { from.settings.servers.clone() },
-                holder_vhost: from.settings.vhost.clone(),
-                holder_tls: from.settings.tls.clone(),
-            })
-        });
-        routes.collect()
+        self.links.iter().filter_map(|link| self.secret_route(link)).collect()
+    }
+
+    /// None for a link that logs in nowhere.
+    pub fn secret_route(&self, link: &Link) -> Option<SecretRoute> {
+        let (from, to) = (self.group(&link.from)?, self.group(&link.to).filter(|to| !to.settings.local)?);
+        Some(SecretRoute {
+            username: to.settings.username.clone(),
+            password_env: to.settings.password_env.clone(),
+            servers: to.settings.servers.clone(),
+            tls: link.tls_to(to),
+            holder_servers: if from.settings.local { Vec::new() } else { from.settings.servers.clone() },
+            holder_vhost: from.settings.vhost.clone(),
+            holder_tls: from.settings.tls.clone(),
+        })
     }
 
     /// Whether a link brings anything under a root topic to a group.

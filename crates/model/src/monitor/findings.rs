@@ -135,7 +135,7 @@ pub fn findings(picture: &Picture, edges: &[Edge]) -> Vec<Finding> {
         let senders = queue.owner.as_ref().and_then(|owner| senders.get(&*owner.topic));
         let pressure = flow::in_queue(queue, senders.map_or(&[], Vec::as_slice));
         let unread = network::abandoned(queue).or_else(|| unread(queue).filter(|_| pressure.is_none()));
-        let others = [down(queue), unread, retrying(queue)];
+        let others = [down(queue), unread.map(|it| network::at_the_edge(picture, queue, it)), retrying(queue)];
         let failures = failures(queue).filter(|_| !queue.inner.is_counted_elsewhere);
         found
             .extend(pressure.into_iter().chain(others.into_iter().flatten()).chain(failures).map(|it| it.about(queue)));

@@ -71,12 +71,9 @@ pub fn survey_network(
     shovels: Option<&HashMap<String, ShovelStatus>>,
 ) {
     let names = Names::new(&solution.id, &group.settings);
-    let mut lanes = BTreeMap::new();
-    for lane in Network::of(solution, group, BrokerVersion::CURRENT).lanes {
-        let former = solution.topic(&lane.topic).and_then(|it| it.was.as_ref()).map(|was| lane.under(was).name());
-        lanes.extend(former.filter(|name| picture.queue(name).is_some()).map(|name| (name, false)));
-        lanes.insert(lane.name(), false);
-    }
+    let network = Network::of(solution, group, BrokerVersion::CURRENT);
+    let former = network.former_lanes(solution).into_iter().filter(|lane| picture.queue(&lane.name()).is_some());
+    let mut lanes: BTreeMap<_, _> = former.chain(network.lanes).map(|lane| (lane.name(), false)).collect();
     for queue in picture.queues.iter().filter(|queue| queue.link.is_some()) {
         lanes.entry(queue.name.clone()).or_insert(true);
     }
@@ -166,7 +163,11 @@ pub(super) fn of_link(picture: &Picture, row: &LinkRow) -> Option<Finding> {
             (FindingKind::LinkDown, Cause::NoRoute, "Deploy this group. Its plan says if the plugin is missing.".into())
         }
         LinkState::Down => {
-            let advice = format!("Start {to}, or mend its address or password and deploy this group. Nothing is lost.");
+            let advice = format!(
+                "Start {to}, or mend its address or password and deploy this group. The plan says if the plugin is \
+                 missing. Nothing is lost."
+            );
+            let advice = if row.retired { format!("It goes on when {to} is back. {COLLECT_INSTEAD}") } else { advice };
             (FindingKind::LinkDown, Cause::DestinationDown, advice)
         }
         LinkState::Refused | LinkState::Blocked => {
@@ -180,6 +181,7 @@ pub(super) fn of_link(picture: &Picture, row: &LinkRow) -> Option<Finding> {
 }
 
 const COLLECT: &str = "Put it back in the design, or deploy with collecting to make them failed messages.";
+const COLLECT_INSTEAD: &str = "If that will not be, deploy with collecting to make them failed messages.";
 
 fn placed(finding: Finding, row: &LinkRow) -> Finding {
     Finding { link: Some(row.link.clone()), topic: Some(row.topic.clone()), queue: Some(row.queue.clone()), ..finding }
@@ -191,4 +193,16 @@ pub(super) fn abandoned(queue: &QueueRow) -> Option<Finding> {
     let (title, waiting) = (flow::title(queue), counted(waiting, "message"));
     let text = format!("{title} has {waiting} that nobody receives in this group, and that no link carries on");
     Some(Finding { cause: Some(Cause::NoRoute), ..Finding::new(FindingKind::Stuck, text, COLLECT) })
+}
+
+/// A party that lists no groups has a queue where a link leaves too, which fills although the link works.
+pub(super) fn at_the_edge(picture: &Picture, queue: &QueueRow, finding: Finding) -> Finding {
+    let topic = queue.owner.as_ref().map(|owner| &owner.topic).filter(|_| finding.kind == FindingKind::NoConsumer);
+    match picture.links.iter().filter(|row| Some(&row.topic) == topic).find_map(|row| row.to.as_ref()) {
+        None => finding,
+        Some(to) => {
+            let advice = format!("Start the receiver. If it runs only in {to}, list that as the party's group.");
+            Finding { advice, ..finding }
+        }
+    }
 }

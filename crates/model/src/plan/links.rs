@@ -90,18 +90,26 @@ pub(super) fn unbindings(planner: &Planner) -> Vec<Step> {
     steps
 }
 
-/// Every lane of which the broker has the queue or the shovel.
+/// Every lane of which the broker has the queue or the shovel. Those of a topic whose new lane cannot be made are left
+/// as they are, or nothing would take its messages.
 fn present<'a>(planner: &'a Planner) -> impl Iterator<Item = (&'a str, LanePlace<'a>)> {
+    let unmade = lanes(planner).into_iter().filter(|lane| own_queue(planner, &lane.name()).is_none());
+    let unmade: HashSet<_> = unmade.map(|lane| lane.topic).collect();
     let names = planner.state.other_queues.keys().chain(planner.observed.shovels.found.keys());
     let names: BTreeSet<_> = names.filter(|name| planner.names.place_of_lane(name).is_some()).collect();
     let own = names.into_iter().filter(|it| own_queue(planner, it).is_some() || own_shovel(planner, it).is_some());
     own.filter_map(|name| Some((&**name, planner.names.place_of_lane(name)?)))
-        .filter(|(_, place)| !planner.is_topic_frozen(place.topic))
+        .filter(move |(_, place)| !planner.is_topic_frozen(place.topic) && !unmade.contains(place.topic))
 }
 
 pub(super) fn shovels(planner: &Planner) -> Vec<Step> {
     let shovels = &planner.observed.shovels;
-    let steps = open_lanes(planner).filter_map(|lane| {
+    // A lane of the old queue type follows its link to a new address or password, or it could never be emptied.
+    let is_emptying = |lane: &Lane| {
+        !planner.options.collect && own_queue(planner, &lane.name()).and(own_shovel(planner, &lane.name())).is_some()
+    };
+    let emptying = open_lanes(planner).map(|lane| lane.of_other_type()).filter(is_emptying);
+    let steps = open_lanes(planner).chain(emptying).filter_map(|lane| {
         let (name, Lane { link, topic, to, .. }) = (lane.name(), &lane);
         let (found, password) = (shovels.found.get(&name), planner.options.passwords.get(to));
         let wanted = lane.shovel(found);
@@ -148,8 +156,11 @@ pub(super) fn shovel_removals(planner: &Planner) -> Vec<Step> {
         let reason = "The design no longer needs it, once it has forwarded what is waiting";
         let step = placed(Step::new(Action::Remove, ObjectKind::Shovel, name, reason), place.link, place.topic);
         let (step, load) = (step.risk(Risk::Disruptive), planner.state.load(name));
-        let is_held_up =
-            load.is_some_and(|it| it.obstacle.is_some() || (it.consumers.is_empty() && it.messages > Some(0)));
+        let is_mended =
+            planner.steps.iter().any(|it| it.kind == ObjectKind::Shovel && it.name == name && it.blocked.is_none());
+        let is_held_up = load.is_some_and(|it| {
+            it.obstacle.is_some() || (it.consumers.is_empty() && it.messages > Some(0) && !is_mended)
+        });
         let deletion = Effect::DeleteShovel(name.into());
         match own_queue(planner, name).filter(|_| !planner.options.collect) {
             None => step.doing([deletion]),
@@ -165,8 +176,8 @@ pub(super) fn queue_removals(planner: &Planner) -> Vec<Step> {
         let queue = own_queue(planner, name)?;
         let step = Step::new(Action::Remove, ObjectKind::Queue, name, "The design no longer needs it");
         let step = placed(step, place.link, place.topic);
-        let has_shovel =
-            planner.steps.iter().any(|it| it.kind == ObjectKind::Shovel && it.name == name && it.blocked.is_some());
+        let is_removal = |it: &&Step| (it.action, it.kind) == (Action::Remove, ObjectKind::Shovel) && it.name == name;
+        let has_shovel = planner.steps.iter().find(is_removal).is_some_and(|it| it.blocked.is_some());
         Some(if has_shovel {
             Step { can_collect: true, ..step.affecting(planner.state.load(name)).risk(Risk::Disruptive) }.blocked(
                 "Its messages have not reached the other group, so it is kept. Nothing new is routed to it. \

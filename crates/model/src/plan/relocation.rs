@@ -10,6 +10,8 @@ use crate::plain::{Plain, PlainQueue};
 use crate::topology::{Observed, Topology, argument};
 
 const UNSETTLED: &str = "It, or its topic, is not as it was deployed. Deploy first.";
+const LANE: &str = "It is a link's queue, which is not moved. Take this node's server out of the group, rename the \
+    link and deploy: a new queue takes over, and this one goes once it has forwarded what it holds.";
 const UNKNOWN: &str =
     "The deployed design no longer has it. Empty it, or deploy with collect, so that it can be removed.";
 
@@ -20,7 +22,13 @@ pub fn relocation(deployed: &Topology, observed: &Observed, queues: &BTreeSet<St
     let listed = listed.map(|it| PlainQueue { was: None, remove: false, ..it.clone() }).collect();
     let mut desired = Topology { plain: Plain { queues: listed, ..Plain::default() }, ..deployed.clone() };
 
-    let pending = plan(&desired, observed, &Options::default()).steps;
+    // A shovel is neither read nor needed here, and would pass for missing.
+    let steps_with = |desired: &Topology, options: &Options| {
+        let mut steps = plan(desired, observed, options).steps;
+        steps.retain(|step| step.link.is_none());
+        steps
+    };
+    let pending = steps_with(&desired, &Options::default());
     let is_resumption = |step: &Step| step.kind == ObjectKind::Queue && held.contains(&*step.name);
     let held_topics: HashSet<_> = pending.iter().filter(|it| is_resumption(it)).map(|it| &it.topic).collect();
     let is_other_work = |step: &&Step| match step.kind {
@@ -35,7 +43,7 @@ pub fn relocation(deployed: &Topology, observed: &Observed, queues: &BTreeSet<St
     desired.plain.queues.retain(|it| !changed.contains(&it.name));
 
     let options = Options { relocate: queues.clone(), ..Options::default() };
-    let mut steps = plan(&desired, observed, &options).steps;
+    let mut steps = steps_with(&desired, &options);
     steps.retain(|step| match &step.topic {
         _ if step.blocked.is_some() && step.action != Action::Replace => false,
         Some(topic) => !unsettled.contains(topic),
@@ -48,8 +56,13 @@ pub fn relocation(deployed: &Topology, observed: &Observed, queues: &BTreeSet<St
     for name in queues.iter().filter(|name| !planned.contains(*name)) {
         let is_designed = deployed.queues.iter().any(|it| it.name == *name) || deployed.plain.queue(name).is_some();
         let step = Step::new(Action::Replace, ObjectKind::Queue, name, "It is to go to another node");
-        let step = step.risk(Risk::Disruptive).blocked(if is_designed { UNSETTLED } else { UNKNOWN });
-        steps.push(Step { phase, ..step });
+        let why = match () {
+            () if deployed.names.place_of_lane(name).is_some() => LANE,
+            () if is_designed => UNSETTLED,
+            () => UNKNOWN,
+        };
+        let messages = observed.loads.get(name).and_then(|load| load.messages);
+        steps.push(Step { phase, messages, ..step.risk(Risk::Disruptive).blocked(why) });
     }
     Plan { steps, warnings: Vec::new() }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::suggest;
+use super::{gaps, suggest};
 use crate::diagnostic::Diagnostic;
 use crate::edit::Edit;
 use crate::group::Group;
@@ -33,6 +33,7 @@ pub(super) fn check(solution: &Solution, found: &mut Vec<Diagnostic>) {
     }
     found.extend(loops(&paths));
     checker.double_paths(found);
+    gaps::check(solution, found);
 }
 
 /// What makes no sense on its own.
@@ -164,9 +165,7 @@ impl Checker<'_> {
             let covers = |those: &[(&str, Vec<&str>)], topic: &str| {
                 those.iter().flat_map(|(_, patterns)| patterns).any(|it| pattern::matches(it, topic))
             };
-            // A parent such as the root itself counts only where a party names it.
-            let declared = topic.subtopics.iter().map(|it| format!("{root}.{it}"));
-            let declared: Vec<_> = if topic.subtopics.is_empty() { vec![root.clone()] } else { declared.collect() };
+            let declared = gaps::declared(topic);
             let is_relayed = solution.is_linked_to(&from.name, root);
             let stranded = declared.iter().map(String::as_str).filter(|it| {
                 link.pattern_for(it).is_some() && !covers(&takers, it) && (is_relayed || covers(&sent, it))

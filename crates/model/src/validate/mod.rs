@@ -3,6 +3,7 @@
 mod alerts;
 mod broker;
 mod conditions;
+mod gaps;
 mod groups;
 mod links;
 mod names;

@@ -1,17 +1,18 @@
 use harebell_model::compare::compare;
 use harebell_model::edit::apply;
-use harebell_model::links::{with_password, without_password};
+use harebell_model::links::{Shovel, with_password, without_password};
 use harebell_model::monitor::{FindingKind, Picture, QueueRow, findings, survey_network};
 use harebell_model::names::{QueueOwner, QueueRole};
 use harebell_model::pattern;
-use harebell_model::plan::Options;
+use harebell_model::plan::{Effect, Options, relocation};
 use harebell_model::routing::{Router, Sample};
 use harebell_model::solution::Solution;
+use harebell_model::topology::{Observed, Queue};
 use insta::assert_snapshot;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::simulation::Broker;
+use crate::simulation::{Broker, topology};
 use crate::{problems, seeded, solution};
 
 const PLANT: &str = r#"name = "Plant"
@@ -42,6 +43,7 @@ fn loops_double_paths_and_mistakes_are_named() {
         "links.X = { from = 'Edge', to = 'Central', topics = ['Sensors.Up.Heat'] }",
         "links.X = { from = 'Edge', to = 'Edge', topics = ['Sensor.#', 'Sensors.a*'] }",
         "links.X = { from = 'Egde', to = 'Central', topics = [] }",
+        "topics.Logs.subtopics = ['Boot', 'Crash']\nparties.Agent.send = ['Logs.#']\nparties.Desk = { groups = ['Region'], receive = ['Logs.#'] }",
         "links.X = { from = 'Edge', too = 'Central' }",
         "groups.Twin = { servers = [{ host = 'edge' }], username = 'x' }\nlinks.X = { from = 'Edge', to = 'Twin', topics = ['Sensors.Up.#'] }",
         "groups.Desk.local = true\nlinks.X = { from = 'Edge', to = 'Desk', topics = ['Sensors.Up.#'] }",
@@ -106,6 +108,50 @@ fn a_renamed_topic_keeps_its_old_lane_and_a_removed_one_keeps_what_waits() {
     assert_snapshot!(story);
 }
 
+const LANE: &str = "Harebell.Plant._Link.First.Sensors";
+
+#[test]
+fn an_old_lane_goes_on_while_the_name_of_its_successor_is_taken() {
+    let (start, mut broker) = (solution(PLANT), Broker::default());
+    broker.deploy(&start);
+    let taken = LANE.replace("First", "One");
+    broker.objects.queues.push(Queue { name: taken, durable: true, auto_delete: false, arguments: Default::default() });
+    broker.deploy(&rename(&start, "link", "First", "One"));
+    broker.publish("Harebell.Plant.Sensors", "Sensors.Up.Heat", 1);
+    assert_eq!(broker.messages[LANE], [1]);
+    assert!(broker.objects.shovels.found.contains_key(LANE));
+}
+
+#[test]
+fn a_lane_of_the_old_queue_type_follows_its_link_to_a_new_address() {
+    let mut broker = Broker::default();
+    broker.deploy(&solution(PLANT));
+    broker.publish("Harebell.Plant.Sensors", "Sensors.Up.Heat", 1);
+    let moved = PLANT.replace("host = \"region\"", "host = \"spare\"");
+    let moved = solution(&format!("{moved}topics.Sensors.transport.queue_type = 'quorum'"));
+    let plan = broker.plan(&moved, &Options::default());
+    let effects = plan.steps.iter().filter(|step| step.name == LANE).flat_map(|step| &step.effects);
+    let [Effect::PutShovel { shovel, .. }, Effect::AwaitForwarded(_), Effect::DeleteShovel(_), Effect::Drain { .. }] =
+        effects.collect::<Vec<_>>()[..]
+    else {
+        panic!("{:#?}", plan.steps)
+    };
+    assert!(shovel.definition.0[Shovel::DESTINATIONS].to_string().contains("@spare:"));
+}
+
+#[test]
+fn the_party_queues_of_a_linked_topic_can_leave_a_node_and_a_lane_says_how_it_can() {
+    let (plant, mut broker) = (solution(PLANT), Broker::default());
+    broker.deploy(&plant);
+    // A move knows neither the shovels, nor where the links lead.
+    let observed = Observed { shovels: Default::default(), ..broker.objects.clone() };
+    let deployed = topology(&observed.manifest.as_ref().unwrap().in_group(&plant.groups[0]));
+    let steps = relocation(&deployed, &observed, &["Harebell.Plant.Sensors.Probe".into(), LANE.into()].into()).steps;
+    let [party, lane] = &steps[..] else { panic!("{steps:#?}") };
+    assert_eq!((party.party.as_deref(), &party.blocked), (Some("Probe"), &None));
+    assert!(lane.blocked.as_ref().is_some_and(|why| why.contains("rename the link")), "{lane:?}");
+}
+
 #[test]
 fn messages_are_stuck_where_the_design_has_no_receiver() {
     let plant = solution(PLANT);
@@ -120,6 +166,7 @@ fn messages_are_stuck_where_the_design_has_no_receiver() {
     survey_network(&mut picture, &plant, &plant.groups[0], None);
     let found: Vec<_> = findings(&picture, &[]).into_iter().map(|it| (it.kind, it.party.unwrap())).collect();
     assert_eq!(found, [(FindingKind::Stuck, "Archive".into()), (FindingKind::NoConsumer, "Probe".into())]);
+    assert!(findings(&picture, &[])[1].advice.contains("If it runs only in Region"));
 }
 
 proptest! {

@@ -19,6 +19,7 @@ mod plain_planning;
 mod planning;
 mod plans;
 mod routing;
+mod scaling;
 mod search;
 mod simulation;
 mod validation;

@@ -21,12 +21,16 @@ pub fn topology(solution: &Solution) -> Topology {
 }
 
 impl Broker {
-    pub fn plan(&self, solution: &Solution, options: &Options) -> Plan {
+    pub fn observed(&self) -> Observed {
         let mut observed = self.objects.clone();
         for (queue, messages) in &self.messages {
             observed.loads.entry(queue.clone()).or_default().messages = Some(messages.len() as u64);
         }
-        plan(&topology(solution), &observed, options)
+        observed
+    }
+
+    pub fn plan(&self, solution: &Solution, options: &Options) -> Plan {
+        plan(&topology(solution), &self.observed(), options)
     }
 
     pub fn deploy(&mut self, solution: &Solution) -> Plan {

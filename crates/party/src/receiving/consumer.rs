@@ -83,7 +83,7 @@ impl Consumer {
             let attaching = ServiceQueue::attach(service, topic, party);
             let source = tokio::select! { source = attaching => source?, () = self.relieved(post) => return Ok(()) };
             attached();
-            return self.consume(source, post).await;
+            return self.consume(source, post, CancellationToken::new()).await;
         } else if post.kind == Kind::Memory {
             let source = shared.memory.hub.attach(topic, party);
             attached();

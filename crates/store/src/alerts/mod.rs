@@ -7,9 +7,21 @@ macro_rules! not_of_others {
     };
 }
 
+/// The unsettled alerts of the group `?1`, `?2`, each with the end of its snooze as of `?3`.
+macro_rules! unsettled {
+    () => {
+        "SELECT a.*, (SELECT max(until) FROM snoozes AS s
+                      WHERE s.solution = ?1 AND s.group_name = ?2 AND s.rule = a.rule AND until > ?3
+                          AND (s.entity IS NULL OR s.entity = a.entity)) AS snoozed_until
+         FROM activations AS a INDEXED BY activations_unsettled
+         WHERE solution = ?1 AND group_name = ?2 AND NOT settled"
+    };
+}
+
 mod deliveries;
 pub mod personal;
 
+use harebell_model::Keyword;
 use harebell_model::alerts::{AlertRule, AlertSeverity};
 use harebell_model::monitor::{Metric, Source};
 use serde::{Deserialize, Serialize};
@@ -74,6 +86,18 @@ pub struct Snooze {
     pub author: String,
 }
 
+#[derive(sqlx::FromRow)]
+pub struct FiringCount {
+    pub rule: String,
+    #[sqlx(try_from = "String")]
+    pub severity: Word<AlertSeverity>,
+    #[sqlx(try_from = "i64")]
+    pub firing: usize,
+    /// Neither acknowledged nor snoozed.
+    #[sqlx(try_from = "i64")]
+    pub unattended: usize,
+}
+
 pub enum Transition<'a> {
     Start { rule: &'a AlertRule, entity: String, value: f64, cause: Option<String> },
     End { id: i64, value: Option<f64>, note: Option<&'a str> },
@@ -82,12 +106,33 @@ pub enum Transition<'a> {
 impl Store {
     /// Those that fire, and those whose end has yet to be told. Oldest first.
     pub async fn unsettled_alerts(&self, key: &GroupKey) -> Result<Vec<Activation>> {
-        let query = "SELECT a.*, (SELECT max(until) FROM snoozes AS s
-                                  WHERE s.solution = ?1 AND s.group_name = ?2 AND s.rule = a.rule AND until > ?3
-                                      AND (s.entity IS NULL OR s.entity = a.entity)) AS snoozed_until
-                     FROM activations AS a INDEXED BY activations_unsettled
-                     WHERE solution = ?1 AND group_name = ?2 AND NOT settled ORDER BY id";
+        let query = concat!(unsettled!(), " ORDER BY id");
         Ok(sqlx::query_as(query).bind(&key.solution).bind(&key.group).bind(now()).fetch_all(&self.pool).await?)
+    }
+
+    /// The most severe first, and of those the newest.
+    pub async fn firing_alerts(&self, key: &GroupKey, user: &str, limit: u32) -> Result<Vec<Activation>> {
+        let query = concat!(
+            unsettled!(),
+            " AND ended_at IS NULL AND ",
+            not_of_others!("rule", "?4"),
+            " ORDER BY instr(?5, severity) DESC, id DESC LIMIT ?6"
+        );
+        let rising: String = AlertSeverity::ALL.iter().map(|it| it.word()).collect();
+        let query = sqlx::query_as(query).bind(&key.solution).bind(&key.group).bind(now());
+        Ok(query.bind(user).bind(rising).bind(limit).fetch_all(&self.pool).await?)
+    }
+
+    pub async fn count_firing(&self, key: &GroupKey, user: &str) -> Result<Vec<FiringCount>> {
+        let query = concat!(
+            "SELECT rule, severity, count(*) AS firing, sum(acknowledged_at IS NULL AND snoozed_until IS NULL) AS unattended FROM (",
+            unsettled!(),
+            ") WHERE ended_at IS NULL AND ",
+            not_of_others!("rule", "?4"),
+            " GROUP BY rule, severity"
+        );
+        let query = sqlx::query_as(query).bind(&key.solution).bind(&key.group).bind(now());
+        Ok(query.bind(user).fetch_all(&self.pool).await?)
     }
 
     pub async fn ended_alerts(&self, key: &GroupKey, user: &str, limit: u32) -> Result<Vec<Activation>> {

@@ -61,6 +61,13 @@ pub struct FailedFilter {
     pub duplicates: bool,
 }
 
+impl FailedFilter {
+    /// What it finds tells what a body or a header holds.
+    pub fn reads_messages(&self) -> bool {
+        [&self.search, &self.json_path].into_iter().flatten().any(|text| !text.is_empty())
+    }
+}
+
 /// Each is also the filter's key for it.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]

@@ -50,7 +50,7 @@ function openPalette(): void {
 }
 
 function dispatch(event: KeyboardEvent): void {
-  if (event.defaultPrevented || event.isComposing || document.querySelector(".dialog")) return;
+  if (event.defaultPrevented || event.isComposing || document.querySelector(".dialog, .sign-in")) return;
   const target = event.target as HTMLElement;
   const command = offeredCommands().find(
     (offered) => offered.keys?.some((chord) => isChord(event, chord)) && reaches(offered, target),

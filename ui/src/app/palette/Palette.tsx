@@ -4,6 +4,7 @@ import { Fragment, type KeyboardEvent, type ReactElement, useId, useMemo, useSta
 import { flushSync } from "react-dom";
 import {
   type Command,
+  isAvailable,
   offeredCommands,
   perform,
   type Question,
@@ -55,7 +56,7 @@ function Step({
   const [active, setActive] = useState(0);
   const searching = query.trim() !== "";
   const listed = useMemo(
-    () => (question?.choices ?? bySection(offeredCommands())).filter(({ disabled }) => !disabled),
+    () => (question?.choices ?? bySection(offeredCommands())).filter(isAvailable),
     [question],
   );
   const all = useMemo(() => (question ? listed : [...listed, ...searchableCommands()]), [question, listed]);

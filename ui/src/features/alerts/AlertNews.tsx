@@ -1,11 +1,13 @@
 import { useEffect, useEffectEvent, useRef } from "react";
-import { onEvent, type Target } from "../../api/client";
+import { onEvent, type Target, transport } from "../../api/client";
 import type { Activation } from "../../api/generated";
 import { count } from "../../components/format";
 import { toastNews } from "../../components/Toasts";
 import { useDesk } from "./desk";
+import { DESKTOP } from "./editing";
+import { useMine } from "./mine/mine";
 import { refreshAlerts, useAlerts } from "./readings";
-import { entityName, SEVERITIES } from "./words";
+import { entityName, plainName, SEVERITIES } from "./words";
 
 type Props = { target: Target; revision: number; isInAlerts: boolean; onShow: () => void };
 
@@ -17,15 +19,28 @@ export function AlertNews({ target, revision, isInAlerts, onShow }: Props): null
   const newest = useRef<number>(undefined);
   const closeToast = useRef<() => void>(undefined);
 
-  const tell = useEffectEvent((started: Activation[]) => {
+  const mine = useMine(target).data;
+
+  /** In a browser, these come as a toast of their own. */
+  const isTold = (name: string): boolean =>
+    !transport.notifies &&
+    Boolean(
+      mine?.subscriptions.some(({ rule, channels }) => rule === name && channels.includes(DESKTOP)) ||
+        mine?.private_rules.some(
+          ({ full_name, rule }) => full_name === name && rule.notify.includes(DESKTOP),
+        ),
+    );
+
+  const tell = useEffectEvent((all: Activation[]) => {
     // The list has the worst first.
+    const started = all.filter(({ rule }) => !isTold(rule));
     const [worst] = started;
     if (!worst || isListed) return;
     const { label, tone, icon } = SEVERITIES[worst.severity];
     const more = started.length > 1 ? `, and ${count(started.length - 1)} more` : "";
     closeToast.current?.();
     closeToast.current = toastNews({
-      title: `${label}: ${worst.rule}${more}`,
+      title: `${label}: ${plainName(worst.rule)}${more}`,
       description: worst.cause ?? `${worst.condition}, on ${entityName(worst)}`,
       icon,
       tone,

@@ -2,6 +2,7 @@ import { Plus, Redo2, Undo2 } from "lucide-react";
 import { type ReactElement, useEffect, useState } from "react";
 import type { Target } from "../../api/client";
 import type { Alerts } from "../../api/generated";
+import { useIsUser, useMay } from "../../api/rights";
 import { Button } from "../../components/Button";
 import { useCommands } from "../../components/commands";
 import { SearchInput } from "../../components/Field";
@@ -14,6 +15,7 @@ import { ChannelsTab } from "./channels/ChannelsTab";
 import { arrange, showForm, type Tab, useDesk } from "./desk";
 import type { Editor } from "./editing";
 import { FiringTab } from "./firing/FiringTab";
+import { MineTab } from "./mine/MineTab";
 import { MonitoringSwitch, Notices } from "./Notices";
 import { useAlerts } from "./readings";
 import { RANGES, ReportTab } from "./report/ReportTab";
@@ -28,7 +30,9 @@ export function AlertsPage({ target, editor, onShowDrift }: Props): ReactElement
   const { data, error, retry } = useAlerts(target, editor.design.revision);
   const [ruleSearch, setRuleSearch] = useState("");
   const [range, setRange] = useState("86400");
-  const newRule = (): void => showForm(target, { kind: "alert" });
+  const isUser = useIsUser();
+  const isPrivate = !useMay("design") || tab === "mine";
+  const newRule = (): void => showForm(target, { kind: "alert", isPrivate });
   const newChannel = (): void => showForm(target, { kind: "channel" });
   const closeForm = (): void => arrange(target, { form: null });
   // Left in place, the search would hide alerts from the next visit.
@@ -37,7 +41,7 @@ export function AlertsPage({ target, editor, onShowDrift }: Props): ReactElement
   const edits = tab === "rules" || tab === "channels";
   useCommands([
     { section: "Alerts", title: "New alert rule…", icon: Plus, run: newRule },
-    { section: "Alerts", title: "New channel…", icon: Plus, run: newChannel },
+    { section: "Alerts", needs: "channel.check", title: "New channel…", icon: Plus, run: newChannel },
     {
       section: "History",
       title: "Undo",
@@ -62,6 +66,8 @@ export function AlertsPage({ target, editor, onShowDrift }: Props): ReactElement
         return <FiringTab {...{ target, editor, alerts, onShowDrift }} />;
       case "rules":
         return <RulesTab {...{ target, editor, alerts }} search={ruleSearch} />;
+      case "mine":
+        return <MineTab target={target} alerts={alerts} />;
       case "channels":
         return <ChannelsTab target={target} editor={editor} undelivered={alerts.undelivered} />;
       case "report":
@@ -74,7 +80,7 @@ export function AlertsPage({ target, editor, onShowDrift }: Props): ReactElement
       <Segmented
         label="Part of Alerts"
         value={tab}
-        options={TABS}
+        options={TABS.filter(({ value }) => isUser || value !== "mine")}
         onChange={(next) => arrange(target, { tab: next })}
       />
       {tab === "firing" && (
@@ -90,8 +96,12 @@ export function AlertsPage({ target, editor, onShowDrift }: Props): ReactElement
       {tab === "report" ? (
         <Segmented label="Range" value={range} options={RANGES} onChange={setRange} />
       ) : (
-        <Button icon={Plus} onClick={tab === "channels" ? newChannel : newRule}>
-          {tab === "channels" ? "New channel" : "New rule"}
+        <Button
+          icon={Plus}
+          needs={tab === "channels" ? "channel.check" : null}
+          onClick={tab === "channels" ? newChannel : newRule}
+        >
+          {tab === "channels" ? "New channel" : isPrivate ? "New private rule" : "New rule"}
         </Button>
       )}
     </>
@@ -108,7 +118,9 @@ export function AlertsPage({ target, editor, onShowDrift }: Props): ReactElement
       ) : (
         <LoadingState>Reading alerts</LoadingState>
       )}
-      {form?.kind === "alert" && <RuleDialog {...{ target, editor }} name={form.name} onClose={closeForm} />}
+      {form?.kind === "alert" && (
+        <RuleDialog {...{ target, editor }} name={form.name} isPrivate={form.isPrivate} onClose={closeForm} />
+      )}
       {form?.kind === "channel" && (
         <ChannelDialog {...{ target, editor }} name={form.name} onClose={closeForm} />
       )}
@@ -119,6 +131,7 @@ export function AlertsPage({ target, editor, onShowDrift }: Props): ReactElement
 const TABS: Array<{ value: Tab; label: string }> = [
   { value: "firing", label: "Firing" },
   { value: "rules", label: "Rules" },
+  { value: "mine", label: "Mine" },
   { value: "channels", label: "Channels" },
   { value: "report", label: "Report" },
 ];

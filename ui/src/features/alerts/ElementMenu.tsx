@@ -9,7 +9,12 @@ import { toastError } from "../../components/Toasts";
 import type { Form } from "./desk";
 import type { Editor } from "./editing";
 
-type Props = { editor: Editor; element: Required<Form>; onEdit: () => void; children?: ReactNode };
+type Props = {
+  editor: Editor;
+  element: { kind: Form["kind"]; name: string };
+  onEdit: () => void;
+  children?: ReactNode;
+};
 
 /** What can be done to a rule or a channel. Each can be undone, so none asks first. */
 export function ElementMenu({ editor, element, onEdit, children }: Props): ReactElement {
@@ -17,8 +22,11 @@ export function ElementMenu({ editor, element, onEdit, children }: Props): React
   const apply = (edit: Edit): Promise<unknown> => editor.apply(edit, { announce: true });
   return (
     <>
-      <Menu align="end" trigger={<IconButton icon={Ellipsis} label={`More for ${element.name}`} />}>
-        <MenuItem icon={Pencil} onClick={onEdit}>
+      <Menu
+        align="end"
+        trigger={<IconButton needs="design" icon={Ellipsis} label={`More for ${element.name}`} />}
+      >
+        <MenuItem needs={element.kind === "channel" ? "channel.check" : null} icon={Pencil} onClick={onEdit}>
           Edit…
         </MenuItem>
         <MenuItem icon={TextCursorInput} onClick={() => setName(element.name)}>

@@ -27,7 +27,13 @@ export function Notices({ target, alerts: { monitoring, undelivered, rules } }: 
           title={`Monitoring is off for ${target.group}`}
           actions={
             <span className="alerts-notice-switch">
-              <Switch aria-label={`Monitor ${target.group}`} on={false} disabled={busy} onChange={switchOn} />
+              <Switch
+                aria-label={`Monitor ${target.group}`}
+                needs="monitor.switch"
+                on={false}
+                disabled={busy}
+                onChange={switchOn}
+              />
             </span>
           }
         >
@@ -78,7 +84,7 @@ export function MonitoringSwitch({ target, on }: { target: Target; on: boolean }
       title={`Whether rules are evaluated and history is recorded for ${target.group}`}
     >
       Monitoring
-      <Switch on={on} onChange={(next) => monitor(target, next).catch(toastError)} />
+      <Switch needs="monitor.switch" on={on} onChange={(next) => monitor(target, next).catch(toastError)} />
     </label>
   );
 }

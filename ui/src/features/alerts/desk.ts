@@ -3,10 +3,10 @@
 import { create } from "zustand";
 import type { Target } from "../../api/client";
 
-export type Tab = "firing" | "rules" | "channels" | "report";
+export type Tab = "firing" | "rules" | "mine" | "channels" | "report";
 
 /** The form of a rule or a channel. With no name, of a new one. */
-export type Form = { kind: "alert" | "channel"; name?: string };
+export type Form = { kind: "alert" | "channel"; name?: string; isPrivate?: boolean };
 
 export type Desk = {
   tab: Tab;
@@ -34,5 +34,5 @@ export function showFiring(target: Target, search = ""): void {
 }
 
 export function showForm(target: Target, form: Form): void {
-  arrange(target, { tab: form.kind === "alert" ? "rules" : "channels", form });
+  arrange(target, { tab: form.isPrivate ? "mine" : form.kind === "alert" ? "rules" : "channels", form });
 }

@@ -34,6 +34,24 @@ export function SeverityBadge({ severity }: { severity: AlertSeverity }): ReactE
   );
 }
 
+/** A private rule, and the channel of a subscription, are named `name@user`. The engine shows only one's own. */
+export function plainName(name: string): string {
+  return name.replace(/@.*/s, "");
+}
+
+export function markedName(rule: string): string {
+  return rule.includes("@") ? `${plainName(rule)} (private)` : rule;
+}
+
+export function RuleName({ rule }: { rule: string }): ReactElement {
+  return (
+    <>
+      <strong>{plainName(rule)}</strong>
+      {rule.includes("@") && <Badge title="Only you see this rule">Private</Badge>}
+    </>
+  );
+}
+
 export function entityName({ source, entity }: { source: Source; entity: string }): string {
   return source === "broker" ? "the broker" : entity || "the default exchange";
 }

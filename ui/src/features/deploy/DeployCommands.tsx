@@ -2,6 +2,7 @@ import { CircleStop, GitCompareArrows, History, ListChecks, Undo2 } from "lucide
 import { useIsInMemory } from "../../api/broker";
 import type { Target } from "../../api/client";
 import type { DesignView } from "../../api/generated";
+import { useViewable } from "../../api/rights";
 import { type Question, useCommands } from "../../components/commands";
 import { useDeployment } from "./deployment";
 import { arrange, type Desk, showPlan } from "./desk";
@@ -14,7 +15,9 @@ export function DeployCommands({ design, target, isShown, onShow }: Props): unde
   const job = useDeployment(target);
   const inMemory = useIsInMemory(target);
   const earlier = useRevisions(design).filter(({ number }) => number !== design.revision);
-  const others = design.solution.groups.filter(({ name }) => name !== target.group);
+  const others = useViewable(target.solution, design.solution.groups).filter(
+    ({ name }) => name !== target.group,
+  );
 
   function plan(change?: Partial<Desk>): void {
     showPlan(target, change);

@@ -1,7 +1,9 @@
-import { History, type LucideIcon, Network, Redo2, Server, Undo2, X } from "lucide-react";
+import { History, Lock, type LucideIcon, Network, Redo2, Server, Undo2, X } from "lucide-react";
 import { type ReactElement, useEffect, useState } from "react";
 import type { Target } from "../../api/client";
 import type { DesignView } from "../../api/generated";
+import { useRefusal } from "../../api/rights";
+import { Badge } from "../../components/Badge";
 import { IconButton } from "../../components/Button";
 import { useCommands } from "../../components/commands";
 import { Segmented } from "../../components/Segmented";
@@ -34,6 +36,7 @@ export function DesignPage({ design, target }: Props): ReactElement {
   const modes = MODES.filter(
     ({ value }) => value !== "links" || mode === value || design.solution.links.length > 0,
   );
+  const refusal = useRefusal("design");
   const [compared, setCompared] = useState<Span | null>(null);
   const [undo, redo] = [editor.history.undo.at(-1), editor.history.redo.at(-1)];
   const showHistory = (): void => setCompared({ from: design.revision - 1, to: design.revision });
@@ -97,6 +100,11 @@ export function DesignPage({ design, target }: Props): ReactElement {
     ),
     history: (
       <div className="design-tools">
+        {refusal && (
+          <Badge icon={Lock} title={refusal}>
+            Read-only
+          </Badge>
+        )}
         <IconButton
           icon={Undo2}
           label={undo ? `Undo: ${undo.summary}` : "Undo"}

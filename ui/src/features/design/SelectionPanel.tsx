@@ -20,7 +20,12 @@ export function SelectionPanel({ all, actions }: { all: Named[]; actions: Comman
         {actions
           .filter(({ disabled }) => !disabled)
           .map((action) => (
-            <Button key={action.title} icon={action.icon} onClick={() => perform(action)}>
+            <Button
+              key={action.title}
+              needs={action.needs}
+              icon={action.icon}
+              onClick={() => perform(action)}
+            >
               {action.title}
             </Button>
           ))}

@@ -39,10 +39,23 @@ export function TopicsView({ target, chrome, ofLinks }: Props): ReactElement {
   const section = "Design";
   useCommands([
     ...actions,
-    { section, title: "New condition…", icon: ELEMENT_ICONS.condition, run: () => setAdding("condition") },
-    { section, title: "New deployment group…", icon: ELEMENT_ICONS.group, run: () => setAdding("group") },
     {
       section,
+      needs: "design",
+      title: "New condition…",
+      icon: ELEMENT_ICONS.condition,
+      run: () => setAdding("condition"),
+    },
+    {
+      section,
+      needs: "design",
+      title: "New deployment group…",
+      icon: ELEMENT_ICONS.group,
+      run: () => setAdding("group"),
+    },
+    {
+      section,
+      needs: "design",
       title: "New link…",
       icon: ELEMENT_ICONS.link,
       disabled: solution.groups.length < 2,
@@ -68,14 +81,14 @@ export function TopicsView({ target, chrome, ofLinks }: Props): ReactElement {
       <span className="grow" />
       {chrome.history}
       {(ofLinks ? (["group", "link"] as const) : (["topic", "party"] as const)).map((kind) => (
-        <Button key={kind} icon={Plus} onClick={() => setAdding(kind)}>
+        <Button key={kind} needs="design" icon={Plus} onClick={() => setAdding(kind)}>
           Add {kind}
         </Button>
       ))}
     </>
   );
   const begin = (
-    <Button tone="primary" icon={Plus} onClick={() => setAdding("topic")}>
+    <Button tone="primary" needs="design" icon={Plus} onClick={() => setAdding("topic")}>
       Add the first topic
     </Button>
   );

@@ -73,9 +73,18 @@ export function useActions(editor: Editor, selected: Selected): Command[] {
     : (one?.name ?? (all.length > 1 ? counted(all.length, "element") : undefined));
   const section = "Selection";
   const actions: Command[] = [
-    { section, title: "Rename", icon: Pencil, keys: ["f2"], disabled: !one, run: () => one && rename(one) },
     {
       section,
+      needs: "design",
+      title: "Rename",
+      icon: Pencil,
+      keys: ["f2"],
+      disabled: !one,
+      run: () => one && rename(one),
+    },
+    {
+      section,
+      needs: "design",
       title: "Connect…",
       icon: Link2,
       keys: ["c"],
@@ -85,6 +94,7 @@ export function useActions(editor: Editor, selected: Selected): Command[] {
     },
     {
       section,
+      needs: "design",
       title: "Disconnect…",
       icon: Link2Off,
       disabled: links.length === 0,
@@ -92,6 +102,7 @@ export function useActions(editor: Editor, selected: Selected): Command[] {
     },
     {
       section,
+      needs: "design",
       title: "Apply a preset…",
       icon: SlidersHorizontal,
       disabled: topics.length === 0 || !form.data,
@@ -100,6 +111,7 @@ export function useActions(editor: Editor, selected: Selected): Command[] {
     focusCommand(focus, card),
     {
       section,
+      needs: "design",
       title: "Duplicate",
       icon: Copy,
       keys: ["mod+d"],
@@ -108,6 +120,7 @@ export function useActions(editor: Editor, selected: Selected): Command[] {
     },
     {
       section,
+      needs: "design",
       title: "Delete",
       icon: Trash2,
       keys: ["delete", "backspace"],

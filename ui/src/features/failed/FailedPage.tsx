@@ -18,6 +18,7 @@ import { useFilter } from "./find/useFilter";
 import { refreshFailed, useFollowing } from "./following";
 import { ListBar } from "./list/ListBar";
 import { MessageList } from "./list/MessageList";
+import { indexOf, rowAt } from "./list/pages";
 import { useList } from "./list/useList";
 import { usePicking } from "./list/usePicking";
 import { MoreMenu } from "./MoreMenu";
@@ -152,6 +153,7 @@ export function FailedPage({ target, guard, solution, whose }: Props): ReactElem
               <MessagePane
                 key={picking.open}
                 id={picking.open}
+                row={rowAt(list, indexOf(list, picking.open) ?? -1) ?? picking.rows.get(picking.open)}
                 onClose={backToList}
                 onOpen={openMessage}
                 onResubmit={resubmit.open}

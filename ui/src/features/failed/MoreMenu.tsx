@@ -32,10 +32,10 @@ export function MoreMenu({ target, guard, marking, onOpenMessage: open }: Props)
     icon,
     run: () => setPlace(place),
   });
-  const groups = [
+  const groups: Command[][] = [
     [to("jobs", "Past resubmits", History), to("audit", "Audit trail", ScrollText)],
     [to("redirects", "Redirects…", CornerUpRight), to("retention", "Retention…", Hourglass)],
-    [to("import", "Import failed messages…", FileUp)],
+    [{ ...to("import", "Import failed messages…", FileUp), needs: "failed.import" }],
   ];
   useCommands(groups.flat());
 

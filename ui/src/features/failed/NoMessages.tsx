@@ -28,7 +28,13 @@ export function NoMessages({
   const { filter, change, replace } = filtering;
   const shelf = shelfOf(filter);
   const collectThem = shelf === "unresolved" && !inMemory && waiting !== null && waiting > 0 && (
-    <Button tone="primary" icon={Download} disabled={collect.busy} onClick={() => collect.now()}>
+    <Button
+      tone="primary"
+      needs="failed.collect"
+      icon={Download}
+      disabled={collect.busy}
+      onClick={() => collect.now()}
+    >
       Collect {counted(waiting, "message")}
     </Button>
   );

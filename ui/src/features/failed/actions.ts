@@ -27,18 +27,38 @@ export function actionsFor(batch: Batch, what: string, shelf: Shelf, doers: Doer
   return {
     resubmit: {
       ...unless(isOpen),
+      needs: "failed.resubmit",
       title: `Resubmit ${what}…`,
       icon: Send,
       run: () => doers.resubmit(selection),
     },
     resolve: {
       ...unless(isOpen),
+      needs: "failed.mark",
       title: `Mark ${what} as resolved${asks}`,
       icon: Check,
       run: mark("resolved"),
     },
-    discard: { ...unless(isOpen), title: `Discard ${what}${asks}`, icon: Trash2, run: mark("discarded") },
-    restore: { ...unless(!isOpen), title: `Restore ${what}${asks}`, icon: Undo2, run: mark("unresolved") },
-    export: { ...unless(true), title: `Export ${what}…`, icon: FileDown, run: () => doers.export(batch) },
+    discard: {
+      ...unless(isOpen),
+      needs: "failed.mark",
+      title: `Discard ${what}${asks}`,
+      icon: Trash2,
+      run: mark("discarded"),
+    },
+    restore: {
+      ...unless(!isOpen),
+      needs: "failed.mark",
+      title: `Restore ${what}${asks}`,
+      icon: Undo2,
+      run: mark("unresolved"),
+    },
+    export: {
+      ...unless(true),
+      needs: "failed.export",
+      title: `Export ${what}…`,
+      icon: FileDown,
+      run: () => doers.export(batch),
+    },
   };
 }

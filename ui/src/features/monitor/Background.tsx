@@ -11,7 +11,7 @@ import { toastError } from "../../components/Toasts";
 function useIsOn(target: Target): boolean | undefined {
   // The first look at a group switches it on, and an answer from before that would be a false alarm.
   const status = useStatus(target);
-  return useReading("monitor.switch", status.data || status.error ? target : null, { every: 5000 }).data?.on;
+  return useReading("monitor.state", status.data || status.error ? target : null, { every: 5000 }).data?.on;
 }
 
 export function BackgroundSwitch({ target }: { target: Target }): ReactElement | undefined {
@@ -21,7 +21,7 @@ export function BackgroundSwitch({ target }: { target: Target }): ReactElement |
 
   function turn(on: boolean): void {
     call("monitor.switch", { ...target, on }).then(
-      (answer) => remember("monitor.switch", target, answer),
+      (answer) => remember("monitor.state", target, answer),
       toastError,
     );
   }

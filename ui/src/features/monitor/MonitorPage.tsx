@@ -5,6 +5,7 @@ import { Segmented } from "../../components/Segmented";
 import { BackgroundNotice } from "./Background";
 import { DashboardTab } from "./charts/DashboardTab";
 import { RangeChoice } from "./charts/RangeChoice";
+import { ClusterTab } from "./cluster/ClusterTab";
 import { showHealth, showTab, useDesk, useHabits } from "./desk";
 import { ExchangesTab } from "./exchanges/ExchangesTab";
 import { HealthTab } from "./health/HealthTab";
@@ -44,6 +45,7 @@ export function MonitorPage({ target, guard }: { target: Target; guard: string |
       {tab === "overview" && <OverviewTab target={target} />}
       {tab === "queues" && <QueuesTab target={target} guard={guard} />}
       {tab === "exchanges" && <ExchangesTab target={target} guard={guard} />}
+      {tab === "cluster" && <ClusterTab target={target} guard={guard} />}
       {tab === "dashboard" && <DashboardTab target={target} />}
       {tab === "log" && <LogTab target={target} />}
     </Page>

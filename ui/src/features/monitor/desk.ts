@@ -5,7 +5,7 @@ import { persist } from "zustand/middleware";
 import type { Target } from "../../api/client";
 import type { Endpoint, Source } from "../../api/generated";
 
-export type Tab = "health" | "overview" | "queues" | "exchanges" | "dashboard" | "log";
+export type Tab = "health" | "overview" | "queues" | "exchanges" | "cluster" | "dashboard" | "log";
 
 /** Remembered across restarts, for every group. */
 type Habits = {
@@ -25,9 +25,11 @@ type Desk = {
   endpoint: Endpoint | null;
   /** The queue, exchange or node whose page covers its tab. */
   opened: { source: Source; entity: string } | null;
+  /** The node whose retirement the Cluster tab shows. */
+  retiring: string | null;
 };
 
-const CLEAR: Desk = { endpoint: null, opened: null };
+const CLEAR: Desk = { endpoint: null, opened: null, retiring: null };
 const TAB_OF: Record<Source, Tab> = {
   queue: "queues",
   exchange: "exchanges",
@@ -57,6 +59,10 @@ export function showFigures(target: Target, source: Source, entity: string): voi
 
 export function showHealth(target: Target, endpoint: Endpoint | null = null): void {
   turn(target, "health", { endpoint, opened: null });
+}
+
+export function showCluster(target: Target, retiring: string | null = null): void {
+  turn(target, "cluster", { retiring, opened: null });
 }
 
 function turn(target: Target, tab: Tab, change: Partial<Desk>): void {

@@ -2,6 +2,7 @@ import { ArrowRight, FileUp, type LucideIcon, Play, Plug } from "lucide-react";
 import type { ReactElement } from "react";
 import { Button } from "../../components/Button";
 import { Logo } from "../../components/Logo";
+import { useRefused } from "../../components/rights";
 import type { Way } from "./StartDialog";
 import "./start.css";
 
@@ -12,6 +13,7 @@ type Props = {
 };
 
 export function FirstStart({ onChoose, onRecover }: Props): ReactElement {
+  const refused = useRefused("solution.connect");
   return (
     <main className="first-start">
       <Logo size={56} />
@@ -19,7 +21,13 @@ export function FirstStart({ onChoose, onRecover }: Props): ReactElement {
       <p>Design who sends what to whom, deploy it to RabbitMQ, watch it run, and mend what fails.</p>
       <div className="ways">
         {WAYS.map(({ way, icon: Icon, title, text }) => (
-          <button key={way} type="button" className="way" onClick={() => onChoose(way)}>
+          <button
+            key={way}
+            type="button"
+            className="way"
+            onClick={() => onChoose(way)}
+            {...(way === "import" ? undefined : refused)}
+          >
             <span className="state-icon tone-accent">
               <Icon />
             </span>

@@ -1,6 +1,7 @@
 import { type ReactElement, useEffect, useState } from "react";
 import { call, type Target } from "../../api/client";
 import type { Arrival, ClientView } from "../../api/generated";
+import { useRefusal } from "../../api/rights";
 import { Badge } from "../../components/Badge";
 import { Button } from "../../components/Button";
 import { count, millis, timeOfDay } from "../../components/format";
@@ -24,6 +25,7 @@ const numberOf = ({ number }: Arrival): number => number;
 export function Arrivals({ target, client, picked, onPick }: Props): ReactElement {
   const { party, receiving } = client;
   const topics = client.received_topics.join(", ");
+  const refusal = useRefusal("client.arrivals", target);
   const live = useArrivals(target, party);
   const list = picked?.list ?? live;
   const unseen = (live[0]?.number ?? 0) - (list[0]?.number ?? 0);
@@ -33,6 +35,7 @@ export function Arrivals({ target, client, picked, onPick }: Props): ReactElemen
     onPick(arrivals.length > 0 ? { party, selection, arrivals, list } : null);
   }
 
+  if (refusal) return <p className="no-arrivals muted">What arrives is not shown. {refusal}.</p>;
   if (list.length === 0) {
     return (
       <p className="no-arrivals muted">

@@ -51,6 +51,7 @@ export function TestPage(props: Props): ReactElement {
   );
   const choose: Command = {
     section: "Test",
+    needs: "client.open",
     title: "Connect as a party…",
     icon: Plug,
     keys: ["c"],
@@ -80,7 +81,7 @@ export function TestPage(props: Props): ReactElement {
           <Spinner /> Connecting as {connecting.party}
         </span>
       )}
-      <Button icon={Plug} disabled={choose.disabled} onClick={() => perform(choose)}>
+      <Button needs="client.open" icon={Plug} disabled={choose.disabled} onClick={() => perform(choose)}>
         Connect as… <Keys chord="c" />
       </Button>
     </>

@@ -33,8 +33,10 @@ pub(crate) async fn export(context: &Context, request: ExportFailed) -> Result<E
     ids.retain(|id| Some(*id) > request.after);
     ids.sort_unstable();
     let (format, mut text, mut rest, mut count) = (request.format, String::new(), &ids[..], 0);
+    // Every part is on record, as a caller need not start with the first.
+    let part = request.after.map(|id| format!(", after message {id}")).unwrap_or_default();
+    context.audit(&target.key, AuditAction::Export.with(request.selection.describe() + &part).on(&ids)).await?;
     if request.after.is_none() {
-        context.audit(&target.key, AuditAction::Export.with(request.selection.describe()).on(&ids)).await?;
         text.extend((format == ExportFormat::Csv).then(sheet::heading));
     }
     while !rest.is_empty() && text.len() < PART_BYTES {

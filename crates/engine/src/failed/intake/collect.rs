@@ -10,6 +10,7 @@ use harebell_store::audit::AuditAction;
 use super::collector::Collector;
 use super::locks::Holders;
 use super::sources::{self, Source};
+use crate::Role;
 use crate::dispatch::Context;
 use crate::engine::Shared;
 use crate::error::{ApiError, ErrorCode, Result};
@@ -30,6 +31,9 @@ pub(crate) async fn collect(context: &Context, request: Collect) -> Result<Colle
     if target.is_serverless() {
         let collected = memory::host(&context.engine, &target).await?.collect(context, &target.key).await?;
         return Ok(Collected { collected, ..Collected::default() });
+    }
+    for queue in &request.queues {
+        context.require_queue(&[Role::Operator], &target, queue).await?;
     }
     let job = Job::begin(context, request.job)?;
     let sources = job.unless_cancelled(choose(context, &target, &request.queues)).await?;

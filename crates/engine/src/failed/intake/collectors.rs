@@ -14,6 +14,7 @@ use super::collector::Collector;
 use super::locks::Holders;
 use super::sources::{self, Source};
 use crate::Engine;
+use crate::Role;
 use crate::dispatch::{Context, Done};
 use crate::engine::Shared;
 use crate::error::{ApiError, ErrorCode, Result};
@@ -62,6 +63,7 @@ pub(crate) async fn switch(context: &Context, request: SetCollecting) -> Result<
         None => context.store.set_collecting(key, &format!("{}.", target.names.instance()), on).await?,
         Some(queue) => {
             if on {
+                context.require_queue(&[Role::Operator], &target, queue).await?;
                 let queues = sources::queues(context, &target).await?;
                 let found = sources::find(&queues, &target, queue)?;
                 let source = Source::new(found, &target)?;

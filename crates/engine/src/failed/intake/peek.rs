@@ -5,6 +5,7 @@ use harebell_model::failure::{self, Failure};
 use harebell_store::audit::AuditAction;
 
 use super::sources;
+use crate::Role;
 use crate::dispatch::Context;
 use crate::error::{ApiError, ErrorCode, Result};
 use crate::failed::api::{Peek, Peeked, PeekedMessage};
@@ -15,6 +16,7 @@ const LARGEST_LIMIT: u32 = 200;
 
 pub(crate) async fn peek(context: &Context, request: Peek) -> Result<Peeked> {
     let (target, queue) = (context.target(&request.scope).await?, &request.queue);
+    context.require_queue(&[Role::Operator, Role::Reader], &target, queue).await?;
     let queues = sources::queues(context, &target).await?;
     let found = sources::find(&queues, &target, queue)?;
     let source = sources::Source::new(found, &target)?;

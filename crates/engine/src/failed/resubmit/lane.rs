@@ -79,6 +79,14 @@ impl Lane {
             self.clear_away(publisher).await?;
         }
         let courier = Courier::to_queue(publisher, queue, &self.via).await?;
+        if courier.replaces_keys() && names.place_of_lane(queue).is_some() {
+            let reason = format!(
+                "this user may not create the temporary exchange {}. Without it the message would lose its topic, and \
+                 the broker at the other end of the link would drop it",
+                self.via
+            );
+            return Err(BrokerError::Failed { action: "take it".into(), reason });
+        }
         // After the binding: a deployment that starts later sees that, and takes it along to a queue's successor.
         if session.amqp.is_held(&names.deployment_lock()).await.unwrap_or(false) {
             let reason = "a deployment is under way. Resubmit it when that has ended".into();

@@ -2,7 +2,7 @@
 
 use harebell_model::failure::{REFUSED, UNANSWERED, UNROUTABLE};
 use harebell_model::links::{Lane, Network};
-use harebell_model::names::Names;
+use harebell_model::names::{LanePlace, Names};
 use harebell_model::version::BrokerVersion;
 use harebell_model::{limits, pattern};
 use harebell_store::resubmit::{ResubmitOptions, Route};
@@ -21,6 +21,8 @@ pub(super) struct Router {
     pub options: ResubmitOptions,
     from: Names,
     moves: Moves,
+    /// Of the links that leave the group that gets the messages.
+    lanes: Vec<Lane>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,10 +65,24 @@ impl Router {
         options.to_queues.iter_mut().for_each(|queue| *queue = from.names.in_group(queue, &to.names));
         options.to_queues.sort();
         options.to_queues.dedup();
-        Ok(Self { moves: Moves::of(engine, &to.key).await?, from: from.names.clone(), to, options })
+        let network = Network::of(&to.revision.solution, &to.group, BrokerVersion::CURRENT);
+        let lanes = [network.former_lanes(&to.revision.solution), network.lanes].concat();
+        Ok(Self { moves: Moves::of(engine, &to.key).await?, from: from.names.clone(), to, options, lanes })
     }
 
     pub fn destination(&self, route: &Route) -> Destination {
+        let root = pattern::root(&route.routing_key);
+        let is_astray = |queue: &String| self.to.names.place_of_lane(queue).is_some_and(|place| place.topic != root);
+        match self.choose(route) {
+            Destination::Queues { names, .. } if names.iter().any(is_astray) => Destination::Nowhere(
+                "That queue is a link's, for another topic, so the other broker would drop it. Choose another queue",
+                self.receivers(&route.routing_key),
+            ),
+            destination => destination,
+        }
+    }
+
+    fn choose(&self, route: &Route) -> Destination {
         let options = &self.options;
         if !options.to_queues.is_empty() {
             return Destination::Queues { names: options.to_queues.clone(), is_inferred: false, redirected_from: None };
@@ -80,7 +96,21 @@ impl Router {
             }
             (Some(origin), _) => {
                 let origin = self.there(origin);
-                let queue = self.moves.trail(&origin).last().unwrap_or(&origin).to_string();
+                let mut queue = self.moves.trail(&origin).last().unwrap_or(&origin).to_string();
+                if let Some(LanePlace { link, topic }) = self.to.names.place_of_lane(&queue) {
+                    match self.lanes.iter().find(|lane| lane.link == link && lane.topic == topic) {
+                        Some(lane) => queue = lane.name(),
+                        // That is where the link would have put it.
+                        None if options.to_group.is_some() => {
+                            return Destination::Exchange(self.to.names.exchange(topic));
+                        }
+                        None => {
+                            let problem = "The design no longer has the link that it waited for. Choose the queue of \
+                                           another link, or the group that it was meant for";
+                            return Destination::Nowhere(problem, self.carriers(&route.routing_key).collect());
+                        }
+                    }
+                }
                 let redirected_from = Some(origin).filter(|origin| *origin != queue);
                 return Destination::Queues { names: vec![queue], is_inferred: route.is_inferred, redirected_from };
             }
@@ -98,12 +128,14 @@ impl Router {
         let parties = self.to.revision.solution.parties.iter().filter(|party| {
             party.exists_in(&self.to.group) && party.receive.iter().any(|it| pattern::matches(&it.topic, topic))
         });
-        let lanes = Network::of(&self.to.revision.solution, &self.to.group, BrokerVersion::CURRENT).lanes;
-        let lanes = lanes.iter().filter(|lane| lane.patterns.iter().any(|it| pattern::matches(it, topic)));
         parties
             .map(|party| self.to.names.queue(pattern::root(topic), &party.name))
-            .chain(lanes.map(Lane::name))
+            .chain(self.carriers(topic))
             .collect()
+    }
+
+    fn carriers(&self, topic: &str) -> impl Iterator<Item = String> {
+        self.lanes.iter().filter(move |lane| lane.patterns.iter().any(|it| pattern::matches(it, topic))).map(Lane::name)
     }
 
     /// The name that a queue or an exchange has in the group that gets the messages.

@@ -3,6 +3,7 @@ import type { ReactElement } from "react";
 import { call, type Target } from "../../../api/client";
 import type { Channel, Edit } from "../../../api/generated";
 import { useReading } from "../../../api/readings";
+import { useMay } from "../../../api/rights";
 import { Button } from "../../../components/Button";
 import { counted } from "../../../components/format";
 import { MenuItem } from "../../../components/Menu";
@@ -18,6 +19,7 @@ type Props = { target: Target; editor: Editor; undelivered: number };
 
 export function ChannelsTab({ target, editor, undelivered }: Props): ReactElement {
   const { channels } = editor.design.solution;
+  const mayAdd = useMay("channel.check");
   return (
     <>
       <ul className="alerts-channels" aria-label="Channels">
@@ -25,7 +27,7 @@ export function ChannelsTab({ target, editor, undelivered }: Props): ReactElemen
         {channels.map((channel) => (
           <ChannelRow key={channel.name} {...{ target, editor, channel }} />
         ))}
-        {channels.length === 0 && (
+        {channels.length === 0 && mayAdd && (
           <li className="alerts-none">
             To be told away from this machine,{" "}
             <button
@@ -62,6 +64,7 @@ function ChannelRow({
   const check = useReading("channel.check", channel ? { ...target, channel } : null).data;
   const testing = useTesting(channel ?? null, () => call("channel.test", { ...target, channel }));
   const { icon: Icon, facts } = describe(channel);
+  const mayEdit = useMay("channel.check");
   const edit = (): void => showForm(target, element);
 
   function addToRules(): void {
@@ -93,7 +96,7 @@ function ChannelRow({
   return (
     <li className="alerts-row channel" aria-label={name}>
       <Icon className="muted" />
-      {channel ? (
+      {channel && mayEdit ? (
         <button type="button" className="alerts-lead" title="Edit this channel" onClick={edit}>
           {lead}
         </button>
@@ -103,7 +106,13 @@ function ChannelRow({
       <span className="muted" title={rules.map((it) => it.name).join(", ")}>
         {rules.length > 0 ? counted(rules.length, "rule") : "No rule notifies it"}
       </span>
-      <Button className="button plain small" icon={Send} busy={testing.busy} onClick={testing.run}>
+      <Button
+        className="button plain small"
+        needs="channel.test"
+        icon={Send}
+        busy={testing.busy}
+        onClick={testing.run}
+      >
         Test
       </Button>
       {channel && (

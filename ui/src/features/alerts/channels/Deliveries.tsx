@@ -13,7 +13,7 @@ import { toastError } from "../../../components/Toasts";
 import { useNow } from "../../../components/time";
 import { DESKTOP } from "../editing";
 import { refreshAlerts } from "../readings";
-import { Ago, Until } from "../words";
+import { Ago, plainName, Until } from "../words";
 
 const LIMIT = 200;
 
@@ -59,11 +59,17 @@ export function Deliveries({ target, undelivered }: { target: Target; undelivere
               className="button plain small"
               icon={RotateCw}
               disabled={busy}
+              needs="delivery.retry"
               onClick={() => actOnAll(false)}
             >
               Retry all
             </Button>
-            <Button className="button quiet small" disabled={busy} onClick={() => actOnAll(true)}>
+            <Button
+              className="button quiet small"
+              disabled={busy}
+              needs="delivery.retry"
+              onClick={() => actOnAll(true)}
+            >
               Dismiss all
             </Button>
           </div>
@@ -128,7 +134,9 @@ function DeliveryRow({ target, delivery, isHeld }: RowProps): ReactElement {
           <span className={isStuck(delivery) ? "text-bad" : "muted"}>{fullStop(error)}</span>
         )}
         <span className="alerts-facts">
-          <span>To {delivery.channel}</span>
+          <span>
+            To {delivery.channel.includes("@") ? `you, by ${plainName(delivery.channel)}` : delivery.channel}
+          </span>
           <Ago time={delivery.created_at} />
           {attempts > 0 && <span>{counted(attempts, "attempt")}</span>}
           {state === "pending" && delivery.channel === DESKTOP && <span>it needs an open window</span>}
@@ -138,10 +146,21 @@ function DeliveryRow({ target, delivery, isHeld }: RowProps): ReactElement {
       </div>
       {isStuck(delivery) && (
         <div className="row">
-          <Button className="button plain small" icon={RotateCw} disabled={busy} onClick={() => act(false)}>
+          <Button
+            className="button plain small"
+            icon={RotateCw}
+            disabled={busy}
+            needs="delivery.retry"
+            onClick={() => act(false)}
+          >
             Retry
           </Button>
-          <Button className="button quiet small" disabled={busy} onClick={() => act(true)}>
+          <Button
+            className="button quiet small"
+            disabled={busy}
+            needs="delivery.retry"
+            onClick={() => act(true)}
+          >
             Dismiss
           </Button>
         </div>

@@ -39,7 +39,16 @@ export function FiringList({ target, alerts, shown, onOpen }: Props): ReactEleme
     );
     setSelection(NO_ROWS);
   }
-  useCommands([{ section: "Alerts", title, icon: CheckCheck, disabled: !isDue, run: acknowledgeThem }]);
+  useCommands([
+    {
+      section: "Alerts",
+      needs: "alerts.acknowledge",
+      title,
+      icon: CheckCheck,
+      disabled: !isDue,
+      run: acknowledgeThem,
+    },
+  ]);
 
   return (
     <>
@@ -59,7 +68,12 @@ export function FiringList({ target, alerts, shown, onOpen }: Props): ReactEleme
           {alerts.unattended > 0 ? `${count(alerts.unattended)} unattended` : "All are attended to"}
           {isCut && `. The worst ${count(alerts.firing.length)} are listed`}
         </span>
-        <Button icon={chosen.length > 0 ? Check : CheckCheck} disabled={!isDue} onClick={acknowledgeThem}>
+        <Button
+          icon={chosen.length > 0 ? Check : CheckCheck}
+          needs="alerts.acknowledge"
+          disabled={!isDue}
+          onClick={acknowledgeThem}
+        >
           {title}
         </Button>
         {chosen.length > 0 && (

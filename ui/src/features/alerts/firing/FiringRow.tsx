@@ -9,7 +9,7 @@ import { fullStop, moment } from "../../../components/format";
 import type { Gesture } from "../../../components/grid/selection";
 import { useJumps } from "../../../components/jumps";
 import { figureOf } from "../readings";
-import { Ago, entityName, SeverityBadge, Until } from "../words";
+import { Ago, entityName, plainName, RuleName, SeverityBadge, Until } from "../words";
 import { acknowledge } from "./attending";
 import { SnoozeMenu } from "./SnoozeMenu";
 
@@ -25,7 +25,7 @@ export function FiringRow({ target, alert, selected, onPick, onOpen }: Props): R
   const { rule, entity, source, metric, acknowledged_at, acknowledged_by, snoozed_until } = alert;
   const figure = figureOf(useMeasures(), alert, alert.value);
   const name = entityName(alert);
-  const wholeRule = { label: `The whole rule ${rule}`, all: [{ rule }] };
+  const wholeRule = { label: `The whole rule ${plainName(rule)}`, all: [{ rule }] };
   const reaches =
     source === "broker" ? [wholeRule] : [{ label: `Only ${name}`, all: [{ rule, entity }] }, wholeRule];
 
@@ -41,7 +41,7 @@ export function FiringRow({ target, alert, selected, onPick, onOpen }: Props): R
     <div className="alerts-row firing" data-selected={selected || undefined}>
       <input
         type="checkbox"
-        aria-label={`Select ${rule} on ${name}`}
+        aria-label={`Select ${plainName(rule)} on ${name}`}
         checked={selected}
         readOnly
         onClick={({ shiftKey }) => onPick(shiftKey ? "extend" : "toggle")}
@@ -55,7 +55,7 @@ export function FiringRow({ target, alert, selected, onPick, onOpen }: Props): R
         onClick={() => onOpen(alert)}
       >
         <span className="alerts-title">
-          <strong>{rule}</strong>
+          <RuleName rule={rule} />
           <span className={source === "broker" || !entity ? "muted" : "mono muted"}>{name}</span>
         </span>
         {alert.cause && <span>{fullStop(alert.cause)}</span>}
@@ -77,7 +77,7 @@ export function FiringRow({ target, alert, selected, onPick, onOpen }: Props): R
           </Badge>
         )}
         {acknowledged_at === null ? (
-          <Button className="button plain small" icon={Check} onClick={take}>
+          <Button className="button plain small" needs="alerts.acknowledge" icon={Check} onClick={take}>
             Acknowledge
           </Button>
         ) : (

@@ -10,6 +10,7 @@ import { Notice } from "../../../components/Notice";
 import { EmptyState, Remedy } from "../../../components/State";
 import { arrange, useDesk } from "../desk";
 import type { Editor } from "../editing";
+import { useMine } from "../mine/mine";
 import { NoRules } from "../rules/ReadyMade";
 import { FiringList } from "./FiringList";
 import { History } from "./History";
@@ -23,7 +24,9 @@ export function FiringTab({ target, editor, alerts, onShowDrift }: Props): React
   const { search } = useDesk(target);
   const offline = useStatus(target).error;
   const shown = found(alerts.firing, search);
-  const applying = alerts.rules.filter(({ applies }) => applies).length;
+  const own = useMine(target).data?.private_rules ?? [];
+  const applying =
+    alerts.rules.filter(({ applies }) => applies).length + own.filter(({ rule }) => rule.enabled).length;
   const remedy = offline && <Remedy error={offline} target={target} onRetry={refreshBroker} />;
 
   function open({ metric, source, entity }: Activation): void {
@@ -41,7 +44,7 @@ export function FiringTab({ target, editor, alerts, onShowDrift }: Props): React
         </EmptyState>
       );
     }
-    if (alerts.rules.length === 0) return <NoRules target={target} editor={editor} />;
+    if (alerts.rules.length + own.length === 0) return <NoRules target={target} editor={editor} />;
     if (applying === 0) {
       const show = <Button onClick={() => arrange(target, { tab: "rules" })}>Show the rules</Button>;
       return (

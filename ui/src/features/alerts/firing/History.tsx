@@ -9,7 +9,7 @@ import { type Column, type Sort, sortRows } from "../../../components/grid/colum
 import { Grid } from "../../../components/grid/Grid";
 import { NO_ROWS, type RowSelection } from "../../../components/grid/selection";
 import { figureOf } from "../readings";
-import { Ago, entityName, gravity, SeverityBadge } from "../words";
+import { Ago, entityName, gravity, markedName, SeverityBadge } from "../words";
 import { found } from "./search";
 
 type Open = (alert: Activation) => void;
@@ -80,7 +80,7 @@ function columnsOf(measures: Measure[], onOpen: Open): Column<Activation>[] {
       rank: (it) => gravity(it.severity),
       cell: (it) => <SeverityBadge severity={it.severity} />,
     },
-    text("rule", "Rule", (it) => it.rule),
+    text("rule", "Rule", (it) => markedName(it.rule)),
     {
       ...text("entity", "Entity", entityName),
       cell: (it) => (

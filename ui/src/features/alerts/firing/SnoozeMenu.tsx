@@ -10,7 +10,7 @@ type Props = { target: Target; small?: boolean; reaches: Array<{ label: string; 
 
 export function SnoozeMenu({ target, small, reaches }: Props): ReactElement {
   const trigger = (
-    <Button className={small ? "button plain small" : "button plain"} icon={BellOff}>
+    <Button className={small ? "button plain small" : "button plain"} needs="alerts.snooze" icon={BellOff}>
       Snooze
     </Button>
   );

@@ -3,7 +3,7 @@ import type { ReactElement } from "react";
 import type { Target } from "../../../api/client";
 import type { Snooze } from "../../../api/generated";
 import { Button } from "../../../components/Button";
-import { Until } from "../words";
+import { plainName, Until } from "../words";
 import { snooze } from "./attending";
 
 export function Snoozes({ target, snoozes }: { target: Target; snoozes: Snooze[] }): ReactElement {
@@ -13,12 +13,13 @@ export function Snoozes({ target, snoozes }: { target: Target; snoozes: Snooze[]
         <li key={JSON.stringify([rule, entity])} className="row">
           <BellOff className="muted" />
           <span className="truncate">
-            <strong>{rule}</strong> {entity && <span className="mono muted">{entity}</span>}
+            <strong>{plainName(rule)}</strong> {entity && <span className="mono muted">{entity}</span>}
           </span>
           <span className="grow muted">
             is snoozed {entity === null && "altogether "}for <Until time={until} />, by {author}
           </span>
           <Button
+            needs="alerts.snooze"
             className="button quiet small"
             onClick={() => snooze(target, [{ rule, entity: entity ?? undefined }])}
           >

@@ -11,7 +11,7 @@ import { count, counted, lapse } from "../../../components/format";
 import { ErrorNotice } from "../../../components/Notice";
 import { ShowMore } from "../../../components/ShowMore";
 import { EmptyState, ErrorState, LoadingState } from "../../../components/State";
-import { gravity, SEVERITIES, SOURCES } from "../words";
+import { gravity, markedName, SEVERITIES, SOURCES } from "../words";
 import "./report.css";
 
 export const RANGES: Array<{ value: string; label: string; words: string }> = [
@@ -63,7 +63,7 @@ export function ReportTab({ target, seconds }: { target: Target; seconds: number
       const labels = {
         source: SOURCES[name as Source],
         metric: measures.find((it) => it.metric === name)?.label,
-        rule: name,
+        rule: markedName(name),
       };
       return { ...tally, label: labels[facet] ?? name, tone: "accent" };
     });

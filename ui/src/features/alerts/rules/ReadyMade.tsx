@@ -5,6 +5,7 @@ import { useMeasures } from "../../../api/broker";
 import type { Target } from "../../../api/client";
 import type { AlertRule, Edit } from "../../../api/generated";
 import { useReading } from "../../../api/readings";
+import { useMay } from "../../../api/rights";
 import { Button } from "../../../components/Button";
 import { fullStop } from "../../../components/format";
 import { EmptyState } from "../../../components/State";
@@ -39,10 +40,12 @@ function useOffer({ design, apply }: Editor): Offer {
 
 export function NoRules({ target, editor }: { target: Target; editor: Editor }): ReactElement {
   const { missing, busy, add } = useOffer(editor);
+  const isPrivate = !useMay("design");
   const actions = (
     <>
       <Button
         tone="primary"
+        needs="design"
         icon={Sparkles}
         busy={busy}
         disabled={missing.length === 0}
@@ -50,7 +53,7 @@ export function NoRules({ target, editor }: { target: Target; editor: Editor }):
       >
         Add the ready-made rules
       </Button>
-      <Button onClick={() => showForm(target, { kind: "alert" })}>Make a rule of your own</Button>
+      <Button onClick={() => showForm(target, { kind: "alert", isPrivate })}>Make a rule of your own</Button>
     </>
   );
   return (
@@ -64,7 +67,8 @@ export function NoRules({ target, editor }: { target: Target; editor: Editor }):
 export function ReadyMade({ editor }: { editor: Editor }): ReactElement | null {
   const { missing, busy, add } = useOffer(editor);
   const measures = useMeasures();
-  if (missing.length === 0) return null;
+  const mayAdd = useMay("design");
+  if (missing.length === 0 || !mayAdd) return null;
   return (
     <section className="alerts-ready" aria-label="Ready-made rules">
       <h2>Ready-made</h2>

@@ -1,14 +1,17 @@
 import { type ReactElement, useState } from "react";
 import { useMeasures } from "../../../api/broker";
 import { call, type Target } from "../../../api/client";
-import type { AlertSeverity, Measure, Source } from "../../../api/generated";
+import type { AlertSeverity, Measure, MyAlerts, Source } from "../../../api/generated";
 import { useReading } from "../../../api/readings";
+import { useMay } from "../../../api/rights";
 import { FormDialog } from "../../../components/Dialog";
 import { TextField } from "../../../components/Field";
 import type { RuleSeed } from "../../../components/jumps";
 import { Segmented } from "../../../components/Segmented";
+import { toast } from "../../../components/Toasts";
 import { useSettledValue } from "../../../components/time";
 import { DESKTOP, type Editor, hasErrors, notesOf, refusal, useSaving } from "../editing";
+import { keepPrivate, useMine } from "../mine/mine";
 import { measureOf, type Watched } from "../readings";
 import { SEVERITIES, SOURCES } from "../words";
 import { ConditionFields } from "./ConditionFields";
@@ -24,18 +27,28 @@ type Props = {
   /** The rule to edit. Without it, the rule is new and starts from the seed. */
   name?: string;
   seed?: RuleSeed;
+  /** Whether it is the user's own. A new one is so too when the user may not change the design. */
+  isPrivate?: boolean;
   onClose: () => void;
 };
 
 export function RuleDialog(props: Props): ReactElement | null {
   const measures = useMeasures();
-  return measures.length > 0 ? <RuleForm {...props} measures={measures} /> : null;
+  const mine = useMine(props.target).data;
+  const isReady = measures.length > 0 && (mine !== undefined || !props.isPrivate);
+  return isReady ? <RuleForm {...props} measures={measures} mine={mine} /> : null;
 }
 
-function RuleForm(props: Props & { measures: Measure[] }): ReactElement {
-  const { target, editor, seed = { source: "queue" }, measures, onClose } = props;
+function RuleForm(props: Props & { measures: Measure[]; mine: MyAlerts | undefined }): ReactElement {
+  const { target, editor, seed = { source: "queue" }, measures, mine, onClose } = props;
   const { solution } = editor.design;
-  const { original, taken, save } = useSaving(editor, { kind: "alert", name: props.name }, solution.alerts);
+  const mayShare = useMay("design");
+  const [isPrivate, setPrivate] = useState(props.isPrivate ?? (props.name === undefined && !mayShare));
+  const rules = isPrivate ? (mine?.private_rules.map(({ rule }) => rule) ?? []) : solution.alerts;
+  const { original, taken, save } = useSaving(editor, { kind: "alert", name: props.name }, rules);
+  const channels = isPrivate
+    ? (mine?.channels ?? [DESKTOP])
+    : [DESKTOP, ...solution.channels.map((it) => it.name)];
   const offered = (source: Source): Measure[] => measures.filter((it) => it.source === source);
   const nearest = ({ source, metric }: Pick<RuleSeed, keyof Watched>): Measure =>
     (metric && measureOf(measures, { source, metric })) ?? (offered(source)[0] as Measure);
@@ -71,12 +84,33 @@ function RuleForm(props: Props & { measures: Measure[] }): ReactElement {
     // The answer on screen may be to what was typed a moment ago.
     const { rule, diagnostics } = await call("alerts.try", request);
     if (hasErrors(diagnostics)) throw refusal(diagnostics);
+    if (isPrivate)
+      return keepPrivate(target, rule, original?.name).then(() =>
+        toast(`Saved your private rule ${rule.name}`),
+      );
     return save(rule.name, { type: "add_alert", rule }, { type: "set_alert", rule });
   }
 
+  const choice = mine && mayShare && !original && (
+    <label className="row">
+      <input
+        type="checkbox"
+        checked={isPrivate}
+        onChange={({ target }) => {
+          setPrivate(target.checked);
+          change({ notify: [DESKTOP], groups: [] });
+        }}
+      />
+      Keep it private
+    </label>
+  );
+
   return (
     <FormDialog
-      title={original ? `Edit ${original.name}` : "New alert rule"}
+      title={original ? `Edit ${original.name}` : isPrivate ? "New private rule" : "New alert rule"}
+      description={isPrivate && `Only you see it and its alerts. It watches ${target.group}.`}
+      needs={isPrivate ? null : "design"}
+      aside={choice}
       action={original ? "Save" : "Add rule"}
       ready={!lacking && !isTaken && !(isJudged && hasErrors(problems))}
       onSubmit={submit}
@@ -110,7 +144,7 @@ function RuleForm(props: Props & { measures: Measure[] }): ReactElement {
           </div>
           <Ticks
             label="Notify"
-            names={[DESKTOP, ...solution.channels.map((it) => it.name)]}
+            names={channels}
             chosen={draft.notify}
             help={
               draft.notify.length === 0
@@ -120,7 +154,7 @@ function RuleForm(props: Props & { measures: Measure[] }): ReactElement {
             {...notesOf(problems, "notify")}
             onChange={(notify) => change({ notify })}
           />
-          {(solution.groups.length > 1 || Boolean(original?.groups.length)) && (
+          {!isPrivate && (solution.groups.length > 1 || Boolean(original?.groups.length)) && (
             <Ticks
               label="Only in these groups"
               names={solution.groups.map((it) => it.name)}

@@ -58,7 +58,7 @@ function RuleRow({ target, editor, view }: { target: Target; editor: Editor; vie
 
   return (
     <div className="alerts-row rule" data-idle={!view.applies || undefined}>
-      <Switch aria-label={`${name} is on`} on={enabled} onChange={turn} />
+      <Switch aria-label={`${name} is on`} needs="design" on={enabled} onChange={turn} />
       <button type="button" className="alerts-lead" title="Edit this rule" onClick={edit}>
         <strong>{name}</strong>
         <span className="alerts-facts">

@@ -4,6 +4,7 @@ import { refreshBroker } from "../../../api/broker";
 import type { Target } from "../../../api/client";
 import type { DesignView, Element } from "../../../api/generated";
 import { useReading } from "../../../api/readings";
+import { useViewable } from "../../../api/rights";
 import { Button, IconButton } from "../../../components/Button";
 import { Select } from "../../../components/Field";
 import { arrange, useDesk } from "../desk";
@@ -16,7 +17,7 @@ import "./groups.css";
 type Props = { design: DesignView; target: Target; onShowElement: (element: Element) => void };
 
 export function GroupsTab({ design, target, onShowElement }: Props): ReactElement {
-  const { groups } = design.solution;
+  const groups = useViewable(target.solution, design.solution.groups);
   const others = groups.filter(({ name }) => name !== target.group);
   const picked = useDesk(target).other;
   const other = others.find(({ name }) => name === picked);

@@ -2,6 +2,7 @@ import { History } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import type { Target } from "../../../api/client";
 import type { DeploymentSummary, DesignView } from "../../../api/generated";
+import { useViewable } from "../../../api/rights";
 import { Button } from "../../../components/Button";
 import { Select } from "../../../components/Field";
 import { LongList } from "../../../components/LongList";
@@ -15,6 +16,7 @@ import { useDeployments } from "./pages";
 import "./history.css";
 
 export function HistoryTab({ design, target }: { design: DesignView; target: Target }): ReactElement {
+  const groups = useViewable(design.solution.id, design.solution.groups);
   const [group, setGroup] = useState("");
   const [chosen, setChosen] = useState<number | null>(null);
   const { deployments, error, more, retry } = useDeployments(target.solution, group || undefined);
@@ -66,7 +68,7 @@ export function HistoryTab({ design, target }: { design: DesignView; target: Tar
       <Tools>
         <Select aria-label="Deployments to" value={group} onChange={setGroup}>
           <option value="">All groups</option>
-          {design.solution.groups.map(({ name }) => (
+          {groups.map(({ name }) => (
             <option key={name} value={name}>
               {name}
             </option>

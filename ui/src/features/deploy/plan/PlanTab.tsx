@@ -60,7 +60,15 @@ export function PlanTab(props: Props): ReactElement {
   const onFilter = (next: StepFilter): void => arrange(target, { filter: next });
   const section = "Deploy";
   useCommands([
-    { section, title: `${action}…`, icon: Rocket, keys: ["mod+enter"], disabled: !canApply, run: ask },
+    {
+      section,
+      needs: "deploy.apply",
+      title: `${action}…`,
+      icon: Rocket,
+      keys: ["mod+enter"],
+      disabled: !canApply,
+      run: ask,
+    },
     {
       section,
       title: "Plan to move kept queues' messages to Failed",
@@ -129,7 +137,7 @@ export function PlanTab(props: Props): ReactElement {
       <Tools>
         <span className="truncate muted">{plan && summarise(plan.steps)}</span>
         <IconButton icon={RefreshCw} label="Plan again" disabled={!isOpen} onClick={onPlanAgain} />
-        <Button tone="primary" icon={Rocket} disabled={!canApply} onClick={ask}>
+        <Button tone="primary" needs="deploy.apply" icon={Rocket} disabled={!canApply} onClick={ask}>
           {action}
         </Button>
       </Tools>

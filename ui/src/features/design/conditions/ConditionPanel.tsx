@@ -37,7 +37,9 @@ export function ConditionPanel({ name, condition }: NamedCondition): ReactElemen
     ),
   );
   const edit = (): void => setEditing(true);
-  useCommands([{ section: "Selection", title: `Edit the rows of ${name}…`, icon: Pencil, run: edit }]);
+  useCommands([
+    { section: "Selection", needs: "design", title: `Edit the rows of ${name}…`, icon: Pencil, run: edit },
+  ]);
 
   const action = (
     <Button className="button plain small" icon={Pencil} onClick={edit}>

@@ -1,6 +1,7 @@
 import { Ellipsis, SquareDashedMousePointer } from "lucide-react";
 import { type MouseEvent, type ReactElement, type ReactNode, useMemo, useRef, useState } from "react";
 import type { Point } from "../../../api/generated";
+import { useMay } from "../../../api/rights";
 import { IconButton } from "../../../components/Button";
 import { type Command, useCommands } from "../../../components/commands";
 import { counted } from "../../../components/format";
@@ -46,6 +47,7 @@ export function Canvas({ picture, placement, positions, focus, actions, children
   const editor = useEditor();
   const { solution } = editor.design;
   const { cards } = picture;
+  const editable = useMay("design");
   const frame = useRef<HTMLDivElement>(null);
   const selected = useSelected(solution);
   const look = useLook(solution, selected);
@@ -90,7 +92,7 @@ export function Canvas({ picture, placement, positions, focus, actions, children
     cards,
     chosen: look.chosen,
     movable: !focus,
-    joins: (from, to) => linkBetween(from, to) !== null,
+    joins: editable ? (from, to) => linkBetween(from, to) !== null : undefined,
     onClick,
     onDrop,
     onBox: (boxed) => pick([...selected.all, ...boxed.map(elementOf)]),
@@ -115,6 +117,7 @@ export function Canvas({ picture, placement, positions, focus, actions, children
   const additions = (at?: Point): Command[] => [
     {
       section: "Design",
+      needs: "design",
       title: "New topic",
       icon: ELEMENT_ICONS.topic,
       keys: ["t"],
@@ -122,6 +125,7 @@ export function Canvas({ picture, placement, positions, focus, actions, children
     },
     {
       section: "Design",
+      needs: "design",
       title: "New party",
       icon: ELEMENT_ICONS.party,
       keys: ["p"],
@@ -143,7 +147,7 @@ export function Canvas({ picture, placement, positions, focus, actions, children
 
   function onDoubleClick(event: MouseEvent<HTMLElement>): void {
     const { card, link, at } = hit(event);
-    if (event.shiftKey || event.ctrlKey || event.metaKey) return;
+    if (!editable || event.shiftKey || event.ctrlKey || event.metaKey) return;
     if (card) useDesk.setState({ renaming: { element: elementOf(card), on: "canvas" } });
     else if (!link) begin(laneAt(at, "send", "topic", "receive"), at);
   }
@@ -162,7 +166,7 @@ export function Canvas({ picture, placement, positions, focus, actions, children
 
   const onKeyDown = canvasKeys({
     ...{ camera, cards, current },
-    movable: focus ? null : look.chosen,
+    movable: focus || !editable ? null : look.chosen,
     onMenu: setMenu,
     onMove: move,
     onPick: (card) => pick([elementOf(card)], card),
@@ -177,6 +181,7 @@ export function Canvas({ picture, placement, positions, focus, actions, children
         aria-label="Diagram of the solution"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it has keys of its own
         tabIndex={0}
+        data-read-only={!editable || undefined}
         data-gesture={gesture?.kind}
         {...{ onPointerDown, onDoubleClick, onContextMenu, onKeyDown }}
       >

@@ -4,6 +4,7 @@ import { useStore } from "zustand";
 import type { Target } from "../../../api/client";
 import type { Solution } from "../../../api/generated";
 import { useReading } from "../../../api/readings";
+import { useMay } from "../../../api/rights";
 import type { Command } from "../../../components/commands";
 import { EmptyState, ErrorState, LoadingState } from "../../../components/State";
 import { useDesk } from "../desk";
@@ -62,6 +63,7 @@ const Composed = memo(function Composed({
 }: Pick<Props, "actions" | "begin"> & { positions: Positions }): ReactElement {
   const { design } = useEditor();
   const { solution, edges } = design;
+  const mayMove = useMay("layout.set", { solution: solution.id });
   const wanted = useDesk((desk) => desk.focus);
   const focus = useMemo(() => wanted && present(solution, wanted), [solution, wanted]);
   const placement = useMemo(() => place(solution, edges, positions), [solution, edges, positions]);
@@ -72,8 +74,9 @@ const Composed = memo(function Composed({
   }, [design, placement, focus]);
 
   useEffect(() => {
-    if (Object.keys(placement.inherited).length > 0) savePositions(solution.id, placement.inherited);
-  }, [solution.id, placement]);
+    if (mayMove && Object.keys(placement.inherited).length > 0)
+      savePositions(solution.id, placement.inherited);
+  }, [solution.id, placement, mayMove]);
 
   useEffect(() => {
     if (focus !== wanted) useDesk.setState({ focus });

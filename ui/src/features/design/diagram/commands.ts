@@ -79,7 +79,15 @@ export function cameraCommands(steered: Steered): Record<"view" | "zoom", Comman
   const toggleMinimap = (): void => void usePanes.setState(({ minimap }) => ({ minimap: !minimap }));
   return {
     view: [
-      { section, title: "Arrange automatically", icon: LayoutGrid, keys: ["a"], disabled, run: arrange },
+      {
+        section,
+        needs: "layout.set",
+        title: "Arrange automatically",
+        icon: LayoutGrid,
+        keys: ["a"],
+        disabled,
+        run: arrange,
+      },
       { section, title: "Fit to view", icon: Maximize, keys: ["0"], run: () => camera.fit(bounds) },
       { section, title: "Show or hide the minimap", icon: MapIcon, keys: ["m"], run: toggleMinimap },
     ],

@@ -41,6 +41,7 @@ export function Problems({
         {problem.fix && (
           <Button
             className="button plain small"
+            needs="design"
             icon={Wrench}
             title={problem.fix.label}
             // The second click of a double click would land on the next problem's fix.

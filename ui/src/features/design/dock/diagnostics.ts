@@ -48,6 +48,7 @@ export function useProblems(target: Target | null): ProblemList {
   useCommands([
     {
       section: "Design",
+      needs: "design",
       title: "Apply a fix…",
       icon: Wrench,
       disabled: !list.some((it) => it.fix),

@@ -2,6 +2,7 @@ import { useEffect } from "react";
 import { asApiError } from "../../../api/client";
 import type { ApiError, DesignView, Edit, Element, Solution } from "../../../api/generated";
 import { recall } from "../../../api/readings";
+import { refusalOf } from "../../../api/rights";
 import { useEditor } from "../editor";
 import { drop, type Kept, keep, same, slotOf, useDrafts } from "./store";
 
@@ -49,6 +50,7 @@ export function useHeld<T>({ element, field, label, group, read, text, merge }: 
   }, [kept, dirty, slot]);
 
   function hold(base: T, next: T): void {
+    if (refusalOf("design.edit")) return;
     if (same(next, saved) && !saves.has(slot)) drop(place);
     else keep({ ...place, label, group, base, value: next, text: text(next, base) });
   }

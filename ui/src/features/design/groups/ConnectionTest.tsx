@@ -72,12 +72,15 @@ export function ConnectionTest({ settings, saved, password, onPassword, help }: 
     onPassword("");
   }
 
-  useCommands([{ section: "Selection", title: "Test the connection", icon: Plug, run: test }]);
+  useCommands([
+    { section: "Selection", needs: "group.test", title: "Test the connection", icon: Plug, run: test },
+  ]);
 
   return (
     <div className="stack connection-test" ref={place}>
       {!settings.local && (
         <TextField
+          needs="group.test"
           label="Password"
           type="password"
           help={help}
@@ -91,7 +94,7 @@ export function ConnectionTest({ settings, saved, password, onPassword, help }: 
         />
       )}
       <div className="row">
-        <Button aria-busy={testing.busy} onClick={test}>
+        <Button needs="group.test" aria-busy={testing.busy} onClick={test}>
           {testing.busy ? <Spinner /> : <Plug />}
           Test connection
         </Button>

@@ -3,6 +3,7 @@ import type { ReactElement } from "react";
 import type { Element, Solution } from "../../../api/generated";
 import { Button } from "../../../components/Button";
 import { Field, FieldNotes, TextField } from "../../../components/Field";
+import { useRefused } from "../../../components/rights";
 import { useTextDraft } from "../drafts/autosave";
 import { Contest } from "../drafts/Contest";
 import { useEditor } from "../editor";
@@ -60,6 +61,7 @@ export function Identity({ element, was, renaming }: Props): ReactElement {
 }
 
 function Description({ element }: { element: Element }): ReactElement {
+  const refused = useRefused();
   function read(solution: Solution): string {
     const { topics, parties, links, plain } = solution;
     const lists: Partial<Record<Element["kind"], Array<{ name: string; description: string | null }>>> = {
@@ -86,6 +88,7 @@ function Description({ element }: { element: Element }): ReactElement {
           <textarea
             {...control}
             {...draft.input}
+            {...refused}
             className="input"
             rows={2}
             placeholder="What it is for"

@@ -2,6 +2,7 @@ import { ChevronRight, Trash2 } from "lucide-react";
 import { type ReactElement, useLayoutEffect, useRef } from "react";
 import type { Element, Solution } from "../../../api/generated";
 import { IconButton } from "../../../components/Button";
+import { Needing } from "../../../components/rights";
 import type { Addable } from "../AddDialog";
 import { ConditionPanel } from "../conditions/ConditionPanel";
 import { newest } from "../drafts/held";
@@ -63,6 +64,7 @@ export function Inspector({ onAdd }: Props): ReactElement {
         {/* A plain object can go in two ways, which its panel tells apart. */}
         {element.kind !== "solution" && !isPlain(element) && (
           <IconButton
+            needs="design"
             icon={Trash2}
             label={`Remove ${element.kind} ${element.name}`}
             onClick={() => applyOrToast({ type: "remove", element })}
@@ -70,7 +72,9 @@ export function Inspector({ onAdd }: Props): ReactElement {
         )}
       </header>
       <div className="inspector-body" key={id} ref={body} tabIndex={-1}>
-        {panel(solution, element, onAdd)}
+        <Needing value={element.kind === "group" ? "design.edit" : "design"}>
+          {panel(solution, element, onAdd)}
+        </Needing>
       </div>
     </aside>
   );

@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import type { Element, Party } from "../../../api/generated";
 import { Few } from "../../../components/Few";
 import { FieldNotes } from "../../../components/Field";
+import { useRefused } from "../../../components/rights";
 import { useAutosave } from "../drafts/autosave";
 import { Contest } from "../drafts/Contest";
 import { useEditor } from "../editor";
@@ -41,6 +42,7 @@ function PartyGroups({ party }: { party: string }): ReactElement {
     },
     (groups) => ({ type: "set_party_groups", party, groups }),
   );
+  const refused = useRefused();
   const { value } = draft;
   const names = [...new Set([...solution.groups.map(({ name }) => name), ...value])];
 
@@ -52,6 +54,7 @@ function PartyGroups({ party }: { party: string }): ReactElement {
             <label className="row choice">
               <input
                 type="checkbox"
+                {...refused}
                 checked={value.includes(name)}
                 onChange={({ target }) =>
                   draft.commit(target.checked ? [...value, name] : value.filter((it) => it !== name))

@@ -74,7 +74,16 @@ function Workplace({ live, target, chrome }: Props): ReactElement {
   const section = "Design";
   const adoptAll = (): void => setTask({ type: "adopt" });
   const offers: Command[] = live
-    ? [{ section, title: "Adopt the vhost…", icon: Import, disabled: !estate, run: adoptAll }]
+    ? [
+        {
+          section,
+          needs: "design",
+          title: "Adopt the vhost…",
+          icon: Import,
+          disabled: !estate,
+          run: adoptAll,
+        },
+      ]
     : additions(setTask);
   useCommands([
     ...actions,
@@ -108,11 +117,18 @@ function Workplace({ live, target, chrome }: Props): ReactElement {
       <span className="grow" />
       {chrome.history}
       {live ? (
-        <Button tone="primary" icon={Import} disabled={!estate} onClick={adoptAll}>
+        <Button tone="primary" needs="design" icon={Import} disabled={!estate} onClick={adoptAll}>
           Adopt…
         </Button>
       ) : (
-        <Menu align="end" trigger={<Button icon={Plus}>Add</Button>}>
+        <Menu
+          align="end"
+          trigger={
+            <Button needs="design" icon={Plus}>
+              Add
+            </Button>
+          }
+        >
           <MenuCommands groups={[offers]} />
         </Menu>
       )}
@@ -207,10 +223,15 @@ function Nothing({ estate: { broker }, target, onTask }: NothingProps): ReactEle
   }
   const ways = (
     <>
-      <Button tone="primary" icon={Plus} onClick={() => onTask({ type: "add", kind: "exchange" })}>
+      <Button
+        tone="primary"
+        needs="design"
+        icon={Plus}
+        onClick={() => onTask({ type: "add", kind: "exchange" })}
+      >
         Add an exchange
       </Button>
-      <Button icon={Plus} onClick={() => onTask({ type: "add", kind: "queue" })}>
+      <Button needs="design" icon={Plus} onClick={() => onTask({ type: "add", kind: "queue" })}>
         Add a queue
       </Button>
       {target && (

@@ -63,6 +63,7 @@ export function useObjectActions(estate: Estate | undefined, all: Named[], begin
   ];
   const adopting: Command = {
     section,
+    needs: "design",
     title: all.length > 1 ? "Adopt these…" : "Adopt this…",
     icon: Import,
     disabled: adoptable.length === 0,
@@ -71,6 +72,7 @@ export function useObjectActions(estate: Estate | undefined, all: Named[], begin
   const editing: Command[] = [
     {
       section,
+      needs: "design",
       title: "Rename",
       icon: Pencil,
       keys: ["f2"],
@@ -79,6 +81,7 @@ export function useObjectActions(estate: Estate | undefined, all: Named[], begin
     },
     {
       section,
+      needs: "design",
       title: "Bind…",
       icon: Link2,
       keys: ["c"],
@@ -93,6 +96,7 @@ export function useObjectActions(estate: Estate | undefined, all: Named[], begin
     },
     {
       section,
+      needs: "design",
       title: "Duplicate",
       icon: Copy,
       keys: ["mod+d"],
@@ -101,6 +105,7 @@ export function useObjectActions(estate: Estate | undefined, all: Named[], begin
     },
     {
       section,
+      needs: "design",
       title: "Delete…",
       icon: Trash2,
       keys: ["delete", "backspace"],
@@ -116,6 +121,7 @@ export function useObjectActions(estate: Estate | undefined, all: Named[], begin
 export function additions(begin: Begin): Command[] {
   return (["exchange", "queue", "binding", "policy"] as const).map((kind) => ({
     section: "Design",
+    needs: "design",
     title: `New ${kind}…`,
     icon: ELEMENT_ICONS[kind],
     keys: [kind.charAt(0)],

@@ -11,6 +11,7 @@ import {
   useState,
 } from "react";
 import type { Point, Severity } from "../../../api/generated";
+import { useMay } from "../../../api/rights";
 import type { Command } from "../../../components/commands";
 import { rowsMovedBy } from "../../../components/listKeys";
 import { MenuAt } from "../../../components/Menu";
@@ -40,6 +41,7 @@ export function Outline({ actions, onAdd }: Props): ReactElement {
   const anchor = useRef<string | null>(null);
   const tree = useRef<HTMLDivElement>(null);
   const prefix = useId();
+  const editable = useMay("design");
 
   const rows = useMemo(() => rowsOf(solution, query, flipped), [solution, query, flipped]);
   const chosen = useMemo(() => new Set(selected.all.map(elementId)), [selected]);
@@ -127,7 +129,7 @@ export function Outline({ actions, onAdd }: Props): ReactElement {
       else if (row.parent) go(rows.findIndex(({ id }) => id === row.parent));
     } else if (event.key === "Enter" || event.key === " ") {
       if (row.element) go(cursor, event);
-      else if (row.open === undefined) add(row.kind);
+      else if (row.open === undefined && editable) add(row.kind);
       else flip(row.id);
     } else if (event.key === "ContextMenu" || (event.key === "F10" && event.shiftKey)) {
       const place = document.getElementById(`${prefix}${cursor}`)?.getBoundingClientRect();
@@ -177,9 +179,11 @@ export function Outline({ actions, onAdd }: Props): ReactElement {
                   )
                 }
                 onFlip={() => flip(row.id)}
-                onAdd={() => add(row.kind)}
+                onAdd={editable ? () => add(row.kind) : undefined}
                 onClick={(event) => (row.element ? go(index, event) : flip(row.id))}
-                onDoubleClick={() => element && useDesk.setState({ renaming: { element, on: "outline" } })}
+                onDoubleClick={() =>
+                  editable && element && useDesk.setState({ renaming: { element, on: "outline" } })
+                }
                 onContextMenu={(event) => onContextMenu(event, row, index)}
               />
             );

@@ -15,7 +15,7 @@ type Props = {
   /** Shown in place of the name. */
   editor: ReactNode;
   onFlip: () => void;
-  onAdd: () => void;
+  onAdd: (() => void) | undefined;
   onClick: (event: MouseEvent) => void;
   onDoubleClick: () => void;
   onContextMenu: (event: MouseEvent) => void;
@@ -79,7 +79,7 @@ export function OutlineRow({
       {problem === "warning" && (
         <TriangleAlert className="outline-end text-warning" role="img" aria-label="Has a warning" />
       )}
-      {level === 1 && (
+      {level === 1 && onAdd && (
         <button
           className="outline-end outline-add"
           title={`Create ${kind === "exchange" ? "an" : "a"} ${KIND_NAMES[kind].one.toLowerCase()}`}

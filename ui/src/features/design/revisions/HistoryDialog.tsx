@@ -114,6 +114,7 @@ export function HistoryDialog({ initial, onClose }: { initial: Span; onClose: ()
         <Button onClick={onClose}>Close</Button>
         <Button
           tone="primary"
+          needs="design"
           icon={RotateCcw}
           busy={restoring.busy}
           disabled={to === design.revision}

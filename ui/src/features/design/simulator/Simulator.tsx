@@ -38,6 +38,7 @@ export function Simulator(): ReactElement {
   useCommands([
     {
       section: "Routing",
+      needs: "design",
       title: "Save the sample as a routing test…",
       icon: ListChecks,
       disabled: !routing,
@@ -75,6 +76,7 @@ export function Simulator(): ReactElement {
           {loaded && (
             <Button
               className="button plain small"
+              needs="design"
               icon={Save}
               title={loaded.name}
               disabled={!routing}
@@ -85,6 +87,7 @@ export function Simulator(): ReactElement {
           )}
           <Button
             className="button plain small"
+            needs="design"
             icon={ListChecks}
             disabled={!routing}
             onClick={() => setSaving("new")}

@@ -46,7 +46,7 @@ export function TestPanel({ test }: { test: RoutingTest }): ReactElement {
     ...Object.entries(sample.properties),
   ];
   const open = (
-    <Button className="button plain small" icon={Route} onClick={() => load(test)}>
+    <Button className="button plain small" needs={null} icon={Route} onClick={() => load(test)}>
       Edit in the simulator
     </Button>
   );

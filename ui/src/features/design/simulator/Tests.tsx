@@ -37,6 +37,7 @@ export function Tests(): ReactElement {
           </button>
           <IconButton icon={Route} label={`Load ${name} in the simulator`} onClick={() => load(test)} />
           <IconButton
+            needs="design"
             icon={Trash2}
             label={`Remove ${name}`}
             onClick={() => applyOrToast({ type: "remove", element: { kind: "test", name } })}

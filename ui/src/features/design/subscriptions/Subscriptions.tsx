@@ -5,6 +5,7 @@ import type { Direction, Element, Party } from "../../../api/generated";
 import { IconButton } from "../../../components/Button";
 import { Few } from "../../../components/Few";
 import { FieldNotes } from "../../../components/Field";
+import { useRefused } from "../../../components/rights";
 import { toastError } from "../../../components/Toasts";
 import { whenText } from "../conditions/conditionText";
 import { belongsTo, useDrafts } from "../drafts/store";
@@ -25,6 +26,7 @@ export function Subscriptions({ party, direction }: { party: Party; direction: D
   const { design, apply } = useEditor();
   const element: Element = { kind: "party", name: party.name };
   const notes = useNotes(element);
+  const refused = useRefused();
   const sought = useSought();
   const list = party[direction];
   const fields = fieldsOf(list, direction);
@@ -97,7 +99,13 @@ export function Subscriptions({ party, direction }: { party: Party; direction: D
               ) : (
                 <>
                   <div className="item">
-                    <button type="button" className="item-main" title="Edit" onClick={() => setOpened(field)}>
+                    <button
+                      type="button"
+                      className="item-main"
+                      title="Edit"
+                      onClick={() => setOpened(field)}
+                      {...refused}
+                    >
                       <span className="mono">{topic}</span>
                       {when && (
                         <span className="subscription-when">

@@ -148,6 +148,7 @@ function Table({ topic }: { topic: string }): ReactElement {
                     <Select
                       aria-label={`Preset in ${group ?? "all groups"}`}
                       value=""
+                      needs={group === null ? "design" : "design.edit"}
                       onChange={(preset) =>
                         applyOrToast({ type: "apply_preset", topic, group, preset: preset as Preset })
                       }
@@ -190,6 +191,7 @@ function Value(cell: Cell): ReactElement {
   const draft = useProperty(cell);
   const fallback = spoken(row, inherited(cell));
   const labelled = {
+    needs: group === null ? ("design" as const) : ("design.edit" as const),
     "aria-label": `${row.label} in ${group ?? "all groups"}`,
     "aria-invalid": Boolean(draft.verdict.error),
   };

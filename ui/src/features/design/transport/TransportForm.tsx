@@ -6,6 +6,7 @@ import { Badge } from "../../../components/Badge";
 import { Button, IconButton } from "../../../components/Button";
 import { type ControlProps, Field, Input, type Notes, Select, Switch } from "../../../components/Field";
 import { ErrorNotice } from "../../../components/Notice";
+import { Needing } from "../../../components/rights";
 import { Contest } from "../drafts/Contest";
 import { useEditor } from "../editor";
 import { useNotes } from "../inspector/lookup";
@@ -40,6 +41,7 @@ export function TransportForm({ topic }: { topic: string }): ReactElement {
 
   const scope = (
     <Select
+      needs={null}
       aria-label="Show transport for"
       value={group ?? ""}
       onChange={(name) => showScope(topic, name || null)}
@@ -55,29 +57,31 @@ export function TransportForm({ topic }: { topic: string }): ReactElement {
 
   return (
     <Section title="Transport" action={scope}>
-      <div className="transport stack">
-        {error && <ErrorNotice error={error} />}
-        {group !== null && <p className="scope-note">What you set here holds only in {group}.</p>}
-        {data && <Presets topic={topic} group={group} presets={data.presets} />}
-        {fields(FIRST.flatMap((key) => rows.filter((row) => row.key === key)))}
-        {SECTIONS.map(([section, title]) => {
-          const members = rows.filter((row) => row.section === section && !FIRST.includes(row.key));
-          const set = members.filter((row) => ownValue(solution, topic, group, row.key) !== "").length;
-          return (
-            members.length > 0 && (
-              <details key={section} className="disclosure">
-                <summary>
-                  <ChevronRight /> {title} {set > 0 && <Badge>{set} set</Badge>}
-                </summary>
-                {fields(members)}
-              </details>
-            )
-          );
-        })}
-        <Button icon={Columns3} onClick={() => compareTransport(topic)}>
-          Compare groups side by side
-        </Button>
-      </div>
+      <Needing value={group === null ? "design" : "design.edit"}>
+        <div className="transport stack">
+          {error && <ErrorNotice error={error} />}
+          {group !== null && <p className="scope-note">What you set here holds only in {group}.</p>}
+          {data && <Presets topic={topic} group={group} presets={data.presets} />}
+          {fields(FIRST.flatMap((key) => rows.filter((row) => row.key === key)))}
+          {SECTIONS.map(([section, title]) => {
+            const members = rows.filter((row) => row.section === section && !FIRST.includes(row.key));
+            const set = members.filter((row) => ownValue(solution, topic, group, row.key) !== "").length;
+            return (
+              members.length > 0 && (
+                <details key={section} className="disclosure">
+                  <summary>
+                    <ChevronRight /> {title} {set > 0 && <Badge>{set} set</Badge>}
+                  </summary>
+                  {fields(members)}
+                </details>
+              )
+            );
+          })}
+          <Button needs={null} icon={Columns3} onClick={() => compareTransport(topic)}>
+            Compare groups side by side
+          </Button>
+        </div>
+      </Needing>
     </Section>
   );
 }

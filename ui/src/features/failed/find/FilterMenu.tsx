@@ -70,7 +70,7 @@ export function FilterMenu({ target, filtering: { filter, change }, onDates, onP
         icon: CalendarRange,
         ask: () => ({ prompt: "Failed when?", choices: dates }),
       },
-      { section, title: "JSONPath…", icon: Braces, run: onPath },
+      { section, needs: "bodies", title: "JSONPath…", icon: Braces, run: onPath },
       {
         section,
         title: "Search inside words",

@@ -1,5 +1,7 @@
+import { EyeOff } from "lucide-react";
 import type { ReactElement } from "react";
 import type { FailedSummary } from "../../../api/generated";
+import { useMay } from "../../../api/rights";
 import { SearchInput } from "../../../components/Field";
 import { count } from "../../../components/format";
 import { Segmented } from "../../../components/Segmented";
@@ -15,6 +17,7 @@ const SHELVES: Array<[Shelf, string]> = [
 ];
 
 export function FindTools({ summary, filtering }: Props): ReactElement {
+  const mayRead = useMay("bodies");
   return (
     <>
       <Segmented
@@ -30,7 +33,14 @@ export function FindTools({ summary, filtering }: Props): ReactElement {
         }))}
         onChange={(shelf) => filtering.change(onShelf(shelf))}
       />
-      <SearchInput label="Search messages" value={filtering.typed} onChange={filtering.type} />
+      {mayRead ? (
+        <SearchInput label="Search messages" value={filtering.typed} onChange={filtering.type} />
+      ) : (
+        <span className="row muted">
+          <EyeOff />
+          <span className="truncate">Bodies and search need the role reader</span>
+        </span>
+      )}
     </>
   );
 }

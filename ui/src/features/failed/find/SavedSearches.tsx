@@ -35,12 +35,14 @@ export function SavedSearches({ target, filtering }: { target: Target; filtering
       title: search.name,
       note: inWords(search.filter).join(", "),
       icon: Bookmark,
+      needs: search.filter.search || search.filter.json_path ? "bodies" : undefined,
       run: () => run(search),
     }));
   const saved = each((search) => replace(search.filter));
   const managing: Command[] = [
     {
       section,
+      needs: "search.save",
       title: "Save this search…",
       icon: BookmarkPlus,
       disabled: !isNarrowed(filter),
@@ -48,6 +50,7 @@ export function SavedSearches({ target, filtering }: { target: Target; filtering
     },
     {
       section,
+      needs: "search.save",
       title: "Delete a saved search…",
       icon: BookmarkX,
       disabled: searches.length === 0,

@@ -58,6 +58,7 @@ export function ListBar({ filter, list, picking, doers }: Props): ReactElement {
       <Button
         tone={isPicking ? "primary" : "plain"}
         icon={main.icon}
+        needs={main.needs}
         disabled={main.disabled}
         onClick={() => perform(main)}
       >

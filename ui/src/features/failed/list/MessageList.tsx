@@ -1,11 +1,12 @@
 import { ArrowUp } from "lucide-react";
 import { type ReactElement, useCallback, useEffect, useState } from "react";
+import { useMay } from "../../../api/rights";
 import { Button } from "../../../components/Button";
 import { copyRows } from "../../../components/grid/Grid";
 import { Table } from "../../../components/grid/Table";
 import { toastError } from "../../../components/Toasts";
 import { useWidth } from "../../../components/width";
-import { ALL_COLUMNS, columnsFor } from "./columns";
+import { ALL_COLUMNS, columnsFor, WITH_BODY } from "./columns";
 import { indexOf, rowAt } from "./pages";
 import type { List } from "./useList";
 import { LONGEST_RANGE, type Picking } from "./usePicking";
@@ -14,6 +15,7 @@ type Props = { list: List; picking: Picking; newestFirst: boolean; onOrder: (new
 
 export function MessageList({ list, picking, newestFirst, onOrder }: Props): ReactElement {
   const { source, total = 0 } = list;
+  const mayRead = useMay("bodies");
   const [ref, width] = useWidth();
   const [scrolled, setScrolled] = useState(false);
   const held = scrolled || picking.size > 0;
@@ -47,7 +49,7 @@ export function MessageList({ list, picking, newestFirst, onOrder }: Props): Rea
         label="Failed messages"
         total={total}
         rowAt={(index) => rowAt(list, index)}
-        columns={columnsFor(width)}
+        columns={columnsFor(mayRead ? width : Math.min(width, WITH_BODY - 1))}
         cursor={picking.cursor?.index ?? -1}
         anchor={picking.cursor?.id}
         isSelected={({ id }) => picking.all || picking.rows.has(id)}

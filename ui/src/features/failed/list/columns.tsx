@@ -74,9 +74,12 @@ const size: Column<FailedRow> = {
 
 export const ALL_COLUMNS: Column<FailedRow>[] = [failed, party, topic, reasonAlone, attempts, body, size];
 
+/** The width from which there is a column of bodies. */
+export const WITH_BODY = 1240;
+
 /** The columns for each width, from the widest. */
 const LAYOUTS: Array<{ from: number; columns: Column<FailedRow>[] }> = [
-  { from: 1240, columns: ALL_COLUMNS },
+  { from: WITH_BODY, columns: ALL_COLUMNS },
   { from: 880, columns: [failed, { ...party, width: 140 }, { ...topic, width: 170 }, reason, size] },
   { from: 700, columns: [failed, party, topic, reason] },
   { from: 500, columns: [failed, party, reason] },

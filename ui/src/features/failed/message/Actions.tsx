@@ -6,7 +6,7 @@ import { fullStop, moment } from "../../../components/format";
 
 type Props = {
   row: FailedRow;
-  onEdit: () => void;
+  onEdit?: () => void;
   onResubmit: (ask: boolean) => void;
   onMark: (mark: Mark) => void;
 };
@@ -29,7 +29,7 @@ export function Actions({ row, onEdit, onResubmit, onMark }: Props): ReactElemen
         <span className="grow muted truncate">
           {status === "resolved" ? "Resolved" : "Discarded"} {moment(resolved_at)}
         </span>
-        <Button icon={ArchiveRestore} onClick={mark("unresolved")}>
+        <Button icon={ArchiveRestore} needs="failed.mark" onClick={mark("unresolved")}>
           Back to unresolved
         </Button>
       </footer>
@@ -44,31 +44,43 @@ export function Actions({ row, onEdit, onResubmit, onMark }: Props): ReactElemen
           that has it would get it twice.
         </p>
         <div>
-          <Button onClick={mark("resolved")}>Mark as resolved</Button>
-          <Button onClick={once(() => onResubmit(true))}>Send again…</Button>
-          <Button onClick={mark("unresolved")}>Back to unresolved</Button>
+          <Button needs="failed.mark" onClick={mark("resolved")}>
+            Mark as resolved
+          </Button>
+          <Button needs="failed.resubmit" onClick={once(() => onResubmit(true))}>
+            Send again…
+          </Button>
+          <Button needs="failed.mark" onClick={mark("unresolved")}>
+            Back to unresolved
+          </Button>
         </div>
       </footer>
     );
   }
   return (
     <footer className="message-footer">
-      <Button icon={Pencil} onClick={onEdit}>
+      <Button icon={Pencil} needs="failed.edit" onClick={onEdit}>
         Edit
       </Button>
-      <Button tone="quiet" icon={Trash2} onClick={mark("discarded")}>
+      <Button tone="quiet" icon={Trash2} needs="failed.mark" onClick={mark("discarded")}>
         Discard
       </Button>
-      <IconButton icon={CircleCheck} label="Mark as resolved" onClick={mark("resolved")} />
+      <IconButton
+        icon={CircleCheck}
+        label="Mark as resolved"
+        needs="failed.mark"
+        onClick={mark("resolved")}
+      />
       <span className="grow" />
       <div className="split-button">
-        <Button tone="primary" icon={Send} onClick={once(() => onResubmit(false))}>
+        <Button tone="primary" icon={Send} needs="failed.resubmit" onClick={once(() => onResubmit(false))}>
           Resubmit
         </Button>
         <IconButton
           className="button primary square"
           icon={ChevronDown}
           label="Resubmit with options…"
+          needs="failed.resubmit"
           onClick={() => onResubmit(true)}
         />
       </div>

@@ -1,11 +1,12 @@
-import { Pencil, Send, StickyNote, X } from "lucide-react";
+import { EyeOff, Pencil, Send, StickyNote, X } from "lucide-react";
 import { type ReactElement, useState } from "react";
-import type { FailedMessage, Mark, Selection } from "../../../api/generated";
+import type { FailedMessage, FailedRow, Mark, Selection } from "../../../api/generated";
 import { recall, useReading } from "../../../api/readings";
+import { useRefusal } from "../../../api/rights";
 import { IconButton } from "../../../components/Button";
 import { useCommands } from "../../../components/commands";
 import { ErrorNotice, Notice } from "../../../components/Notice";
-import { ErrorState, LoadingState } from "../../../components/State";
+import { EmptyState, ErrorState, LoadingState } from "../../../components/State";
 import { Actions } from "./Actions";
 import { BodyView } from "./BodyView";
 import { useDraft } from "./drafts";
@@ -22,6 +23,8 @@ import { Warnings } from "./Warnings";
 
 type Props = {
   id: number;
+  /** As the list has it. It is all that a user who may not read messages gets. */
+  row: FailedRow | null | undefined;
   onClose: () => void;
   onOpen: (id: number) => void;
   /** With `ask`, even a plain message gets the dialog. */
@@ -33,7 +36,8 @@ type Props = {
 const MOST_POLLED = 256 << 10;
 
 export function MessagePane(props: Props): ReactElement {
-  const { id, onClose } = props;
+  const { id, row, onClose } = props;
+  const refusal = useRefusal("failed.show");
   const known = recall("failed.show", { id });
   const isLarge = known && Math.max(known.size, readable(outgoing(known)).data.length) > MOST_POLLED;
   const { data, error, retry } = useReading("failed.show", { id }, { every: isLarge ? undefined : 3000 });
@@ -44,6 +48,8 @@ export function MessagePane(props: Props): ReactElement {
           <Message key={id} {...props} message={data} />
           {error && <ErrorNotice error={error} />}
         </>
+      ) : refusal && row ? (
+        <Withheld {...props} row={row} refusal={refusal} />
       ) : (
         <>
           <header className="message-header">
@@ -58,6 +64,37 @@ export function MessagePane(props: Props): ReactElement {
         </>
       )}
     </aside>
+  );
+}
+
+function Withheld({
+  row,
+  refusal,
+  onClose,
+  onResubmit,
+  onMark,
+}: Props & { row: FailedRow; refusal: string }): ReactElement {
+  const { id, routing_key } = row;
+  return (
+    <>
+      <header className="message-header">
+        <h2 className="truncate">{routing_key || `Message ${id}`}</h2>
+        <Status row={row} />
+        <span className="grow" />
+        <IconButton icon={X} label="Close the message" onClick={onClose} />
+      </header>
+      <div className="message-summary">
+        <Failure failed={row} />
+      </div>
+      <EmptyState icon={EyeOff} title="Its body and headers are not shown">
+        {refusal}. An administrator can grant it.
+      </EmptyState>
+      <Actions
+        row={row}
+        onResubmit={(ask) => onResubmit({ ids: [id] }, ask)}
+        onMark={(mark) => onMark({ ids: [id] }, mark)}
+      />
+    </>
   );
 }
 
@@ -87,10 +124,19 @@ function Message({
 
   const section = "Failed";
   useCommands([
-    { section, title: "Edit the message", icon: Pencil, keys: ["e"], disabled: !isOpen, run: edit },
-    { section, title: "Write a note", icon: StickyNote, keys: ["n"], run: writeNote },
     {
       section,
+      needs: "failed.edit",
+      title: "Edit the message",
+      icon: Pencil,
+      keys: ["e"],
+      disabled: !isOpen,
+      run: edit,
+    },
+    { section, needs: "failed.note", title: "Write a note", icon: StickyNote, keys: ["n"], run: writeNote },
+    {
+      section,
+      needs: "failed.resubmit",
       title: "Resubmit the message with options…",
       icon: Send,
       keys: ["shift+r"],
@@ -114,7 +160,7 @@ function Message({
         </h2>
         <Status row={message} />
         <span className="grow" />
-        <IconButton icon={StickyNote} label="Write a note" onClick={writeNote} />
+        <IconButton needs="failed.note" icon={StickyNote} label="Write a note" onClick={writeNote} />
         <IconButton icon={X} label="Close the message" onClick={onClose} />
       </header>
       <div className="message-summary">

@@ -6,18 +6,20 @@ import type { FailedRow } from "../../../api/generated";
 import { refresh } from "../../../api/readings";
 import { Button } from "../../../components/Button";
 import { ErrorNotice } from "../../../components/Notice";
+import { useRefused } from "../../../components/rights";
 import type { Kept } from "./drafts";
 
 type Props = { row: FailedRow; draft: Kept<string>; takesFocus: boolean; onWrite: () => void };
 
 export function Note({ row: { id, note }, draft, takesFocus, onWrite }: Props): ReactNode {
   const saving = useAction();
+  const refused = useRefused("failed.note");
   const text = draft.value;
 
   if (text === null) {
     return (
       note && (
-        <button type="button" className="note" title="Change the note" onClick={onWrite}>
+        <button type="button" className="note" title="Change the note" onClick={onWrite} {...refused}>
           <StickyNote aria-label="Note" />
           <span>{note}</span>
         </button>

@@ -18,7 +18,7 @@ export function CancelButton({ job: { id } }: { job: ResubmitJob }): ReactElemen
     await refresh("resubmit.list");
   }
   return (
-    <Button disabled={isAsked} onClick={() => cancel().catch(toastError)}>
+    <Button needs="resubmit.cancel" disabled={isAsked} onClick={() => cancel().catch(toastError)}>
       {isAsked ? "Stopping…" : "Cancel"}
     </Button>
   );
@@ -26,7 +26,7 @@ export function CancelButton({ job: { id } }: { job: ResubmitJob }): ReactElemen
 
 export function ResumeButton({ onClick }: { onClick: () => void }): ReactElement {
   return (
-    <Button icon={Play} onClick={onClick}>
+    <Button needs="resubmit.resume" icon={Play} onClick={onClick}>
       Resume…
     </Button>
   );

@@ -69,6 +69,7 @@ export function RedirectsDialog({ target, from: missing, onClose }: Props): Reac
                   <span className="mono grow">{redirect.to_queue}</span>
                   {isMissing(redirect.to_queue) && <Badge tone="warning">No such queue</Badge>}
                   <IconButton
+                    needs="redirect.set"
                     icon={Trash2}
                     label={`Remove the redirect of ${redirect.from_queue}`}
                     onClick={() => saving.run(() => remove(redirect))}
@@ -95,7 +96,13 @@ export function RedirectsDialog({ target, from: missing, onClose }: Props): Reac
             <span className="row grow muted">There are no redirects yet.</span>
           )}
           <Button onClick={onClose}>Close</Button>
-          <Button type="submit" tone="primary" busy={saving.busy} disabled={from === "" || to === ""}>
+          <Button
+            needs="redirect.set"
+            type="submit"
+            tone="primary"
+            busy={saving.busy}
+            disabled={from === "" || to === ""}
+          >
             Save the redirect
           </Button>
         </footer>

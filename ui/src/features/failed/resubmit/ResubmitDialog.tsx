@@ -2,6 +2,7 @@ import { type ReactElement, type ReactNode, useState } from "react";
 import type { Request, Target } from "../../../api/client";
 import type { FailedMessage, ResubmitPreview, Selection, Solution } from "../../../api/generated";
 import { useReading } from "../../../api/readings";
+import { useViewable } from "../../../api/rights";
 import { Spinner } from "../../../components/Button";
 import { ConfirmDialog } from "../../../components/ConfirmDialog";
 import { Select } from "../../../components/Field";
@@ -46,6 +47,7 @@ export function ResubmitDialog({ target, solution, selection, onSend, onClose }:
   const [chosenWay, setWay] = useState<Way>();
   const [chosen, setChosen] = useState<Chosen>({ ticked: [] });
   const [group, setGroup] = useState(target.group);
+  const groups = useViewable(solution.id, solution.groups);
   const [pace, setPace] = useState(USUAL_PACE);
   const [redirecting, setRedirecting] = useState<string>();
   const ids = "ids" in selection ? selection.ids : [];
@@ -124,11 +126,11 @@ export function ResubmitDialog({ target, solution, selection, onSend, onClose }:
             options={Object.entries(WAYS).map(([value, { label }]) => ({ value: value as Way, label }))}
             onChange={setWay}
           />
-          {solution.groups.length > 1 && (
+          {groups.length > 1 && (
             <>
               <span className="muted">in</span>
               <Select aria-label="Group to send to" value={group} onChange={chooseGroup}>
-                {solution.groups.map(({ name }) => (
+                {groups.map(({ name }) => (
                   <option key={name}>{name}</option>
                 ))}
               </Select>

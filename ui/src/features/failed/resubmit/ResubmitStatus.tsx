@@ -85,7 +85,10 @@ export function ResubmitStatus({ target, guard, onOpenMessage }: Props): ReactEl
           actions={
             <>
               {needsPassword(error) && (
-                <Button onClick={() => askPassword({ solution, group: toGroup ?? group })}>
+                <Button
+                  needs="group.password"
+                  onClick={() => askPassword({ solution, group: toGroup ?? group })}
+                >
                   Enter password
                 </Button>
               )}

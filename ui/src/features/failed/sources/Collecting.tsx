@@ -34,6 +34,7 @@ export function Collecting({
       <Switch
         id={id}
         aria-describedby={`${id}-help`}
+        needs="failed.collecting"
         on={collecting}
         disabled={!summary.data}
         onChange={(on) => (on && !designed ? onSources() : collect.turn(on).catch(toastError))}
@@ -49,6 +50,7 @@ export function Collecting({
           </Badge>
           <Button
             tone="quiet"
+            needs="failed.collect"
             icon={Download}
             disabled={collect.busy || (collecting && waiting === 0)}
             onClick={() => collect.now()}

@@ -21,7 +21,12 @@ export function Source({ source, busy, onTurn, onCollect, onPeek, onForget }: Pr
   const isTaken = isGone || holder !== null;
   return (
     <li className="source" aria-label={queue}>
-      <Switch aria-label={`Keep collecting from ${queue}`} on={collecting} onChange={onTurn} />
+      <Switch
+        aria-label={`Keep collecting from ${queue}`}
+        needs="failed.collecting"
+        on={collecting}
+        onChange={onTurn}
+      />
       <div className="grow">
         <div className="row">
           <span className="mono truncate" title={queue}>
@@ -52,15 +57,20 @@ export function Source({ source, busy, onTurn, onCollect, onPeek, onForget }: Pr
       <span className={messages ? "source-depth" : "source-depth muted"}>
         {count(messages)} <span className="muted">waiting</span>
       </span>
-      <Button tone="quiet" icon={Eye} disabled={isTaken} onClick={onPeek}>
+      <Button tone="quiet" needs="failed.peek" icon={Eye} disabled={isTaken} onClick={onPeek}>
         Peek
       </Button>
-      <Button icon={Download} disabled={busy || isTaken} onClick={onCollect}>
+      <Button needs="failed.collect" icon={Download} disabled={busy || isTaken} onClick={onCollect}>
         Collect
       </Button>
       <span className="source-forget">
         {source.kind === "picked" && (
-          <IconButton icon={X} label={`Take ${queue} off this list`} onClick={onForget} />
+          <IconButton
+            needs="failed.collecting"
+            icon={X}
+            label={`Take ${queue} off this list`}
+            onClick={onForget}
+          />
         )}
       </span>
     </li>

@@ -91,7 +91,7 @@ export function Sources({ target, collect, title }: Props): ReactElement {
             come.
           </p>
         </div>
-        <Button icon={Plus} onClick={() => setPicking(true)}>
+        <Button needs="failed.collecting" icon={Plus} onClick={() => setPicking(true)}>
           Pick another queue…
         </Button>
       </header>

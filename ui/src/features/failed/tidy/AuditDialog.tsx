@@ -39,7 +39,12 @@ export function AuditDialog({ target, marking, onOpenMessage, onClose }: Props):
             </Button>
           )}
           {UNDOABLE.includes(action) && Boolean(messages) && (
-            <Button className="button plain small" disabled={marking.busy} onClick={() => marking.undo(id)}>
+            <Button
+              className="button plain small"
+              needs="failed.undo"
+              disabled={marking.busy}
+              onClick={() => marking.undo(id)}
+            >
               Undo
             </Button>
           )}

@@ -51,6 +51,7 @@ export function RetentionDialog({ target, guard, onClose }: Props): ReactElement
       description={`How long the messages of ${target.group} are kept. Those past their time are removed for good, every hour.`}
       action={total > 0 ? `Save and remove ${counted(total, "message")}` : "Save"}
       danger={total > 0}
+      needs="retention.set"
       ready={due !== undefined}
       guard={guard}
       onConfirm={save}

@@ -113,6 +113,7 @@ function PinButton({ target, chart }: Pick<Props, "target" | "chart">): ReactEle
 
   return (
     <IconButton
+      needs="dashboard.pin"
       icon={Pin}
       label={isPinned ? "Unpin from the dashboard" : "Pin to the dashboard"}
       data-pinned={isPinned || undefined}

@@ -76,6 +76,7 @@ export function DashboardTab({ target }: { target: Target }): ReactElement {
     }
     return (
       <IconButton
+        needs="dashboard.pin"
         icon={GripVertical}
         label="Move: drag, or use the arrow keys"
         data-grip

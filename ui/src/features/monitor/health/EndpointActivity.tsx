@@ -30,7 +30,12 @@ export function EndpointActivity({ target, guard, endpoint }: Props): ReactEleme
             Connections <span className="muted">{count(error ? null : connections.length)}</span>
           </h3>
           {(endpoint.kind === "party" || endpoint.kind === "queue") && connections.length > 0 && (
-            <Button className="button plain small" icon={RotateCw} onClick={() => setRestarting(true)}>
+            <Button
+              className="button plain small"
+              needs="health.restart"
+              icon={RotateCw}
+              onClick={() => setRestarting(true)}
+            >
               Restart…
             </Button>
           )}

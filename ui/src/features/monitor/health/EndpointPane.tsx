@@ -58,7 +58,12 @@ export function EndpointPane({ target, guard, endpoint, onEndpoint }: Props): Re
             </Button>
           )}
           {!error && !backlog.every(isStream) && (
-            <Button className="button plain small" icon={Eraser} onClick={() => setPurging(backlog)}>
+            <Button
+              className="button plain small"
+              needs="queues.purge"
+              icon={Eraser}
+              onClick={() => setPurging(backlog)}
+            >
               Purge…
             </Button>
           )}

@@ -32,7 +32,12 @@ export function EndpointQueues({ queues, onPurge }: Props): ReactElement {
               </button>
             )}
             {!isStream(queue) && (
-              <IconButton icon={Eraser} label={`Purge ${queue.name}…`} onClick={() => onPurge(queue)} />
+              <IconButton
+                needs="queues.purge"
+                icon={Eraser}
+                label={`Purge ${queue.name}…`}
+                onClick={() => onPurge(queue)}
+              />
             )}
           </li>
         )}

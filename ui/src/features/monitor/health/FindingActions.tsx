@@ -6,6 +6,7 @@ import { recall } from "../../../api/readings";
 import { Button, IconButton } from "../../../components/Button";
 import { isBrokerWide } from "../../../components/findings";
 import { useJumps } from "../../../components/jumps";
+import type { Needs } from "../../../components/rights";
 import { failuresOf, seedOf } from "../roles";
 
 type Props = {
@@ -16,7 +17,7 @@ type Props = {
   onPurge: (queue: string) => void;
 };
 
-type Action = { label: string; icon: LucideIcon; run: () => void };
+type Action = Needs & { label: string; icon: LucideIcon; run: () => void };
 
 const ALERT = "Make an alert…";
 
@@ -74,7 +75,13 @@ export function FindingActions({ target, finding, brief, onPurge }: Props): Reac
     },
     { label: "Figures", icon: ChartLine, run: () => showFigures(source, entity) },
     // An alarm only suspects its queue, whose own page can purge it after a look.
-    queue !== null && !isBrokerWide(finding) && { label: "Purge…", icon: Eraser, run: () => onPurge(queue) },
+    queue !== null &&
+      !isBrokerWide(finding) && {
+        label: "Purge…",
+        icon: Eraser,
+        needs: "queues.purge",
+        run: () => onPurge(queue),
+      },
     { label: ALERT, icon: BellPlus, run: alert },
   ];
   return (
@@ -82,8 +89,8 @@ export function FindingActions({ target, finding, brief, onPurge }: Props): Reac
       {actions
         .filter((action) => action !== false)
         .slice(0, brief ? 1 : undefined)
-        .map(({ label, icon, run }) => (
-          <Button key={label} className="button plain small" icon={icon} onClick={run}>
+        .map(({ label, icon, needs, run }) => (
+          <Button key={label} className="button plain small" icon={icon} needs={needs} onClick={run}>
             {label}
           </Button>
         ))}

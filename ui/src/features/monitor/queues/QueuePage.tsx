@@ -53,6 +53,7 @@ export function QueuePage({ target, guard, name }: Props): ReactElement {
       }
       actions={
         <Button
+          needs="queues.purge"
           icon={Eraser}
           disabled={!queue || isStream(queue) || reading.error !== undefined}
           title={queue && isStream(queue) ? "A stream cannot be purged" : undefined}

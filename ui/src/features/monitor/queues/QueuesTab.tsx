@@ -109,6 +109,7 @@ function QueueList({ target, guard, listing }: Props & { listing: Listing }): Re
           Copy
         </Button>
         <Button
+          needs="queues.purge"
           icon={Eraser}
           disabled={selected.length === 0 || onlyStreams || error !== undefined}
           title={onlyStreams ? "A stream cannot be purged" : undefined}

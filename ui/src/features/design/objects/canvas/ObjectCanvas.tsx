@@ -1,6 +1,7 @@
 import { Ellipsis, SquareDashedMousePointer } from "lucide-react";
 import { type MouseEvent, type ReactElement, useMemo, useRef, useState } from "react";
 import type { Point } from "../../../../api/generated";
+import { useMay } from "../../../../api/rights";
 import { Badge } from "../../../../components/Badge";
 import { IconButton } from "../../../../components/Button";
 import { type Command, useCommands } from "../../../../components/commands";
@@ -51,7 +52,7 @@ export function ObjectCanvas({
   onTask,
 }: Props): ReactElement {
   const editor = useEditor();
-  const editable = estate.broker === null;
+  const editable = useMay("design") && estate.broker === null;
   const frame = useRef<HTMLDivElement>(null);
   const { picture, placement, focus } = usePicture(estate, positions);
   const { cards, bounds } = picture;
@@ -164,7 +165,9 @@ export function ObjectCanvas({
         ref={frame}
         className="canvas"
         role="application"
-        aria-label={editable ? "Diagram of the solution's objects" : "Diagram of the broker's objects"}
+        aria-label={
+          estate.broker === null ? "Diagram of the solution's objects" : "Diagram of the broker's objects"
+        }
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it has keys of its own
         tabIndex={0}
         data-gesture={gesture?.kind}

@@ -37,6 +37,7 @@ export function Deletions({ deletions }: { deletions: PlainElement[] }): ReactEl
         <strong className="truncate">{name}</strong>
         <span className="grow muted">{kind}</span>
         <Button
+          needs="design"
           className="button plain small"
           icon={Undo2}
           aria-label={`Keep ${kind} ${name}`}
@@ -60,7 +61,11 @@ export function Deletions({ deletions }: { deletions: PlainElement[] }): ReactEl
         <p className="grow">
           Each deployment deletes these from its broker. Forget them once every group has been deployed.
         </p>
-        <Button className="button plain small" onClick={() => applyOrToast({ type: "forget_deleted" })}>
+        <Button
+          needs="design"
+          className="button plain small"
+          onClick={() => applyOrToast({ type: "forget_deleted" })}
+        >
           Forget them
         </Button>
       </div>

@@ -70,7 +70,7 @@ function NodeFacts({
           />
         )}
         {standing === "missing" && kind === "exchange" && !broker && (
-          <Button icon={Plus} onClick={() => applyOrToast({ type: "add_exchange", exchange })}>
+          <Button needs="design" icon={Plus} onClick={() => applyOrToast({ type: "add_exchange", exchange })}>
             Add it as a fanout exchange
           </Button>
         )}

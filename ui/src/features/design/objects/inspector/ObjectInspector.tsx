@@ -5,6 +5,7 @@ import { Button, IconButton } from "../../../../components/Button";
 import { type Command, perform } from "../../../../components/commands";
 import { Few } from "../../../../components/Few";
 import { Menu, MenuCommands } from "../../../../components/Menu";
+import { Needing } from "../../../../components/rights";
 import { type Addable, AddDialog } from "../../AddDialog";
 import { useEditor } from "../../editor";
 import { KIND_NAMES } from "../../icons";
@@ -57,7 +58,7 @@ function OneObject({
       <ChevronRight className="muted" />
       <h2 className="grow">{KIND_NAMES[element.kind].one}</h2>
       {adoption && (
-        <Button icon={adoption.icon} onClick={() => perform(adoption)}>
+        <Button needs="design" icon={adoption.icon} onClick={() => perform(adoption)}>
           {adoption.title}
         </Button>
       )}
@@ -83,7 +84,9 @@ function OneObject({
   return (
     <Panel {...{ id, element, header }}>
       {isEditable ? (
-        <ObjectPanel element={element} />
+        <Needing value="design">
+          <ObjectPanel element={element} />
+        </Needing>
       ) : (
         <Facts estate={estate} element={element} warnings={warnings} />
       )}

@@ -26,7 +26,7 @@ export function SavedChanges({
       <Changes message={message} body={readable(outgoing(message))} fields={message.changes} />
       {canRevert && (
         <div>
-          <Button icon={RotateCcw} onClick={() => revert(message).catch(toastError)}>
+          <Button needs="failed.edit" icon={RotateCcw} onClick={() => revert(message).catch(toastError)}>
             Revert to the original
           </Button>
         </div>
