@@ -4,7 +4,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createGenerator, type Definition } from "ts-json-schema-generator";
-import { ROLES } from "./src/api/generated";
+import { ROLES } from "./src/api/generated.ts";
 
 const TABLE = join(import.meta.dirname, "src/api/generated.ts");
 const SCHEMAS = "#/components/schemas/";
@@ -38,7 +38,11 @@ export async function openApi(): Promise<string> {
   return JSON.stringify(document);
 }
 
-function command(name: string, { properties }: Definition, needs: { roles: string[]; place: string }): object {
+function command(
+  name: string,
+  { properties }: Definition,
+  needs: { roles: string[]; place: string },
+): object {
   return {
     operationId: name.replaceAll(".", "_"),
     summary: name,

@@ -29,14 +29,12 @@ async fn the_window_works_on_a_service_within_its_users_roles() {
     window.wait_for_text(GATE, server.origin.trim_start_matches("http://")).await;
     sign_in(&window, "omar", "not his password").await;
     window.wait_for_text(GATE, "The name or the password is wrong").await;
-    window.screenshot("/tmp/team-shots/window-gate.png").await;
     sign_in(&window, "omar", PASSWORD).await;
     window.find(&card("Letters")).await;
 
     show(&window, "Deploy").await;
     let deploy = button("//main", "Deploy to Test");
     window.find(&format!("{deploy}[@disabled][@title='This needs the role deployer in Test']")).await;
-    window.screenshot("/tmp/team-shots/window-deploy.png").await;
     ada.ok("user.change", json!({ "name": "omar", "grant": [{ "role": "deployer" }] })).await;
     window.click(&deploy).await;
     submit(&window).await;

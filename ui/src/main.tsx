@@ -9,12 +9,14 @@ import { followAccount } from "./api/account";
 import { asApiError } from "./api/client";
 import { followEvents, queryClient } from "./api/readings";
 import { App } from "./app/App";
+import { followTheme } from "./app/workspace";
 import { ErrorState } from "./components/State";
 import { Gate } from "./features/team/Gate";
 import { styleNonce } from "./styles/nonce";
 
 followEvents();
 followAccount();
+followTheme();
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>

@@ -4,7 +4,7 @@ import { choose, deploy, main, POST, READER, showView } from "./deploying";
 import { fromMenu, list, store, timeouts, toasts } from "./failures";
 import { button, dialog, field, inspector } from "./forms";
 import { expect, SHOP } from "./harness";
-import { pane } from "./resubmitting";
+import { declare, pane } from "./resubmitting";
 import {
   expectRefused,
   fromAccount,
@@ -235,17 +235,20 @@ test("a viewer sees every view with no error, and is told what each action needs
   );
   await page.keyboard.press("Escape");
 
+  const seen: string[] = [];
   for (const view of ["Design", "Deploy", "Monitor", "Failed", "Alerts", "Test"]) {
     await showView(page, view);
     await expect(page.getByRole("heading", { level: 1, name: view })).toBeVisible();
     const tabs = page.getByRole("radiogroup", { name: `Part of ${view}` }).locator("label");
     for (const tab of [undefined, ...(await tabs.all())]) {
       await tab?.click();
+      seen.push(`${view} ${(await tab?.innerText()) ?? ""}`.trim());
       await expect(main(page).locator(".state.loading")).toHaveCount(0);
       await expect(page.getByRole("alert").filter({ hasText: /./ })).toHaveCount(0);
       await expect(button(main(page), "Try again")).toHaveCount(0);
     }
   }
+  expect(seen).toEqual(expect.arrayContaining(["Deploy History", "Monitor Log", "Alerts Channels"]));
   await expect(main(page)).toContainText("This needs the role operator in Local");
 
   await showView(page, "Failed");
@@ -256,6 +259,36 @@ test("a viewer sees every view with no error, and is told what each action needs
   await fromMenu(page, "Account: vera", "Your roles");
   await expect(dialog(page).getByRole("img")).toHaveAccessibleName("Viewer: Demo Shop / Local");
   await expect(page.locator(".toast")).toHaveCount(0);
+  expect(refused).toEqual([]);
+});
+
+test("an operator resubmits what they may not read, under their own name", async ({
+  page,
+  harebell,
+  team,
+  vhost,
+}) => {
+  await declare(vhost, "billing");
+  await harebell.import(POST + vhost.local());
+  await store(harebell, timeouts(1, 3));
+  await team.add("omar", "operator Post Local");
+  const refused = refusals(page);
+  await harebell.open();
+  await signIn(page, "omar");
+
+  await showView(page, "Failed");
+  await list(page).getByText("ORD-2 timed out").click();
+  await expectRefused(button(pane(page), "Edit"), "role reader in Local");
+  await button(pane(page), "Resubmit").click();
+  await expect(page.getByText("Resubmitted 1 message")).toBeVisible();
+  expect(await vhost.take("billing")).toEqual(['{"order":"ORD-2","total":2}']);
+  await button(page, "Resubmit all…").click();
+  await button(dialog(page), "Resubmit").click();
+  await expect(page.getByText("Resubmitted 2 messages")).toBeVisible();
+  expect(await vhost.take("billing")).toHaveLength(2);
+
+  await fromMenu(page, "History and settings", "Audit trail");
+  await expect(dialog(page)).toContainText("omar");
   expect(refused).toEqual([]);
 });
 

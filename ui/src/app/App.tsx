@@ -20,7 +20,7 @@ import { chooseGroup, useWorkspace } from "./workspace";
 import "./app.css";
 
 export function App(): ReactElement {
-  const { solution: chosen, theme } = useWorkspace();
+  const { solution: chosen } = useWorkspace();
   const list = useReading("solution.list", {}, { every: 2000 });
   const [way, setWay] = useState<Way | null>(null);
   const [recovering, setRecovering] = useState(false);
@@ -54,10 +54,6 @@ export function App(): ReactElement {
   useCommands(starts);
   const mayStart = useMay("solution.create");
   useEffect(showNotices, []);
-
-  useLayoutEffect(() => {
-    document.documentElement.dataset.theme = theme;
-  }, [theme]);
 
   useLayoutEffect(() => {
     if (solution) useWorkspace.setState({ solution: solution.id });

@@ -21,6 +21,16 @@ export const useWorkspace = create<Workspace>()(
   }),
 );
 
+/** From before the first frame, which may be the sign-in. */
+export function followTheme(): void {
+  function apply({ theme }: Workspace): void {
+    const { dataset } = document.documentElement;
+    if (dataset.theme !== theme) dataset.theme = theme;
+  }
+  apply(useWorkspace.getState());
+  useWorkspace.subscribe(apply);
+}
+
 export function showView(view: View): void {
   useWorkspace.setState({ view });
 }

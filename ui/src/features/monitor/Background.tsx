@@ -32,7 +32,7 @@ export function BackgroundSwitch({ target }: { target: Target }): ReactElement |
       title="Records history and evaluates alert rules, also while no view shows this group"
     >
       <label htmlFor={id}>Background monitoring</label>
-      <Switch id={id} on={isOn} onChange={turn} />
+      <Switch id={id} needs="monitor.switch" on={isOn} onChange={turn} />
     </span>
   );
 }

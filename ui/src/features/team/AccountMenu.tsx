@@ -38,6 +38,7 @@ export function AccountMenu({ countUnsaved }: Props): ReactElement | undefined {
 
   const { name } = account;
   const roles = rolesInWords(rolesIn(account, shown));
+  const where = roles === rolesInWords(account.roles) ? undefined : shown.group;
   const trigger = (
     <button type="button" className="button quiet account-button" aria-label={`Account: ${name}`}>
       <Avatar name={name} />
@@ -51,7 +52,7 @@ export function AccountMenu({ countUnsaved }: Props): ReactElement | undefined {
           <Avatar name={name} />
           <div className="grow">
             <strong>{name}</strong> <span className="muted">on {service}</span>
-            <p className="muted">{shown.group ? `${roles} in ${shown.group}` : roles}</p>
+            <p className="muted">{where ? `${roles} in ${where}` : roles}</p>
           </div>
         </div>
         <MenuSeparator />

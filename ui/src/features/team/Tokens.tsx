@@ -55,8 +55,8 @@ export function Tokens({ user }: { user: string }): ReactElement {
     <section className="team-section" aria-label="Tokens">
       <header>
         <div className="grow">
-          <h3>API tokens</h3>
-          <p className="muted">With one, a script or a party acts as {user}, with the same roles.</p>
+          <h3>API tokens and sign-ins</h3>
+          <p className="muted">With a token, a script or a party acts as {user}, with the same roles.</p>
         </div>
         <Button icon={Plus} onClick={() => setMaking(true)}>
           New token…

@@ -55,7 +55,7 @@ export function TeamDialogs(): ReactElement | undefined {
       );
     case "tokens":
       return (
-        <Dialog title="Your tokens and sign-ins" onClose={onClose}>
+        <Dialog title="Your tokens" onClose={onClose}>
           <div className="dialog-body team-own">
             <Tokens user={user.name} />
           </div>
