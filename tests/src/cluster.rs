@@ -117,9 +117,9 @@ impl Cluster {
 
     /// Runs a line of shell that calls RabbitMQ's tools, as its operator would.
     pub async fn shell(&self, line: &str) {
-        // conda's `bin` has no `rabbitmq-streams`.
-        let tools = self.installation.server.with_file_name("../lib/rabbitmq/sbin");
-        let path = std::env::join_paths(std::env::split_paths(&self.installation.search_path).chain([tools]));
+        // The wrappers on the search path lack some tools, or insist on the service's account.
+        let tools = self.installation.server.parent().map(PathBuf::from);
+        let path = std::env::join_paths(tools.into_iter().chain(std::env::split_paths(&self.installation.search_path)));
         let mut shell = tokio::process::Command::new("/bin/sh");
         shell.env_clear().envs(self.controls[0].0.get_envs().filter_map(|(name, value)| Some((name, value?))));
         let output = shell.env("PATH", path.expect("a search path")).args(["-c", line]).output().await;

@@ -139,10 +139,20 @@ async fn a_node_is_added_and_another_retired_under_traffic() {
     assert_eq!(do_by_hand(&cluster, &cli, left).await, ["remove_replica", "drop_server"]);
     assert_eq!(theirs.queue("ledger").await.unwrap()["node"], OLD);
     theirs.delete("queues/{vhost}/ledger").await;
-    let safe = eventually("the node to be safe to stop", async || {
-        Some(plan(&cli, Some(OLD)).await).filter(|plan| plan["retirement"]["readiness"] == "safe")
-    })
-    .await;
+    let when_safe = async || Some(plan(&cli, Some(OLD)).await).filter(|it| it["retirement"]["readiness"] == "safe");
+    let safe = eventually("the node to be safe to stop", when_safe).await;
+
+    // Replicas that have not caught up are no copies. RabbitMQ 3 has no such state.
+    if !text(&safe["broker_version"]).starts_with("3.") {
+        let arguments = json!({ "x-queue-type": "quorum", "x-quorum-initial-group-size": 1 });
+        theirs.put("queues/{vhost}/journal", json!({ "durable": true, "arguments": arguments })).await;
+        let add = |node| format!("rabbitmq-queues add_member --vhost theirs journal {node} --membership non_voter");
+        cluster.shell(&["n1@localhost", NEW].map(add).join(" && ")).await;
+        let verdict = plan(&cli, Some(OLD)).await["retirement"].clone();
+        assert!(verdict["readiness"] == "unsafe" && verdict["queues"][0]["stake"] == "majority", "{verdict:#}");
+        theirs.delete("queues/{vhost}/journal").await;
+        eventually("the node to be safe again", when_safe).await;
+    }
     for command in items(&safe["retirement"]["commands"]) {
         cluster.shell(text(command)).await;
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use harebell_broker::local::LocalNode;
-use harebell_tests::{Cli, ClosedPort, Vhost};
+use harebell_tests::{Cli, ClosedPort};
 
 use crate::depot::*;
 
@@ -30,7 +30,7 @@ pub fn make_certificates(folder: &Path) {
 }
 
 /// A node with this certificate. Gives its TLS ports as the end of a `--server`, and its plain ones.
-async fn broker(folder: &Path, certificate: &str) -> (LocalNode, String, String) {
+pub async fn broker(folder: &Path, certificate: &str) -> (LocalNode, String, String) {
     let home = folder.join(certificate);
     let [amqp, management] = [ClosedPort::reserve(), ClosedPort::reserve()].map(|port| port.port());
     let mut settings = format!(
@@ -82,18 +82,6 @@ async fn every_form_of_certificate_connects_and_every_fault_is_named() {
     let dock = harebell_party::Party::connect(&url, "Harebell.Depot", "Dock").await.unwrap();
     dock.send("Parcels.Lost", "over TLS").await.and(dock.drain().await).unwrap();
     assert!(cli.ok(&["receive", "--party", "Tracker", "--count", "1"]).await.contains("over TLS"));
-
-    // Over a link, it is the other broker that opens the files.
-    let (edge, folder) = (Vhost::create().await, cli.folder.display());
-    let files = format!("ca = '{folder}/ca.pem', certificate = '{folder}/both.pem'");
-    let link = format!("[links.Up]\nfrom = 'Edge'\nto = 'Test'\ntopics = ['Parcels.#']\ntls = {{ {files} }}\n");
-    let linked = cli.with_env(harebell_tests::PASSWORD_ENV, &edge.password);
-    linked.import(&format!("{}{}{link}", cli.ok(&["export"]).await, edge.group("Edge"))).await;
-    for group in ["Edge", "Test"] {
-        linked.ok(&["deploy", "-g", group, "--yes"]).await;
-    }
-    edge.amqp().await.publish("Harebell.Depot.Parcels", "Parcels.Lost", b"over a link", Default::default()).await;
-    assert!(cli.ok(&["receive", "-g", "Test", "--party", "Tracker", "--count", "1"]).await.contains("over a link"));
 
     let trusting = format!("ca = 'ca.pem', {client}");
     for (server, tls, cause) in [

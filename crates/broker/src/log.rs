@@ -1,6 +1,7 @@
 //! Listens to the broker's own log, which a node with `log.exchange = true` publishes in the vhost `/`.
 
 use futures::StreamExt;
+use harebell_model::links::without_password;
 use harebell_model::names::Names;
 use lapin::Consumer;
 use lapin::options::{BasicConsumeOptions, QueueDeclareOptions};
@@ -52,7 +53,7 @@ impl Listener {
         Ok(Entry {
             level: delivery.routing_key.to_string(),
             node: node.map(ToString::to_string),
-            text: without_prefix(&String::from_utf8_lossy(&delivery.data)),
+            text: without_secrets(&without_prefix(&String::from_utf8_lossy(&delivery.data))),
         })
     }
 
@@ -66,4 +67,26 @@ fn without_prefix(entry: &str) -> String {
     let has_prefix = entry.starts_with(|it: char| it.is_ascii_digit());
     let prefix = entry.split_inclusive("> ").next().filter(|it| has_prefix && it.contains("] <")).unwrap_or_default();
     entry.trim_end().lines().map(|line| line.strip_prefix(prefix).unwrap_or(line)).collect::<Vec<_>>().join("\n")
+}
+
+/// When a shovel ends, the broker logs its whole state: the addresses with their passwords, and any message in hand.
+fn without_secrets(entry: &str) -> String {
+    let (entry, end) = match entry.split_once("{amqp_msg,") {
+        Some((before, _)) => (before, "… (the rest holds a message, and is left out)"),
+        None => (entry, ""),
+    };
+    let words = entry.split_inclusive(|it: char| it == '"' || it.is_whitespace());
+    let words = words.map(|word| if word.contains("://") { without_password(word).0 } else { word.into() });
+    words.chain([end.into()]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_report_of_a_shovel_keeps_no_password_and_no_message() {
+        let report = r#"uris => ["amqp://hub:p%40ss@c1:5672/%2F", "amqps://c2:5671/a"], {amqp_msg,<<"body">>}"#;
+        let shown =
+            r#"uris => ["amqp://hub@c1:5672/%2F", "amqps://c2:5671/a"], … (the rest holds a message, and is left out)"#;
+        assert_eq!(super::without_secrets(report), shown);
+    }
 }

@@ -70,7 +70,8 @@ async fn a_user_signs_in_and_out_and_each_fault_has_its_next_step() {
 
     let token = elsewhere.run_with_input(&["login", "bo", "--server", &origin], typed.as_bytes()).await.exits(0).stdout;
     let bo = remote(&team.server.with_token(&token));
-    assert!(bo.ok(&["whoami"]).await.contains("viewer everywhere, reader everywhere"));
+    let shown = bo.ok(&["whoami"]).await;
+    assert!(shown.contains("viewer everywhere") && shown.contains("reader everywhere"), "{shown}");
     assert_eq!(bo.error(&words("user list")).await["code"], "forbidden");
     let another = bo.run_with_input(&words("token create Pipeline"), typed.as_bytes()).await.exits(0).stdout;
     assert!(another.starts_with("hb_"));

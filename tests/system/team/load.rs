@@ -57,7 +57,7 @@ async fn fifty_viewers_ask_no_more_of_the_broker_than_one() {
             for view in VIEWS {
                 viewer.ok(view, json!({})).await;
             }
-            let message = json!({ "exchange": PARCELS, "routing_key": &viewer.token[..10], "headers": {} });
+            let message = json!({ "exchange": PARCELS, "routing_key": &viewer.token[..10], "headers": [] });
             viewer.ok("plain.trace", json!({ "live": true, "message": message })).await;
         }
     });

@@ -91,8 +91,8 @@ async fn what_is_revoked_ends_at_once_with_its_event_stream() {
 
 #[tokio::test]
 async fn no_password_or_token_reaches_the_database_or_a_log() {
-    let cli = Cli::fresh();
-    let mut team = Team::started_with(&cli, &["--verbose"]).await;
+    let cli = Cli::fresh().with_env("HAREBELL_LOG", "trace");
+    let mut team = Team::on(&cli).await;
     let program = team.program("pipeline", &["deployer"]).await;
     program.ok("account.get", json!({})).await;
     // In the wrong field.

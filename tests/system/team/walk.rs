@@ -117,6 +117,7 @@ async fn no_command_has_a_way_in_without_the_right() {
         let particular = match command {
             "deploy.compare" => json!({ "from": "Test", "to": "Test" }),
             "solution.import" => json!({ "text": format!("{design}[topics.Imported]") }),
+            "failed.collect" => json!({ "until_empty": true }),
             "design.restore" => json!({ "to": 2 }),
             "design.edit" => json!({ "edit": { "type": "add_topic", "name": "Edited" } }),
             _ => json!({}),

@@ -73,10 +73,14 @@ impl Management {
         for it in listed {
             let address = it["dest_uri"].as_str().map(|address| without_password(address).0);
             let server = address.as_ref().and_then(|it| it.split('/').nth(2)?.rsplit('@').next());
+            let reason = it["reason"].as_str().unwrap_or_default();
+            let is_cut_off = reason.starts_with("{noproc,") || reason.contains("needed a restart");
             let status = ShovelStatus {
                 is_running: matches!(it["state"].as_str(), Some("running" | "flow" | "blocked")),
                 is_blocked: it["blocked_status"] == "blocked" || it["state"] == "blocked",
-                reason: it["reason"].as_str().and_then(refusal),
+                is_cut_off,
+                // Such a term quotes the message in hand.
+                reason: refusal(reason).filter(|_| !is_cut_off),
                 server: server.filter(|it| !it.is_empty()).map(String::from),
             };
             // A node on which it ran before may still list it.

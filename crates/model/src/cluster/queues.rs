@@ -23,6 +23,7 @@ pub(super) fn moves(survey: &Survey, relocation: &[Step]) -> Vec<ClusterStep> {
         to.iter().filter(|_| is_stranded).for_each(|to| tally.add(to));
         let reason = match (is_stranded, step.plain) {
             (false, _) => "Its move was interrupted, and its messages wait in holding queues",
+            _ if step.blocked.is_some() => "It lives only there",
             (true, false) => {
                 "It lives only there, so it is made anew. Its receivers pause, and its messages come along"
             }

@@ -57,6 +57,8 @@ keywords!(
 pub struct ShovelStatus {
     pub is_running: bool,
     pub is_blocked: bool,
+    /// It was connected, and its channel was closed. With many messages on their way, that is all that it says.
+    pub is_cut_off: bool,
     /// Why it last ended.
     pub reason: Option<String>,
     pub server: Option<String>,
@@ -129,6 +131,9 @@ fn state(queue: Option<&QueueRow>, shovel: Option<Option<&ShovelStatus>>, to: &s
             Some(reason) if reason.contains("no exchange") => (Refused, format!("{to} has not been deployed with it")),
             Some(reason) if ["ACCESS_REFUSED", "PRECONDITION_FAILED"].iter().any(|it| reason.contains(it)) => {
                 (Refused, format!("{to} answers {reason}"))
+            }
+            _ if shovel.is_cut_off => {
+                (Refused, format!("{to} has not been deployed with it, or turns a message down: its log says which"))
             }
             _ => (Down, format!("It cannot connect to {to}, or cannot log in")),
         },

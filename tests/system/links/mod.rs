@@ -1,8 +1,10 @@
 //! Links between real brokers. Whatever happens to the centre or to the link, every confirmed id arrives or is kept.
 
+mod servers;
+
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use futures::StreamExt;
@@ -79,12 +81,11 @@ async fn steps(cli: &Cli) -> Vec<Value> {
     items(&plan["steps"]).iter().filter(|step| step["kind"] != "manifest").cloned().collect()
 }
 
-fn assert_absent(folder: &Path, secret: &str) {
-    for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-        match std::fs::read(&path) {
-            Ok(bytes) => assert!(!String::from_utf8_lossy(&bytes).contains(secret), "{path:?} has the password"),
-            Err(_) => assert_absent(&path, secret),
-        }
+/// A file under this path that has these words.
+fn holder(path: &Path, words: &str) -> Option<PathBuf> {
+    match std::fs::read(path) {
+        Ok(bytes) => String::from_utf8_lossy(&bytes).contains(words).then(|| path.into()),
+        Err(_) => std::fs::read_dir(path).ok()?.find_map(|entry| holder(&entry.unwrap().path(), words)),
     }
 }
 
@@ -154,7 +155,7 @@ async fn ten_thousand_messages_arrive_although_the_centre_is_stopped_and_started
     shown += &[deployed.stdout, deployed.stderr, update.to_string(), cli.ok(&["export"]).await].concat();
     for secret in [&old[old.len() - 32..], "9f3c1e"] {
         assert!(!shown.contains(secret), "{shown}");
-        assert_absent(&cli.data_dir, secret);
+        assert_eq!(holder(&cli.data_dir, secret), None);
     }
     node.unhold().await.unwrap();
 }
@@ -182,7 +183,7 @@ async fn a_link_that_is_refused_changed_or_removed_loses_none_of_its_waiting_mes
     eventually("the shovel to end", async || (sender.consumers(LANE).await == 0).then_some(())).await;
     sender.publish(SENSORS, "Sensors.Heat", b"20", properties(20).with_expiration("1".into())).await;
     sender.wait_for_ready("Harebell.Plant.Sensors_Undelivered", 1).await;
-    cli.ok(&["failed", "collect", "-g", "Edge"]).await;
+    cli.ok(&["failed", "collect", "-g", "Edge", "--until-empty"]).await;
     cli.ok(&["failed", "resubmit", "-g", "Edge", "--all", "--yes"]).await;
     assert_eq!(finding(&cli, "stuck", "1 message of Sensors cannot go on").await["cause"], "no_route");
     let mending = steps(&cli).await.remove(0);
@@ -216,24 +217,71 @@ async fn a_link_that_is_refused_changed_or_removed_loses_none_of_its_waiting_mes
     assert_eq!(items(&cli.json(&["failed", "list", "-g", "Edge"]).await["messages"]).len(), 7);
     assert_eq!(edge.management.get("parameters/shovel/{vhost}").await, Some(json!([])));
     cli.ok(&["plan", "-g", "Edge", "--check"]).await;
+    let astray = cli.run(&["failed", "resubmit", "-g", "Edge", "--all", "--yes"]).await;
+    assert!(astray.code != 0 && format!("{astray:?}").contains("no longer has the link"), "{astray:?}");
+    cli.ok(&["failed", "resubmit", "-g", "Edge", "--all", "--to-group", "Central", "--yes"]).await;
+    let arrived = receiver.take_all(ARCHIVE).await;
+    let ids = arrived.iter().map(|it| String::from_utf8_lossy(&it.data).parse().unwrap());
+    assert!(BTreeSet::<u32>::from_iter(ids).is_superset(&(500..507).collect()));
 }
 
 #[tokio::test]
-async fn a_missing_plugin_or_password_is_reported_in_the_plan_and_messages_wait() {
+async fn messages_wait_for_a_missing_plugin_or_password_and_for_an_alarm_to_clear() {
     let cluster = Cluster::start(1).await;
     let (edge, centre) = (Vhost::at(cluster.nodes[0]).await, Vhost::create().await);
     let cli = Cli::for_vhost(&edge).with_env("CENTRAL_PASSWORD", &centre.password);
     cli.import(&format!("{DESIGN}{}{LINK}", groups(&edge, &centre))).await;
+    cli.ok(&["deploy", "-g", "Central", "--yes"]).await;
     let shown = cli.run(&["deploy", "-g", "Edge", "--yes"]).await.exits(4).stdout;
-    assert!(shown.contains("rabbitmq-plugins enable rabbitmq_shovel"), "{shown}");
-    let sender = edge.amqp().await;
-    send(&sender, 0..3).await;
+    send(&edge.amqp().await, 0..3).await;
     finding(&cli, "link_down", "with 3 messages waiting. No shovel is connected").await;
+    cluster.shell(shown.split('`').find(|it| it.starts_with("rabbitmq-plugins")).expect(&shown)).await;
+    cli.ok(&["deploy", "-g", "Edge", "--yes"]).await;
+    receive(&centre.amqp().await, 0..3).await;
 
-    let other = Vhost::create().await;
-    let cli = Cli::for_vhost(&other);
-    cli.import(&format!("{DESIGN}{}{LINK}", groups(&other, &centre))).await;
+    // The two brokers change places.
+    let (edge, centre) = (Vhost::create().await, Vhost::at(cluster.nodes[0]).await);
+    let cli = Cli::for_vhost(&edge);
+    cli.import(&format!("{DESIGN}{}{LINK}", groups(&edge, &centre))).await;
     let shown = cli.run(&["deploy", "-g", "Edge", "--yes"]).await.exits(4).stdout;
     assert!(shown.contains("CENTRAL_PASSWORD, which is not set"), "{shown}");
     assert_eq!(cli.json(&["link", "status", "-g", "Edge"]).await[0]["state"], "stopped");
+    let cli = cli.with_env("CENTRAL_PASSWORD", &centre.password);
+    for group in ["Central", "Edge"] {
+        cli.ok(&["deploy", "-g", group, "--yes"]).await;
+    }
+    cluster.set_alarm(0, true).await;
+    send(&edge.amqp().await, 0..3).await;
+    finding(&cli, "link_refused", "Central has a memory or disk alarm").await;
+    cluster.set_alarm(0, false).await;
+    receive(&centre.amqp().await, 0..3).await;
+}
+
+#[tokio::test]
+async fn messages_of_a_party_that_has_left_the_group_are_flagged_as_stuck() {
+    let (edge, centre) = (Vhost::create().await, Vhost::create().await);
+    let (cli, groups) = (Cli::for_vhost(&edge), groups(&edge, &centre));
+    cli.import(&format!("{}{groups}", DESIGN.replace("groups = [\"Central\"]\n", ""))).await;
+    cli.ok(&["deploy", "-g", "Edge", "--yes"]).await;
+    send(&edge.amqp().await, 0..3).await;
+    cli.import(&format!("{DESIGN}{groups}")).await;
+    cli.run(&["deploy", "-g", "Edge", "--yes"]).await.exits(4);
+    let stuck = finding(&cli, "stuck", "3 messages that nobody receives in this group").await;
+    assert_eq!((&stuck["party"], &stuck["cause"]), (&json!("Archive"), &json!("no_route")));
+}
+
+#[tokio::test]
+async fn the_brokers_report_of_a_failed_shovel_is_shown_without_the_password() {
+    let (edge, centre) = (Vhost::create().await, Vhost::create().await);
+    let everything = json!({ "configure": ".*", "write": ".*", "read": ".*" });
+    edge.management.put(&format!("permissions/%2F/{}", edge.username), everything).await;
+    let cli = Cli::for_vhost(&edge).with_env("CENTRAL_PASSWORD", &centre.password);
+    cli.import(&format!("{DESIGN}{}{LINK}", groups(&edge, &centre))).await;
+    cli.ok(&["deploy", "-g", "Edge", "--yes"]).await;
+    send(&edge.amqp().await, 0..1).await;
+    let address = format!("amqp://{}", centre.username);
+    let report = cli.ok(&["log", "-g", "Edge", "--search", &address, "--count", "1"]).await;
+    assert!(report.contains(&format!("{address}@")), "{report}");
+    assert!(!report.contains(&centre.password[centre.password.len() - 32..]), "{report}");
+    edge.management.delete(&format!("parameters/shovel/{{vhost}}/{LANE}")).await;
 }
