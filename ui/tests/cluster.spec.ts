@@ -19,7 +19,8 @@ test("a node that joins is taken into use, and the first is retired", async ({ p
   await choose(page, "Part of Monitor", "Queues");
 
   const region = (name: string): Locator => page.getByRole("region", { name });
-  const node = (name: string): Locator => page.getByRole("table", { name: "Nodes" }).getByRole("row", { name });
+  const node = (name: string): Locator =>
+    page.getByRole("table", { name: "Nodes" }).getByRole("row", { name });
   async function doByHand(): Promise<void> {
     await cluster.shell(await region("For you to do").getByRole("code").innerText());
     await button(page, "Save to the design").click();

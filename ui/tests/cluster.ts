@@ -21,7 +21,9 @@ export type Cluster = {
 export const test = base.extend<{ cluster: Cluster }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   async cluster({}, use) {
-    const lender = spawn(join(dirname(PROGRAM), "harebell-test-cluster"), { stdio: ["pipe", "pipe", "inherit"] });
+    const lender = spawn(join(dirname(PROGRAM), "harebell-test-cluster"), {
+      stdio: ["pipe", "pipe", "inherit"],
+    });
     const ended = once(lender, "exit");
     const answers = createInterface(lender.stdout)[Symbol.asyncIterator]();
 

@@ -21,7 +21,9 @@ export function ApplyDialog({ view, ...dialog }: Props): ReactElement {
       {...dialog}
       wide
       title={node ? `Move everything off ${node}?` : `Even out the cluster of ${view.group}?`}
-      description={node ? "Senders go on meanwhile, and the node is left running." : "Senders go on meanwhile."}
+      description={
+        node ? "Senders go on meanwhile, and the node is left running." : "Senders go on meanwhile."
+      }
       action={`Apply ${counted(steps.length, "step")}`}
     >
       <ul className="cluster-points" aria-label="What will be done">

@@ -44,7 +44,9 @@ export function NodeTable({ nodes, retiring, onRetire }: Props): ReactElement {
                   {node.name}
                   <Marks node={node} />
                 </div>
-                <div className="muted cluster-server">{node.servers.join(", ") || "Not a server of the group"}</div>
+                <div className="muted cluster-server">
+                  {node.servers.join(", ") || "Not a server of the group"}
+                </div>
               </th>
               {SHARES.map(({ key, title }) => (
                 <td key={key}>

@@ -10,7 +10,11 @@ export function Outcome({ change, actions }: { change: ClusterChange; actions: R
   const failed = steps.filter(({ outcome }) => outcome === "failed");
   const tone = failed.length > 0 ? "bad" : stopped || applied < steps.length ? "warning" : "good";
   return (
-    <Notice tone={tone} title={`Applied ${count(applied)} of ${counted(steps.length, "step")}`} actions={actions}>
+    <Notice
+      tone={tone}
+      title={`Applied ${count(applied)} of ${counted(steps.length, "step")}`}
+      actions={actions}
+    >
       {stopped && <p>{fullStop(stopped)} What was applied stays, and the plan below goes on from there.</p>}
       <ul className="cluster-points">
         {failed.map((step) => (

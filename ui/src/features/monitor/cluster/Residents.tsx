@@ -17,7 +17,11 @@ const STAKES: Record<Stake, [Tone, string]> = {
 export function Residents({ queues, clients }: Retirement): ReactElement {
   return (
     <>
-      <Listing heading="Queues on the node" titles={["Queue", "Virtual host", "Type", "Whose", "At stake", "Messages"]} rows={queues}>
+      <Listing
+        heading="Queues on the node"
+        titles={["Queue", "Virtual host", "Type", "Whose", "At stake", "Messages"]}
+        rows={queues}
+      >
         {({ vhost, name, type, ours, stake, messages }) => (
           <tr key={`${vhost}\n${name}`}>
             <td className="mono">{name}</td>
@@ -31,7 +35,11 @@ export function Residents({ queues, clients }: Retirement): ReactElement {
           </tr>
         )}
       </Listing>
-      <Listing heading="Clients of the node" titles={["Client", "Kind", "Host", "Connections"]} rows={clients}>
+      <Listing
+        heading="Clients of the node"
+        titles={["Client", "Kind", "Host", "Connections"]}
+        rows={clients}
+      >
         {({ name, host, is_party, connections }) => (
           <tr key={`${is_party}\n${name}\n${host}`}>
             <td>{name}</td>

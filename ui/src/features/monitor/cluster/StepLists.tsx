@@ -77,7 +77,9 @@ function StepList({ heading, steps, tools, children }: ListProps): ReactElement 
               <span className="grow cluster-step">
                 {verb(step)} <span className="mono">{step.subject}</span> {place(step)}
               </span>
-              {Boolean(step.messages) && <span className="muted">{counted(step.messages ?? 0, "message")}</span>}
+              {Boolean(step.messages) && (
+                <span className="muted">{counted(step.messages ?? 0, "message")}</span>
+              )}
               {step.risk !== "safe" && (
                 <Badge tone="warning" icon={TriangleAlert} title="Holds messages up for a moment">
                   Disruptive
