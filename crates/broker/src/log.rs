@@ -71,8 +71,9 @@ fn without_prefix(entry: &str) -> String {
 
 /// When a shovel ends, the broker logs its whole state: the addresses with their passwords, and any message in hand.
 fn without_secrets(entry: &str) -> String {
-    let (entry, end) = match entry.split_once("{amqp_msg,") {
-        Some((before, _)) => (before, "… (the rest holds a message, and is left out)"),
+    let message = ["{amqp_msg,", "{mc,", "{content,"].iter().filter_map(|start| entry.find(start)).min();
+    let (entry, end) = match message {
+        Some(start) => (&entry[..start], "… (the rest holds a message, and is left out)"),
         None => (entry, ""),
     };
     let words = entry.split_inclusive(|it: char| it == '"' || it.is_whitespace());
@@ -88,5 +89,8 @@ mod tests {
         let shown =
             r#"uris => ["amqp://hub@c1:5672/%2F", "amqps://c2:5671/a"], … (the rest holds a message, and is left out)"#;
         assert_eq!(super::without_secrets(report), shown);
+        assert!(
+            !super::without_secrets(r#"pending => [{1,{mc,mc_amqpl,{content,60,[<<"body">>]}}}]"#).contains("body")
+        );
     }
 }

@@ -69,7 +69,7 @@ commands! {
     "layout.get",         Viewer in part,           GetLayout => Layout,               design::layout::get;
     "layout.set",         Designer in solution,     SetLayout => Layout,               design::layout::set;
     "estate.explore",     Viewer in listing,        Explore => Explored,               estate::explore;
-    "estate.adopt",       Designer in group,        Adopt => Adopted,                  estate::adopt;
+    "estate.adopt",       Designer in whole,        Adopt => Adopted,                  estate::adopt;
     "plain.draw",         Viewer in group,          DrawObjects => ObjectGraph,        estate::draw;
     "plain.trace",        Viewer in group,          Trace => Journey,                  estate::trace;
     "plain.form",         Viewer in anywhere,       GetObjectForm => ObjectForm,       estate::form;

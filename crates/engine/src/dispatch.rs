@@ -27,6 +27,7 @@ pub trait Request: DeserializeOwned + Send + 'static {
 }
 
 /// What a handler works with.
+#[derive(Clone)]
 pub struct Context {
     pub(crate) engine: Engine,
     pub(crate) caller: Caller,
@@ -60,11 +61,11 @@ impl Engine {
             .map_err(|error| ApiError::new(ErrorCode::InvalidRequest, format!("This is not valid: {error}")))?;
         let context = self.admit(caller, R::NAME, R::ROLES, request.place()).await?;
         let listed = if let Place::Listing(scope) = request.place() { Some(scope.clone()) } else { None };
-        let question = listed.filter(|_| caller.is_signed_in()).zip(Some(json));
+        let question = listed.map(|scope| (context.clone(), scope, json));
         let answer: Pending<_> =
             Box::pin(async { to_raw_value(&self.execute(context, request).await?).map_err(ApiError::internal) });
         match question {
-            Some((scope, question)) => self.share(&self.answers, R::NAME, &scope, question, answer).await,
+            Some((context, scope, json)) => context.share(&self.answers, R::NAME, &scope, json, answer).await,
             None => answer.await,
         }
     }

@@ -36,6 +36,7 @@ pub struct Shared {
     pub(crate) answers: Answers<Box<serde_json::value::RawValue>>,
     /// Of a vhost, with its broker's version.
     pub(crate) observations: Answers<Arc<(harebell_model::topology::Observed, String)>>,
+    pub(crate) runs: Answers<crate::deploy::running::Run>,
     pub(crate) connections: Connections,
     pub(crate) jobs: Jobs,
     pub(crate) collectors: Collectors,
@@ -62,6 +63,7 @@ impl Engine {
             connections: Connections::new(data_dir.join("local")),
             access: Access::default(),
             answers: Answers::default(),
+            runs: Answers::default(),
             observations: Answers::default(),
             jobs: Jobs::default(),
             collectors: Collectors::default(),

@@ -10,7 +10,7 @@ use harebell_store::groups::GroupKey;
 use serde_json::Value;
 use tokio::sync::OnceCell;
 
-use crate::Engine;
+use crate::dispatch::Context;
 use crate::error::Result;
 use crate::jobs::locked;
 use crate::scope::Scope;
@@ -35,6 +35,8 @@ struct Question {
     group: GroupKey,
     revision: i64,
     generation: u64,
+    /// The one right that a handler of a listing asks for.
+    by_administrator: bool,
     rest: [u8; 32],
 }
 
@@ -43,7 +45,7 @@ struct Answer<T> {
     until: Instant,
 }
 
-impl Engine {
+impl Context {
     pub(crate) async fn share<T: Clone>(
         &self,
         answers: &Answers<T>,
@@ -52,7 +54,10 @@ impl Engine {
         mut request: Value,
         answer: impl Future<Output = Result<T>>,
     ) -> Result<T> {
-        let target = self.target(scope).await?;
+        if !self.caller.is_signed_in() {
+            return answer.await;
+        }
+        let (target, by_administrator) = (self.target(scope).await?, self.caller.is_administrator());
         if let Some(fields) = request.as_object_mut() {
             fields.retain(|name, value| !value.is_null() && !matches!(&**name, "solution" | "group"));
         }
@@ -64,7 +69,10 @@ impl Engine {
             if answers.len() >= MOST {
                 answers.clear();
             }
-            answers.entry(Question { command, group: target.key, revision, generation, rest }).or_default().clone()
+            answers
+                .entry(Question { command, group: target.key, revision, generation, by_administrator, rest })
+                .or_default()
+                .clone()
         };
         let answer = cell.get_or_init(async || {
             let (start, outcome) = (Instant::now(), answer.await);

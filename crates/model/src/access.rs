@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::alerts::Medium;
-use crate::group::{Group, GroupSettings};
+use crate::group::GroupSettings;
 use crate::keyword::keywords;
 use crate::solution::Solution;
 
@@ -96,11 +96,13 @@ pub fn needs<'a>(before: Option<&'a Solution>, after: &'a Solution) -> Vec<Need<
     }
     for group in &after.groups {
         let (name, earlier) = (&*group.name, before.and_then(|before| before.group(&group.name)));
+        // It has no broker, or the solution's own names on the private node.
+        let harmless = GroupSettings { local: group.settings.local, ..Default::default() };
         match earlier {
-            None if group.settings.servers.is_empty() && !names_secrets(&group.settings) => {
+            None if address(&group.settings) == address(&harmless) => {
                 need(Role::Designer, Reach::Solution(id), format!("Adding the group {name}"));
             }
-            Some(earlier) if address(earlier) == address(group) => {
+            Some(earlier) if address(&earlier.settings) == address(&group.settings) => {
                 if earlier.settings.protected && !group.settings.protected {
                     need(Role::Administrator, Reach::Group(id, name), format!("Lifting the protection of {name}"));
                 } else if earlier != group {
@@ -127,13 +129,9 @@ pub fn needs<'a>(before: Option<&'a Solution>, after: &'a Solution) -> Vec<Need<
     needs
 }
 
-fn address(group: &Group) -> impl PartialEq {
-    let GroupSettings { local, servers, vhost, prefix, instance, username, password_env, tls, .. } = &group.settings;
+fn address(settings: &GroupSettings) -> impl PartialEq {
+    let GroupSettings { local, servers, vhost, prefix, instance, username, password_env, tls, .. } = settings;
     (local, servers, vhost, prefix, instance, username, password_env, tls)
-}
-
-fn names_secrets(settings: &GroupSettings) -> bool {
-    settings.password_env.is_some() || settings.tls.is_some()
 }
 
 /// The files that a solution has Harebell read.

@@ -106,9 +106,10 @@ pub(crate) struct Askers {
     /// The requests of this process that wait for a reply, by correlation id.
     waiting: Mutex<HashMap<String, oneshot::Sender<Message>>>,
     /// Those of the parties in other processes, by reply address.
-    mailboxes: Mutex<HashMap<String, (mpsc::UnboundedSender<Letter>, Arc<Semaphore>)>>,
+    mailboxes: Mutex<HashMap<String, Slot>>,
 }
 
+type Slot = (mpsc::UnboundedSender<Letter>, Arc<Semaphore>);
 type Letter = (Message, OwnedSemaphorePermit);
 
 impl Askers {

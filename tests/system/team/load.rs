@@ -49,7 +49,8 @@ async fn fifty_viewers_ask_no_more_of_the_broker_than_one() {
     let asked =
         || taps.iter().map(|(meter, tap)| meter.requests("", "") + tap.count(Tap::OPEN_CHANNEL)).collect::<Vec<_>>();
     let (before, end) = (asked(), Instant::now() + Duration::from_secs(15));
-    let watching = viewers.iter().map(async |viewer| {
+    let watching = viewers.iter().enumerate().map(async |(number, viewer)| {
+        let group = if number == 0 { "One" } else { "Fifty" };
         let _events = listen(viewer).await;
         let mut polls = tokio::time::interval(Duration::from_secs(2));
         polls.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
@@ -57,6 +58,7 @@ async fn fifty_viewers_ask_no_more_of_the_broker_than_one() {
             for view in VIEWS {
                 viewer.ok(view, json!({})).await;
             }
+            viewer.ok("deploy.compare", json!({ "from": group, "to": group })).await;
             let message = json!({ "exchange": PARCELS, "routing_key": &viewer.token[..10], "headers": [] });
             viewer.ok("plain.trace", json!({ "live": true, "message": message })).await;
         }

@@ -88,6 +88,8 @@ Centre = {{ servers = [{{ host = '127.0.0.1', {centre} }}], password_env = 'CENT
         design.replace("'CENTRE'", "'HOME'"),
         design.replace("protected = true", "protected = false"),
         design.replace("Centre =", "Mine ="),
+        format!("{design}Twin = {{ local = true, vhost = 'shop' }}"),
+        format!("{design}Twin = {{ local = true, instance = 'Shop' }}"),
         format!("{design}[channels.Hook]\nwebhook_env = 'CENTRE'"),
         format!("{design}[links.Up]\nfrom = 'Edge'\nto = 'Centre'\ntopics = ['Parcels.#']"),
     ] {
@@ -101,7 +103,7 @@ Centre = {{ servers = [{{ host = '127.0.0.1', {centre} }}], password_env = 'CENT
     let rollback = json!({ "group": "Edge", "revision": linked, "fingerprint": "", "confirm": "Edge" });
     assert!(refused(&bo, "deploy.apply", rollback, 403).await.contains("link"));
     refused(&bo, "solution.import", json!({ "text": design, "name": "Copy" }), 403).await;
-    bo.ok("solution.import", file(&format!("{design}[topics.Letters]"))).await;
+    bo.ok("solution.import", file(&format!("{design}Local = {{ local = true }}\n[topics.Letters]"))).await;
     assert_eq!(bo.ok("design.history", json!({})).await["revisions"][0]["author"], "bo");
 
     let with_file = design.replace("'CENTRE'", "'CENTRE', tls = { ca = 'ca.pem' }");
@@ -136,7 +138,7 @@ async fn a_party_needs_both_roles_and_is_put_out_when_it_loses_one() {
 #[tokio::test]
 async fn a_shared_vhost_opens_no_queue_of_the_other_group_and_a_job_ends_with_its_users_role() {
     let vhost = Vhost::create().await;
-    let live = format!("{}instance = 'Live'", vhost.group("Live"));
+    let live = format!("{}instance = 'Depot.Live'", vhost.group("Live"));
     let depot = Depot::imported_in(vhost, &live).await;
     depot.cli.ok(&["deploy", "-g", "Test", "--yes"]).await;
     let team = Team::on(&depot.cli).await;
@@ -147,6 +149,8 @@ async fn a_shared_vhost_opens_no_queue_of_the_other_group_and_a_job_ends_with_it
     }
 
     let cy = team.program("cy", &["operator Depot Test"]).await;
+    let nested = json!({ "queue": "Harebell.Depot.Live.Parcels.Sorter" });
+    assert!(refused(&cy, "queues.purge", nested, 403).await.contains("in the group Live"));
     let endless = json!({ "party": "Dock", "topic": "Parcels.Lost", "count": 1_000_000, "rate": 20 });
     let (sent, _) = tokio::join!(cy.ok("party.send", endless), async {
         depot.amqp.next(TRACKER).await;

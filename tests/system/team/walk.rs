@@ -66,8 +66,7 @@ const RIGHTS: &[(&str, Reach, &str)] = &[
          local.status user.list user.add user.change user.remove user.log",
     ),
     ("designer", Service, "solution.create solution.duplicate solution.undelete"),
-    ("designer", Test, "estate.adopt"),
-    ("designer", Depot, "solution.import design.edit design.restore layout.set"),
+    ("designer", Depot, "solution.import design.edit design.restore layout.set estate.adopt"),
     ("administrator", Depot, "solution.delete"),
 ];
 
@@ -94,6 +93,7 @@ async fn no_command_has_a_way_in_without_the_right() {
     let failed = depot.fail(&["resubmitted", "discarded", "open"]).await;
     depot.cli.ok(&["failed", "resubmit", &failed[0], "--yes"]).await;
     depot.cli.ok(&["failed", "discard", &failed[1], "--yes"]).await;
+    depot.vhost.management.put("queues/{vhost}/to-adopt", json!({ "durable": true })).await;
     let design = format!("{DESIGN}{}{live}", depot.vhost.group("Test"));
     depot.cli.import(&design).await;
     depot.cli.import(&format!("{design}[topics.Letters]")).await;

@@ -160,7 +160,7 @@ export const ROLES: Record<keyof Commands, { roles: Role[]; place: string }> = {
   "layout.get": { roles: ["viewer"], place: "part" },
   "layout.set": { roles: ["designer"], place: "solution" },
   "estate.explore": { roles: ["viewer"], place: "listing" },
-  "estate.adopt": { roles: ["designer"], place: "group" },
+  "estate.adopt": { roles: ["designer"], place: "whole" },
   "plain.draw": { roles: ["viewer"], place: "group" },
   "plain.trace": { roles: ["viewer"], place: "group" },
   "plain.form": { roles: ["viewer"], place: "anywhere" },

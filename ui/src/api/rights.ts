@@ -94,6 +94,7 @@ function heldAt(
     case "part":
       return [inParts(account.solutions.filter(({ id }) => id === solution)), ""];
     case "solution":
+    case "whole":
       return [rolesIn(account, { solution }), " for the whole solution"];
     default:
       return [rolesIn(account, { solution, group }), group ? ` in ${group}` : ""];

@@ -63,11 +63,18 @@ impl Context {
 
     /// Groups may share a vhost. A role in one is no right to take messages from the queues of another.
     pub(crate) async fn require_queue(&self, roles: &[Role], target: &Target, queue: &str) -> Result<()> {
-        if self.caller.is_administrator() || target.names.is_derived(queue) {
+        if self.caller.is_administrator() {
             return Ok(());
         }
         let mut owners = self.targets().await?;
         owners.retain(|it| it.group.settings.vhost == target.group.settings.vhost && it.names.is_derived(queue));
+        // The instance `Shop` starts the names of `Shop.Live` too.
+        let longest = owners.iter().map(|it| it.names.instance().len()).max();
+        owners.retain(|it| Some(it.names.instance().len()) == longest);
+        // Its namesakes are on other brokers.
+        if owners.iter().any(|it| it.key == target.key) {
+            return Ok(());
+        }
         let deed = "Taking from another group's queue";
         owners.iter().try_for_each(|it| roles.iter().try_for_each(|role| self.caller.require_in(*role, &it.key, deed)))
     }

@@ -50,6 +50,9 @@ macro_rules! place {
     (solution, $it:ident) => {
         Place::Solution(&mut $it.solution)
     };
+    (whole, $it:ident) => {
+        Place::Solution(&mut $it.scope.solution)
+    };
     (part, $it:ident) => {
         Place::Part(&mut $it.solution)
     };

@@ -121,7 +121,7 @@ pub struct GetRunning {
     pub scope: Scope,
 }
 
-#[derive(Debug, Serialize, Deserialize, TS)]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct Running {
     pub group: String,
     /// Null when nothing is known to be deployed.

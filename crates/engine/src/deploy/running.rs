@@ -3,6 +3,7 @@
 use harebell_model::manifest::Design;
 use harebell_model::plain::Plain;
 use harebell_model::solution::Solution;
+use serde_json::Value;
 
 use super::api::*;
 use super::{history, observing};
@@ -10,14 +11,22 @@ use crate::dispatch::Context;
 use crate::error::{ApiError, Result};
 use crate::scope::{Scope, Target};
 
+/// With the design and the plain objects, if the group has been deployed.
+pub(crate) type Run = (Running, Option<(Design, Plain)>);
+
 pub(crate) async fn running(context: &Context, request: GetRunning) -> Result<Running> {
     Ok(find(context, &context.target(&request.scope).await?).await?.0)
 }
 
 pub(crate) async fn compare(context: &Context, request: CompareGroups) -> Result<GroupComparison> {
     let scope = |group| Scope { solution: request.solution.clone(), group: Some(group) };
-    let (from, to) = (context.target(&scope(request.from)).await?, context.target(&scope(request.to)).await?);
-    let ((from_run, before), (to_run, after)) = tokio::try_join!(find(context, &from), find(context, &to))?;
+    let (from, to) = (scope(request.from), scope(request.to));
+    let shared = async |scope| {
+        let finding = async { find(context, &context.target(scope).await?).await };
+        context.share(&context.runs, "compare", scope, Value::Null, finding).await
+    };
+    let ((from_run, before), (to_run, after)) = tokio::try_join!(shared(&from), shared(&to))?;
+    let to = context.target(&to).await?;
     let nothing = || Solution::new(&to.key.solution, &to.group.name, to.group.settings.clone());
     let [before, after] = [before, after].map(|found: Option<(Design, Plain)>| {
         found.map_or_else(nothing, |(design, plain)| Solution { plain, ..design.in_group(&to.group) })
@@ -25,7 +34,7 @@ pub(crate) async fn compare(context: &Context, request: CompareGroups) -> Result
     Ok(GroupComparison { from: from_run, to: to_run, changes: harebell_model::compare::compare(&before, &after) })
 }
 
-async fn find(context: &Context, target: &Target) -> Result<(Running, Option<(Design, Plain)>)> {
+async fn find(context: &Context, target: &Target) -> Result<Run> {
     if target.is_serverless() {
         let (group, revision) = (target.group.name.clone(), Some(target.revision.number));
         let (deployed_at, author) = (Some(target.revision.saved_at), Some(target.revision.author.clone()));

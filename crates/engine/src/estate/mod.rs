@@ -44,10 +44,7 @@ pub(crate) async fn trace(context: &Context, request: Trace) -> Result<Journey> 
     }
     let observing = async { observe(context, &context.target(&request.scope).await?).await.map(Arc::new) };
     // Each window has a message of its own, so they share the listing and not the answer.
-    let seen = match context.caller.is_signed_in() {
-        true => context.engine.share(&context.observations, "trace", &request.scope, Value::Null, observing).await?,
-        false => observing.await?,
-    };
+    let seen = context.share(&context.observations, "trace", &request.scope, Value::Null, observing).await?;
     follow(&seen.0, version(&seen.1))
 }
 

@@ -62,8 +62,8 @@ impl Engine {
         page.gauge("notifications_undelivered", "Notifications that were tried and have not arrived", &[], undelivered);
 
         let counts = store.count_failed(key).await?;
-        let statuses: [(_, fn(FailedStatus) -> bool); 3] = [
-            ("unresolved", FailedStatus::is_open),
+        let statuses = [
+            ("unresolved", FailedStatus::is_open as fn(FailedStatus) -> bool),
             ("resolved", |status| status == FailedStatus::Resolved),
             ("discarded", |status| status == FailedStatus::Discarded),
         ];

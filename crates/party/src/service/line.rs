@@ -15,9 +15,11 @@ pub(crate) struct Line {
     /// Each caller bounds what it puts here, by waiting for answers.
     frames: UnboundedSender<Vec<u8>>,
     /// None once the connection is lost.
-    calls: Mutex<Option<HashMap<u64, UnboundedSender<(Answer, Vec<u8>)>>>>,
+    calls: Mutex<Option<HashMap<u64, Answers>>>,
     last_id: AtomicU64,
 }
+
+type Answers = UnboundedSender<(Answer, Vec<u8>)>;
 
 /// What became of a message.
 pub(crate) enum Outcome {
