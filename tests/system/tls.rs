@@ -34,7 +34,8 @@ pub async fn broker(folder: &Path, certificate: &str) -> (LocalNode, String, Str
     let home = folder.join(certificate);
     let [amqp, management] = [ClosedPort::reserve(), ClosedPort::reserve()].map(|port| port.port());
     let mut settings = format!(
-        "listeners.ssl.1 = 127.0.0.1:{amqp}\nmanagement.ssl.ip = 127.0.0.1\nmanagement.ssl.port = {management}\n"
+        "listeners.ssl.1 = 127.0.0.1:{amqp}\nmanagement.ssl.ip = 127.0.0.1\nmanagement.ssl.port = {management}\n\
+         log.file.level = info\n"
     );
     for section in ["ssl_options", "management.ssl"] {
         for (key, file) in [

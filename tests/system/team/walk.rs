@@ -118,6 +118,8 @@ async fn no_command_has_a_way_in_without_the_right() {
             "deploy.compare" => json!({ "from": "Test", "to": "Test" }),
             "solution.import" => json!({ "text": format!("{design}[topics.Imported]") }),
             "failed.collect" => json!({ "until_empty": true }),
+            // A copy of Depot would set brokers.
+            "solution.duplicate" => json!({ "solution": "Other" }),
             "design.restore" => json!({ "to": 2 }),
             "design.edit" => json!({ "edit": { "type": "add_topic", "name": "Edited" } }),
             _ => json!({}),

@@ -67,6 +67,7 @@ fn cause_of_failure(output: &str) -> String {
 fn write_configuration(folder: &Path, listeners: Listeners) -> Result<(), LocalError> {
     let Listeners { amqp, management, .. } = listeners;
     // The management plugin refreshes as often as its finest sample, whatever the statistics interval.
+    // With the exchange on there is no log file, in which a shovel that crashes would leave its password.
     let settings = format!(
         "# Harebell rewrites this file at every start. Put your own settings in conf.d/*.conf.
 listeners.tcp.1 = 127.0.0.1:{amqp}
@@ -79,8 +80,6 @@ management.sample_retention_policies.basic.60 = 1
 management.sample_retention_policies.basic.3600 = 60
 management.sample_retention_policies.detailed.10 = 1
 log.exchange = true
-log.file.rotation.size = 10485760
-log.file.rotation.count = 2
 "
     );
     let cookie = uuid::Uuid::new_v4().simple().to_string();

@@ -21,7 +21,8 @@ const LINES: usize = 5_000;
 const LINE_BYTES: usize = 4 << 10;
 const UNASKED: Duration = Duration::from_secs(600);
 const RETRY: Duration = Duration::from_secs(3);
-const HOW: &str = "Add the line log.exchange = true to rabbitmq.conf on each node, and restart it. The user also needs \
+const HOW: &str = "Add the line log.exchange = true to rabbitmq.conf on each node, and restart it. That turns \
+                   the default log file off, unless log.file.level = info is there too. The user also needs \
                    rights in the vhost /, where RabbitMQ publishes its log.";
 
 #[derive(Default)]

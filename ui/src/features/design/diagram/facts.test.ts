@@ -20,6 +20,7 @@ function live(findings: HealthEvent[], edges = [SENT, RECEIVED], staleSince: num
   const counts = { connections: 0, hosts: [], errors: 0, warnings: 0 };
   const health: Health = {
     ...{ observed_at: 0, state: "running", offline: null, findings, finding_count: findings.length, edges },
+    links: [],
     endpoints: [{ kind: "topic", name: "Letters", state: "running", reason: "", rate: 4, ...counts }],
   };
   return liveFrom({ health, queues: [], failures: new Map(), changes: [], drift: [], staleSince });
