@@ -114,8 +114,13 @@ async fn a_node_is_added_and_another_retired_under_traffic() {
     .await;
     let balanced = cli.json(&["cluster", "balance", "--yes"]).await;
     for node in items(&balanced["left"]["nodes"]) {
-        assert!(node["replicas"] == 3 && node["parties"] == 1 && node["leaders"].as_u64() <= Some(2), "{balanced:#}");
+        assert!(node["replicas"] == 3 && node["leaders"].as_u64() <= Some(2), "{balanced:#}");
     }
+    // The broker lists a new connection some seconds late.
+    eventually("a party on each node", async || {
+        items(&plan(&cli, None).await["nodes"]).iter().all(|node| node["parties"] == 1).then_some(())
+    })
+    .await;
 
     // The first try dies with messages on their way, which must keep the node from being called safe.
     let mut doomed = cli.spawn(&["cluster", "retire", OLD, "--yes"]);

@@ -69,16 +69,16 @@ impl Management {
     /// The queues of every vhost that the user may see.
     ///
     /// The statistics go on giving a quorum queue's old members for many seconds, so those come from the live listing.
-    /// That one lacks the members of a stream, and the mirrors of a classic queue.
+    /// That one lacks the mirrors of a classic queue, and the members of a stream. Once a stream's leader has moved,
+    /// the statistics can give its old members for good, so they come from the listing with no figures, if it has them.
     pub async fn placed_queues(&self) -> Result<Vec<Placed>, BrokerError> {
         const STATISTICS: &str = "queues?columns=name,vhost,durable,auto_delete,arguments,type,exclusive,\
                                   node,leader,members,online,synchronised_slave_nodes";
-        let path = format!("queues?{LIVE_TOTALS}");
-        let (live, measured) = tokio::try_join!(
-            self.client.get("list the queues", &path, SLOW),
-            self.client.get("list the queues", STATISTICS, SLOW)
-        )?;
-        Ok(merged(live, measured))
+        let list = async |path: &str| self.client.get::<Vec<Listed>>("list the queues", path, SLOW).await;
+        let (totals, bare) = (format!("queues?{LIVE_TOTALS}"), format!("{STATISTICS}&disable_stats=true"));
+        let (live, measured, bare) = tokio::try_join!(list(&totals), list(STATISTICS), list(&bare))?;
+        let streams = bare.into_iter().filter(|it| it.rest["type"] == "stream" && it.rest["members"].is_array());
+        Ok(merged(live, measured.into_iter().chain(streams).collect()))
     }
 
     /// One queue of the vhost, with no lag. Not for a stream.
@@ -167,6 +167,7 @@ impl Management {
 }
 
 /// The live listing asks each queue, and leaves out one that does not answer. Such a queue is given with no members.
+/// Where a queue is twice among the measured, the later one holds.
 fn merged(live: Vec<Listed>, measured: Vec<Listed>) -> Vec<Placed> {
     let key = |it: &Listed| (it.vhost.clone(), it.queue.name.clone());
     let mut measured: BTreeMap<_, _> = measured.into_iter().map(|it| (key(&it), it)).collect();
