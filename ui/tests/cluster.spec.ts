@@ -46,7 +46,7 @@ test("a node that joins is taken into use, and the first is retired", async ({ p
 
   await button(node("n0@localhost"), "Retire this node…").click();
   await expect(main(page)).toContainText("n0@localhost is not safe to stop");
-  const reader = region("Queues on the node").getByRole("row", { name: `${READER} ` });
+  const reader = region("Queues on the node").getByRole("row", { name: `${READER} ${vhost.name}` });
   await expect(reader).toContainText("Its only copy2");
   await apply("Move everything off", "carries 2 messages over");
   await doByHand();

@@ -30,8 +30,16 @@ pub(super) async fn observe(session: &Session, target: &Target, observed: &mut O
     Ok(passwords)
 }
 
+/// What a shovel needs to be written: a password, or that the vhost of a local group exists, which connecting sees to.
+pub(super) async fn way_into(engine: &Shared, target: &Target, group: &str) -> Result<Option<SecretString>> {
+    if let Some(local) = target.revision.solution.group(group).filter(|group| group.settings.local) {
+        engine.session(local).await?;
+    }
+    password_of(engine, target, group).await
+}
+
 /// None for a local group, which a link enters with no login.
-pub(super) async fn password_of(engine: &Shared, target: &Target, group: &str) -> Result<Option<SecretString>> {
+async fn password_of(engine: &Shared, target: &Target, group: &str) -> Result<Option<SecretString>> {
     match target.revision.solution.group(group).filter(|group| !group.settings.local) {
         Some(group) => engine.connections.passwords.find(group).await.map(Some),
         None => Ok(None),

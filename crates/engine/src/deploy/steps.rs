@@ -116,7 +116,8 @@ impl Worker<'_> {
                 Box::pin(salvage(self.context, target, queue, &self.job.part())).await.map_err(Setback::Other)?;
             }
             Effect::PutShovel { shovel, to } => {
-                let password = super::links::password_of(self.context, target, to).await.map_err(Setback::Other)?;
+                let password =
+                    Box::pin(super::links::way_into(self.context, target, to)).await.map_err(Setback::Other)?;
                 deployer.put_shovel(shovel, password.as_ref()).await?;
             }
             Effect::AwaitForwarded(queue) => Box::pin(deployer.await_forwarded(queue)).await?,
