@@ -57,4 +57,8 @@ test("a node that joins is taken into use, and the first is retired", async ({ p
 
   Object.assign(vhost.ports, second);
   expect(await vhost.take(READER)).toEqual(["one", "two"]);
+  // The manifest is a stream, and has outlived the node.
+  await harebell.cli("party", "add", "Office");
+  await harebell.cli("deploy", "--yes", "--confirm", "Live");
+  await harebell.cli("plan", "--check");
 });

@@ -146,6 +146,12 @@ fn add_farewell(survey: &Survey, retirement: &mut Retirement, is_pair: bool) {
         // RabbitMQ's own check is of the moment, and knows of its internal replicas. One of two nodes never passes it.
         let check = (!is_pair).then(|| there.line("rabbitmq-upgrade", &["await_online_quorum_plus_one"]));
         retirement.commands.extend(check);
+        // No API says where the stream coordinator has members. Lost with its only node, it would orphan every stream.
+        if is_pair && survey.placement.queues.iter().any(|it| it.kind == "stream") {
+            let caution = "A node takes up to 30 s to join those that coordinate streams, so the commands wait first.";
+            retirement.cautions.push(caution.into());
+            retirement.commands.push("sleep 40".into());
+        }
         retirement
             .commands
             .extend([there.line("rabbitmq-upgrade", &["drain"]), there.line("rabbitmqctl", &["stop_app"])]);
