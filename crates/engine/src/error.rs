@@ -8,6 +8,7 @@ use harebell_broker::wire::WireError;
 use harebell_model::diagnostic::Diagnostic;
 use harebell_model::edit::Refusal;
 use harebell_store::StoreError;
+use harebell_store::copies::Flaw;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -179,8 +180,16 @@ impl From<StoreError> for ApiError {
             StoreError::TooLarge { .. } => {
                 (ErrorCode::InvalidEdit, "Split it, or shorten its samples and descriptions.")
             }
-            StoreError::Newer { .. } | StoreError::Unreadable { .. } => {
+            StoreError::Refused { flaw: Flaw::Newer, .. } | StoreError::Unreadable { .. } => {
                 (ErrorCode::Storage, "Use the newest Harebell.")
+            }
+            StoreError::Refused { .. } | StoreError::Damaged(_) => (
+                ErrorCode::Storage,
+                "Put a backup in its place with `harebell restore-backup FILE`, which keeps this file, or start \
+                 afresh with another --data-dir.",
+            ),
+            StoreError::OpenInEarlier { .. } => {
+                (ErrorCode::Locked, "Close its window or stop its service, then start this one again.")
             }
             StoreError::Open { .. } | StoreError::Sql(_) => {
                 (ErrorCode::Storage, "Check that the data folder can be written and its disk has room.")

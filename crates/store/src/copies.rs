@@ -6,6 +6,7 @@ use std::path::Path;
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{ConnectOptions, Connection, SqliteConnection};
 
+use crate::error::{SQLITE_CORRUPT, SQLITE_NOTADB, primary_code};
 use crate::{MIGRATOR, Result, Store};
 
 /// Why a file cannot stand for the database.
@@ -17,6 +18,19 @@ pub enum Flaw {
     Foreign,
     #[error("it was written by a newer Harebell")]
     Newer,
+    #[error("it cannot be read: {0}")]
+    Unreadable(String),
+}
+
+impl From<sqlx::Error> for Flaw {
+    fn from(error: sqlx::Error) -> Self {
+        let reason = error.as_database_error().map_or_else(|| error.to_string(), |error| error.message().into());
+        match primary_code(&error) {
+            Some(SQLITE_NOTADB) => Self::Foreign,
+            Some(SQLITE_CORRUPT) => Self::Damaged(reason),
+            _ => Self::Unreadable(reason),
+        }
+    }
 }
 
 impl Store {
@@ -40,34 +54,39 @@ impl Store {
 
 /// Reads all of a file that nobody is writing, and changes nothing.
 pub async fn examine(path: &Path) -> std::result::Result<(), Flaw> {
-    const SQLITE_NOTADB: &str = "26";
-    let flaw = |error: sqlx::Error| match error.as_database_error() {
-        Some(error) if error.code().as_deref() == Some(SQLITE_NOTADB) => Flaw::Foreign,
-        Some(error) => Flaw::Damaged(error.message().into()),
-        None => Flaw::Damaged(error.to_string()),
-    };
     let options = SqliteConnectOptions::new().filename(path).read_only(true).immutable(true);
-    let mut connection = options.connect().await.map_err(flaw)?;
-    let verdict = judge(&mut connection).await;
-    connection.close().await.map_err(flaw)?;
-    verdict.map_err(flaw)?.map_or(Ok(()), Err)
+    let mut connection = options.connect().await?;
+    let verdict = match format(&mut connection).await {
+        Ok(0) => Err(Flaw::Foreign),
+        Ok(_) => check(&mut connection, "PRAGMA integrity_check(1)").await,
+        Err(flaw) => Err(flaw),
+    };
+    connection.close().await?;
+    verdict
 }
 
-async fn judge(connection: &mut SqliteConnection) -> sqlx::Result<Option<Flaw>> {
-    let ledger = sqlx::query("SELECT 1 FROM pragma_table_info('_sqlx_migrations') WHERE name = 'checksum'");
-    if ledger.fetch_optional(&mut *connection).await?.is_none() {
-        return Ok(Some(Flaw::Foreign));
+/// How many of this release's migrations a database has had. One that has had none must be empty.
+pub(crate) async fn format(connection: &mut SqliteConnection) -> std::result::Result<usize, Flaw> {
+    const LEDGER: &str = "_sqlx_migrations";
+    let tables = sqlx::query_scalar("SELECT name FROM sqlite_schema WHERE type = 'table'");
+    let tables: Vec<String> = tables.fetch_all(&mut *connection).await?;
+    let mut applied: Vec<(i64, Vec<u8>)> = Vec::new();
+    if tables.iter().any(|table| table == LEDGER) {
+        let ledger = sqlx::query_as("SELECT version, checksum FROM _sqlx_migrations ORDER BY version");
+        applied = ledger.fetch_all(connection).await?;
     }
-    let applied = sqlx::query_as("SELECT version, checksum FROM _sqlx_migrations ORDER BY version");
-    let applied: Vec<(i64, Vec<u8>)> = applied.fetch_all(&mut *connection).await?;
     let mut pairs = applied.iter().zip(MIGRATOR.iter());
-    if applied.is_empty() || pairs.any(|((version, sum), ours)| (*version, &**sum) != (ours.version, &*ours.checksum)) {
-        return Ok(Some(Flaw::Foreign));
-    } else if applied.len() > MIGRATOR.iter().count() {
-        return Ok(Some(Flaw::Newer));
+    if (applied.is_empty() && tables.iter().any(|table| table != LEDGER))
+        || pairs.any(|((version, sum), ours)| (*version, &**sum) != (ours.version, &*ours.checksum))
+    {
+        return Err(Flaw::Foreign);
     }
-    let verdict: String = sqlx::query_scalar("PRAGMA integrity_check(1)").fetch_one(connection).await?;
-    Ok((verdict != "ok").then(|| Flaw::Damaged(verdict.replace('\n', " "))))
+    if applied.len() > MIGRATOR.iter().count() { Err(Flaw::Newer) } else { Ok(applied.len()) }
+}
+
+pub(crate) async fn check(connection: &mut SqliteConnection, pragma: &'static str) -> std::result::Result<(), Flaw> {
+    let verdict: String = sqlx::query_scalar(pragma).fetch_one(connection).await?;
+    if verdict == "ok" { Ok(()) } else { Err(Flaw::Damaged(verdict.replace('\n', " "))) }
 }
 
 /// Every process that has the database open holds this file's lock, shared.

@@ -4,10 +4,12 @@ pub mod alerts;
 pub mod audit;
 pub mod copies;
 pub mod deployments;
+mod error;
 pub mod failed;
 pub mod groups;
 pub mod health;
 pub mod history;
+mod opening;
 pub mod positions;
 pub mod resubmit;
 pub mod solutions;
@@ -15,15 +17,20 @@ pub mod tokens;
 pub mod users;
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use sqlx::migrate::{MigrateError, Migrator};
+use sqlx::migrate::Migrator;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{Sqlite, SqlitePool, Transaction};
 
+pub use crate::error::StoreError;
+use crate::opening::Turn;
+
 static MIGRATOR: Migrator = sqlx::migrate!();
+/// With another process that is writing.
+const PATIENCE: Duration = Duration::from_secs(20);
 
 #[derive(Debug, Clone)]
 pub struct Store {
@@ -40,15 +47,10 @@ impl Store {
     /// Opens the database, creating or migrating it as needed.
     pub async fn open(path: &Path) -> Result<Self> {
         let cannot_open = |reason: String| StoreError::Open { path: path.into(), reason };
-        // Two processes must not migrate at once, and sqlx takes no lock of its own on SQLite.
         let database = path.to_owned();
-        let lock = tokio::task::spawn_blocking(move || {
-            let (presence, file) =
-                (copies::presence(&database)?, std::fs::File::create(database.with_extension("lock"))?);
-            presence.lock_shared().and_then(|()| file.lock()).map(|()| (presence, file))
-        });
-        let (presence, _lock) =
-            lock.await.unwrap_or_else(|error| Err(error.into())).map_err(|error| cannot_open(error.to_string()))?;
+        let turn = tokio::task::spawn_blocking(move || Turn::wait(&database)).await;
+        let turn = turn.unwrap_or_else(|error| Err(error.into())).map_err(|error| cannot_open(error.to_string()))?;
+        turn.prepare(path).await?;
 
         let options = SqliteConnectOptions::new()
             .filename(path)
@@ -57,16 +59,13 @@ impl Store {
             .journal_mode(SqliteJournalMode::Wal)
             // A message is acknowledged right after its commit, so a commit must survive a power cut.
             .synchronous(SqliteSynchronous::Full)
-            .busy_timeout(Duration::from_secs(20));
+            .busy_timeout(PATIENCE);
         let pool = SqlitePoolOptions::new().max_connections(4).connect_with(options.clone()).await;
         let pool = pool.map_err(|error| cannot_open(error.to_string()))?;
         let options = options.pragma("cache_size", "-12000").pragma("wal_autocheckpoint", "2000");
         let writer = SqlitePoolOptions::new().max_connections(1).test_before_acquire(false).connect_lazy_with(options);
-        MIGRATOR.run(&pool).await.map_err(|error| match error {
-            MigrateError::VersionMissing(_) => StoreError::Newer { path: path.into() },
-            other => cannot_open(other.to_string()),
-        })?;
-        let store = Self { pool, writer, parsed: Arc::default(), presence: presence.into() };
+        MIGRATOR.run(&pool).await.map_err(|error| cannot_open(error.to_string()))?;
+        let store = Self { pool, writer, parsed: Arc::default(), presence: turn.presence.into() };
         store.fill_in_causes().await?;
         Ok(store)
     }
@@ -85,39 +84,6 @@ impl Store {
     /// Takes the write lock at once. A transaction that reads first cannot wait for it later, and fails instead.
     async fn write(&self) -> Result<Transaction<'static, Sqlite>> {
         Ok(self.writer.begin_with("BEGIN IMMEDIATE").await?)
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum StoreError {
-    #[error("Cannot open the database {}: {reason}", path.display())]
-    Open { path: PathBuf, reason: String },
-    #[error("The database {} was written by a newer Harebell", path.display())]
-    Newer { path: PathBuf },
-    #[error("The database failed: {0}")]
-    Sql(sqlx::Error),
-    #[error("Other work has kept the database busy for too long")]
-    Busy,
-    #[error("Revision {revision} of {solution} cannot be read: {reason}")]
-    Unreadable { solution: String, revision: i64, reason: String },
-    #[error("As a file the solution would have {bytes} bytes, and the limit is {limit}")]
-    TooLarge { bytes: usize, limit: usize },
-    #[error("The solution has changed elsewhere, and is now at revision {revision}")]
-    Moved { revision: i64 },
-    #[error("{wanted} is already the name or the id of the solution {holder}")]
-    NameTaken { wanted: String, holder: String },
-    #[error("There is already a user {name}")]
-    UserExists { name: String },
-    #[error("The service would have users, and no administrator who can sign in")]
-    NoAdministrator,
-}
-
-impl From<sqlx::Error> for StoreError {
-    fn from(error: sqlx::Error) -> Self {
-        const SQLITE_BUSY: u32 = 5;
-        let code = error.as_database_error().and_then(|error| error.code()?.parse::<u32>().ok());
-        let is_busy = matches!(error, sqlx::Error::PoolTimedOut) || code.is_some_and(|code| code & 0xff == SQLITE_BUSY);
-        if is_busy { Self::Busy } else { Self::Sql(error) }
     }
 }
 

@@ -1,6 +1,10 @@
+use std::path::Path;
+
 use harebell_engine::Engine;
 use harebell_engine::api::ErrorCode;
 use serde_json::json;
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{ConnectOptions, Connection};
 
 use crate::App;
 
@@ -26,10 +30,70 @@ async fn many_may_open_a_new_folder_at_once() {
 }
 
 #[tokio::test]
-async fn a_file_that_is_no_database_is_refused_and_left_alone() {
+async fn a_file_that_is_no_database_of_ours_is_refused_and_left_alone() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, content) = (folder.path().join("harebell.db"), "something else ".repeat(100));
-    std::fs::write(&path, &content).unwrap();
-    assert_eq!(Engine::open(folder.path()).await.err().unwrap().code, ErrorCode::Storage);
-    assert_eq!(std::fs::read_to_string(path).unwrap(), content);
+    let path = folder.path().join("harebell.db");
+    execute(&path, "CREATE TABLE recipes (name)").await;
+    assert_refused(&path, "not a database of Harebell's", "restore-backup").await;
+    std::fs::write(&path, "something else ".repeat(100)).unwrap();
+    assert_refused(&path, "not a database of Harebell's", "restore-backup").await;
+}
+
+#[tokio::test]
+async fn a_newer_database_is_refused_and_left_alone() {
+    let app = App::with_shop().await;
+    app.engine.shutdown().await;
+    let (path, crashed) = (app.folder.path().join("harebell.db"), tempfile::tempdir().unwrap());
+    let mut newer = SqliteConnectOptions::new().filename(&path).connect().await.unwrap();
+    let upgrade = "INSERT INTO _sqlx_migrations VALUES (9999, 'later', 0, 1, x'00', 0)";
+    sqlx::query(upgrade).execute(&mut newer).await.unwrap();
+    // As a kill leaves it: the upgrade is only in the write-ahead log.
+    for name in ["harebell.db", "harebell.db-wal"] {
+        std::fs::copy(app.folder.path().join(name), crashed.path().join(name)).unwrap();
+    }
+    newer.close().await.unwrap();
+    for path in [path, crashed.path().join("harebell.db")] {
+        assert_refused(&path, "written by a newer Harebell", "newest").await;
+    }
+}
+
+#[tokio::test]
+async fn a_damaged_database_is_refused_and_left_alone() {
+    const PAGE: usize = 8_192;
+    let app = App::with_shop().await;
+    app.engine.shutdown().await;
+    let path = app.folder.path().join("harebell.db");
+    let whole = std::fs::read(&path).unwrap();
+    let mut overwritten = whole.clone();
+    overwritten[20 * PAGE..21 * PAGE].fill(0xAB);
+    for damaged in [&whole[..whole.len() / 2], &overwritten] {
+        std::fs::write(&path, damaged).unwrap();
+        assert_refused(&path, "it is damaged", "restore-backup").await;
+    }
+    std::fs::write(&path, whole).unwrap();
+    Engine::open(app.folder.path()).await.unwrap().shutdown().await;
+}
+
+#[tokio::test]
+async fn a_first_start_that_was_cut_short_is_finished() {
+    let folder = tempfile::tempdir().unwrap();
+    execute(&folder.path().join("harebell.db"), "PRAGMA journal_mode = WAL").await;
+    Engine::open(folder.path()).await.unwrap().shutdown().await;
+    assert!(!folder.path().join("before-upgrade").exists());
+}
+
+async fn assert_refused(database: &Path, cause: &str, next_step: &str) {
+    let contents = || ["db", "db-wal"].map(|ending| std::fs::read(database.with_extension(ending)).unwrap_or_default());
+    let before = contents();
+    let error = Engine::open(database.parent().unwrap()).await.err().unwrap();
+    assert_eq!(error.code, ErrorCode::Storage);
+    assert!(error.message.contains(cause) && error.hint.as_ref().unwrap().contains(next_step), "{error:?}");
+    assert!(contents() == before, "the database has changed");
+}
+
+async fn execute(database: &Path, statement: &'static str) {
+    let options = SqliteConnectOptions::new().filename(database).create_if_missing(true);
+    let mut connection = options.connect().await.unwrap();
+    sqlx::query(statement).execute(&mut connection).await.unwrap();
+    connection.close().await.unwrap();
 }
