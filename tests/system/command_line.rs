@@ -68,3 +68,18 @@ async fn a_closed_pipe_is_no_failure_but_a_full_disk_is() {
     let full = File::options().write(true).open("/dev/full").unwrap();
     assert_eq!(cli.command(&["export"]).stdout(full).output().unwrap().status.code(), Some(1));
 }
+
+#[tokio::test]
+async fn a_shell_completes_the_commands_and_each_has_a_man_page() {
+    let cli = Cli::fresh();
+    cli.write("completions", cli.ok(&["completions", "bash"]).await);
+    let press_tab = "source ./completions; COMP_WORDS=(harebell failed resu); COMP_CWORD=2
+        _harebell harebell resu failed; echo ${COMPREPLY[@]}";
+    let offered = std::process::Command::new("bash").args(["-c", press_tab]).current_dir(&cli.folder).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&offered.stdout), "resubmit resume\n");
+
+    cli.ok(&["man-pages", "man1"]).await;
+    let page = std::fs::read_to_string(cli.folder.join("man1/harebell-failed-resubmit.1")).unwrap();
+    assert!(page.contains(r"\-\-rate"), "{page}");
+    assert!(!cli.data_dir.exists());
+}

@@ -1,5 +1,6 @@
 //! Harebell from its command line, against a real broker, with plain AMQP and HTTP clients as witnesses.
 
+mod architecture;
 mod backup;
 mod bad_input;
 mod cluster;
@@ -26,6 +27,7 @@ mod replacing;
 mod routing;
 mod scaling;
 mod serve;
+mod stored;
 mod team;
 mod tls;
 mod traffic;

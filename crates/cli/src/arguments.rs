@@ -6,7 +6,7 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::commands::{
     alerts, backup, cluster, conditions, deploy, deployments, design, estate, failed, group, history, links, local,
-    monitor, parties, plain, problems, route, solution, team,
+    monitor, parties, plain, problems, route, shell, solution, team,
 };
 use crate::serve;
 
@@ -156,4 +156,6 @@ pub enum Command {
     /// Make, list and revoke API tokens
     #[command(subcommand)]
     Token(team::tokens::Command),
+    #[command(flatten)]
+    Shell(shell::Command),
 }

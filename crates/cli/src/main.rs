@@ -47,6 +47,9 @@ fn main() -> ExitCode {
 }
 
 fn start(arguments: Arguments) -> Result<Exit, ApiError> {
+    if let Command::Shell(command) = &arguments.command {
+        return commands::shell::run(command).map(|()| Exit::Done);
+    }
     let runtime = tokio::runtime::Runtime::new().map_err(cannot_start)?;
     let result = runtime.block_on(run(arguments));
     // An interrupted prompt still waits for its line, and dropping the runtime would wait with it.

@@ -18,6 +18,7 @@ pub mod parties;
 pub mod plain;
 pub mod problems;
 pub mod route;
+pub mod shell;
 pub mod solution;
 pub mod team;
 
@@ -46,7 +47,7 @@ pub async fn run(session: &Session, command: Command) -> Result<Exit, ApiError> 
         Command::Solution(command) => solution::run(session, command).await?,
         Command::Deployments(command) => deployments::run(session, command).await?,
         Command::Backup(file) => backup::back_up(session, file).await?,
-        Command::RestoreBackup(_) => unreachable!("it runs before there is a session"),
+        Command::RestoreBackup(_) | Command::Shell(_) => unreachable!("it runs before there is a session"),
         Command::Demo => local::demo(session).await?,
         Command::Connect(arguments) => group::connect(session, arguments).await?,
         Command::Design(command) => design::run(session, command).await?,
