@@ -3,6 +3,8 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod bridge;
+mod instance;
+mod menu;
 mod notifications;
 
 use std::path::{Path, PathBuf};
@@ -41,15 +43,29 @@ struct Opened {
 }
 
 fn main() -> ExitCode {
-    let opened = block_on(open(Arguments::parse())).map_err(|error| {
+    let mut arguments = Arguments::parse();
+    arguments.server.take_if(|server| server.is_empty());
+    let opened = block_on(open(&arguments)).map_err(|error| {
         let explanation = format!("{}\n\n{}", error.message, error.hint.unwrap_or_default());
         eprintln!("Harebell cannot start: {}", explanation.trim_end());
         explanation
     });
-    let shown = tauri::Builder::default()
+    let (mut builder, mut context) = (tauri::Builder::default(), tauri::generate_context!());
+    if let Ok(opened) = &opened {
+        builder = instance::keep_single(builder, &mut context, &opened.data_dir, arguments.server.as_deref());
+    }
+    let shown = builder
         .plugin(tauri_plugin_dialog::init())
-        .invoke_handler(tauri::generate_handler![bridge::call, bridge::save_file, bridge::save_backup, bridge::service])
-        .build(tauri::generate_context!())
+        .menu(menu::build)
+        .on_menu_event(menu::choose)
+        .invoke_handler(tauri::generate_handler![
+            bridge::call,
+            bridge::save_file,
+            bridge::save_backup,
+            bridge::service,
+            menu::offer_in_menu
+        ])
+        .build(context)
         .and_then(|app| {
             exit_on_signal(&app)?;
             match &opened {
@@ -71,11 +87,11 @@ fn main() -> ExitCode {
     }
 }
 
-async fn open(arguments: Arguments) -> Result<Opened, ApiError> {
-    let data_dir = arguments.data_dir.map_or_else(default_data_dir, Ok)?;
+async fn open(arguments: &Arguments) -> Result<Opened, ApiError> {
+    let data_dir = arguments.data_dir.clone().map_or_else(default_data_dir, Ok)?;
     let log = logging::init(&data_dir, tracing::Level::INFO)?;
-    let server = arguments.server.as_deref().filter(|server| !server.is_empty());
-    Ok(Opened { backend: Backend::open(&data_dir, server, arguments.server_ca.as_deref()).await?, data_dir, _log: log })
+    let backend = Backend::open(&data_dir, arguments.server.as_deref(), arguments.server_ca.as_deref()).await?;
+    Ok(Opened { backend, data_dir, _log: log })
 }
 
 fn show_window(app: &App, backend: &Backend, data_dir: &Path) -> tauri::Result<()> {

@@ -3,6 +3,7 @@
 //! The clients share no code with the product, so a fault in it cannot hide itself. Everything here panics on failure.
 
 mod amqp;
+mod bus;
 mod cli;
 mod cluster;
 mod keeper;
@@ -22,6 +23,7 @@ mod webhook;
 pub mod window;
 
 pub use amqp::Amqp;
+pub use bus::Bus;
 pub use cli::{Cli, Output};
 pub use cluster::Cluster;
 pub use harebell_broker::local::Ports;

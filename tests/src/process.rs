@@ -82,7 +82,12 @@ impl Drop for Process {
 }
 
 /// One of the workspace's binaries. Cargo does not build another package's binaries for a test: `xtask` does.
+///
+/// `HAREBELL_PROGRAMS` names a folder with the product's two, such as those of a package.
 pub fn program(name: &str) -> PathBuf {
+    if let Some(folder) = std::env::var_os("HAREBELL_PROGRAMS").filter(|_| !name.starts_with("harebell-test-")) {
+        return PathBuf::from(folder).join(name);
+    }
     let test_binary = std::env::current_exe().expect("the test's own path");
     let profile = test_binary.ancestors().skip(1).find(|folder| !folder.ends_with("deps"));
     let path = profile.expect("a program in target/PROFILE, or in its deps").join(name);

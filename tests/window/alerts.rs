@@ -1,16 +1,11 @@
 use std::collections::HashMap;
-use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex};
 
-use harebell_tests::{Cli, Process, Vhost, Window, eventually};
+use harebell_tests::{Bus, Cli, Vhost, Window, eventually};
 use lapin::BasicProperties;
 use zbus::zvariant::OwnedValue;
 
 use crate::screen::{button, show};
-
-/// A session bus that starts no service, so the test finds no keychain there.
-const BUS: &str = "<busconfig><listen>unix:dir=.</listen><policy context='default'>\
-    <allow send_destination='*'/><allow receive_sender='*'/><allow own='*'/></policy></busconfig>";
 
 /// The desktop's side of org.freedesktop.Notifications.
 #[derive(Clone, Default)]
@@ -39,14 +34,9 @@ impl Desktop {
 async fn the_window_evaluates_a_rule_and_tells_the_desktop() {
     let vhost = Vhost::create().await;
     let (cli, amqp, desktop) = (Cli::for_vhost(&vhost), vhost.amqp().await, Desktop::default());
-    // zbus does not decode an address, so the socket cannot lie in the test's folder, whose name has a space.
-    let sockets = tempfile::tempdir().unwrap();
-    cli.write("bus.conf", BUS.replace("dir=.", &format!("path={}/bus", sockets.path().display())));
-    let mut daemon = Command::new("dbus-daemon");
-    daemon.args(["--config-file=bus.conf", "--print-address"]).current_dir(&cli.folder).stdout(Stdio::piped());
-    let mut bus = Process::spawn(&mut daemon);
-    let address = bus.read_line();
-    let service = zbus::connection::Builder::address(&*address).unwrap().name("org.freedesktop.Notifications").unwrap();
+    let bus = Bus::start();
+    let service =
+        zbus::connection::Builder::address(&*bus.address).unwrap().name("org.freedesktop.Notifications").unwrap();
     let _service = service.serve_at("/org/freedesktop/Notifications", desktop.clone()).unwrap().build().await.unwrap();
     let shown =
         async |index: usize| eventually("a notification", async || desktop.0.lock().unwrap().get(index).cloned()).await;
@@ -54,7 +44,7 @@ async fn the_window_evaluates_a_rule_and_tells_the_desktop() {
     let rule = "[alerts.Waiting]\nsource = 'queue'\nmetric = 'ready'\nabove = 0\nnotify = ['Desktop']";
     cli.import(&format!("name = 'Estate'{}{rule}", vhost.group("Test"))).await;
     amqp.declare("<b>work</b>", &[]).await;
-    let window = Window::open(&cli.with_env("DBUS_SESSION_BUS_ADDRESS", &address)).await;
+    let window = Window::open(&cli.with_env("DBUS_SESSION_BUS_ADDRESS", &bus.address)).await;
     amqp.publish("", "<b>work</b>", b"", BasicProperties::default()).await;
     let (summary, body) = shown(0).await;
     assert_eq!(summary, "[Warning] Waiting on <b>work</b> in Estate / Test");

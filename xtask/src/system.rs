@@ -30,12 +30,13 @@ pub static TO_BUILD: [Package; 4] = [
     linux(Sign::Library("dbus-1"), "libdbus-1-dev", "dbus-devel", "dbus"),
 ];
 
-pub static TO_TEST: [Package; 6] = [
+pub static TO_TEST: [Package; 7] = [
     linux(Sign::AnyFile(&["/usr/bin/aiosmtpd"]), "python3-aiosmtpd", "python3-aiosmtpd", "python-aiosmtpd"),
     linux(Sign::Program("dbus-daemon"), "dbus-daemon", "dbus-daemon", "dbus"),
     linux(Sign::Program("openssl"), "openssl", "openssl", "openssl"),
     linux(Sign::Program("chromium"), "chromium", "chromium", "chromium"),
     linux(Sign::Program("Xvfb"), "xvfb", "xorg-x11-server-Xvfb", "xorg-server-xvfb"),
+    linux(Sign::Program("xdotool"), "xdotool", "xdotool", "xdotool"),
     linux(Sign::Program("WebKitWebDriver"), "webkit2gtk-driver", "webkitgtk6.0", "webkitgtk-6.0"),
 ];
 

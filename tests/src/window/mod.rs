@@ -5,7 +5,7 @@
 mod session;
 
 use std::path::Path;
-use std::process::ExitStatus;
+use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -66,6 +66,24 @@ impl Window {
 
     pub fn stop(mut self, signal: Signal) -> ExitStatus {
         self.session.app.stop(signal)
+    }
+
+    pub fn is_running(&mut self) -> bool {
+        self.session.app.is_running()
+    }
+
+    /// A program for the same display and data folder.
+    pub fn beside(&self, program: impl Into<std::path::PathBuf>) -> Command {
+        let mut command = self.cli.isolated(program);
+        command.env("DISPLAY", &self.session.display_name).env("NO_AT_BRIDGE", "1");
+        command
+    }
+
+    /// Runs xdotool, which reaches what lies outside the page. `%1` is the window.
+    pub fn natively(&self, line: &str) {
+        let mut xdotool = self.beside("xdotool");
+        let status = xdotool.args(["search", "--onlyvisible", "--name", "^Harebell$"]).args(line.split(' ')).status();
+        assert!(status.expect("xdotool. `cargo xtask test` installs it").success(), "xdotool {line}");
     }
 
     /// A reference to the first match, to pass to [`Self::script`].

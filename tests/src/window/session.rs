@@ -15,6 +15,7 @@ use crate::process::{Process, program};
 pub(super) struct Session {
     client: Client,
     url: String,
+    pub(super) display_name: String,
     // Fields drop in this order, and the app needs its display to shut down cleanly.
     pub(super) app: Process,
     _driver: Process,
@@ -57,7 +58,7 @@ impl Session {
         let sessions = format!("http://127.0.0.1:{driver_port}/session");
         let created = send(client.post(&sessions).json(&json!({ "capabilities": { "alwaysMatch": {} } }))).await;
         let url = format!("{sessions}/{}", created.expect("a WebDriver session")["sessionId"].as_str().expect("an id"));
-        Self { client, url, app, _driver: driver, _display: display, _log: log }
+        Self { client, url, display_name, app, _driver: driver, _display: display, _log: log }
     }
 
     pub(super) async fn get(&self, path: &str) -> Result<Value, String> {

@@ -58,6 +58,7 @@ export function httpTransport(): Transport {
     },
 
     notifies: false,
+    menu: null,
 
     saveFile,
 

@@ -13,6 +13,10 @@ export function tauriTransport(): Transport {
     saveFile: async (suggestedName, content) =>
       invoke<boolean>("save_file", { suggestedName, base64: await toBase64(content) }),
     saveBackup: (suggestedName) => invoke<boolean>("save_backup", { suggestedName }),
+    menu: {
+      offer: (titles) => invoke("offer_in_menu", { titles }),
+      onChoice: (listener) => listen<string>("menu", ({ payload }) => listener(payload)),
+    },
   };
 }
 

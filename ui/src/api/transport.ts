@@ -14,4 +14,13 @@ export type Transport = {
   saveFile(suggestedName: string, content: Blob): Promise<boolean>;
   /** Saves a backup of the whole database. False when the user dismissed the dialog. */
   saveBackup(suggestedName: string): Promise<boolean>;
+  /** The window's own menu, which knows commands by their titles. A browser has none. */
+  menu: NativeMenu | null;
+};
+
+export type NativeMenu = {
+  /** Greys every other item. */
+  offer(titles: string[]): Promise<void>;
+  /** Gives the function that stops listening. */
+  onChoice(listener: (title: string) => void): Promise<() => void>;
 };

@@ -57,6 +57,10 @@ export function isAvailable({ disabled, needs }: Command): boolean {
   return !disabled && refusalOf(needs) === undefined;
 }
 
+export function isBehindDialog(): boolean {
+  return document.querySelector(".dialog, .sign-in") !== null;
+}
+
 export function perform(command: Command): void {
   if (refusalOf(command.needs)) return;
   if ("ask" in command) usePalette.setState(({ steps }) => ({ steps: [...(steps ?? []), command.ask()] }));

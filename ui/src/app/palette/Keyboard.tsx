@@ -1,13 +1,21 @@
 import { Keyboard as KeyboardIcon, Search } from "lucide-react";
 import { type ReactElement, useEffect, useState } from "react";
-import { type Command, offeredCommands, perform, useCommands, usePalette } from "../../components/commands";
+import {
+  type Command,
+  isBehindDialog,
+  offeredCommands,
+  perform,
+  useCommands,
+  usePalette,
+} from "../../components/commands";
 import { Keys } from "../../components/Keys";
 import { isChord } from "../../components/shortcuts";
+import { joinNativeMenu } from "./nativeMenu";
 import { Palette } from "./Palette";
 import { ShortcutSheet } from "./ShortcutSheet";
 import "./palette.css";
 
-/** The ways to reach the offered commands: their keys, the palette and the help sheet. */
+/** The ways to reach the offered commands: their keys, the palette, the native menu and the help sheet. */
 export function Keyboard(): ReactElement {
   const { steps } = usePalette();
   const [helping, setHelping] = useState(false);
@@ -20,6 +28,7 @@ export function Keyboard(): ReactElement {
     window.addEventListener("keydown", dispatch);
     return () => window.removeEventListener("keydown", dispatch);
   }, []);
+  useEffect(joinNativeMenu, []);
 
   return (
     <>
@@ -50,7 +59,7 @@ function openPalette(): void {
 }
 
 function dispatch(event: KeyboardEvent): void {
-  if (event.defaultPrevented || event.isComposing || document.querySelector(".dialog, .sign-in")) return;
+  if (event.defaultPrevented || event.isComposing || isBehindDialog()) return;
   const target = event.target as HTMLElement;
   const command = offeredCommands().find(
     (offered) => offered.keys?.some((chord) => isChord(event, chord)) && reaches(offered, target),
