@@ -103,6 +103,9 @@ impl<'a> Sending<'a> {
         let stopped = |reason| Ending { state: ResubmitState::Stopped, reason: Some(reason) };
         if is_through || record.waiting() == 0 {
             Some(Ending { state: ResubmitState::Done, reason: None })
+        } else if self.engine.stopping.is_cancelled() && !record.is_cancelled {
+            // Nobody decided against the rest, so the next start must point it out.
+            Some(Ending { state: ResubmitState::Interrupted, reason: Some("Harebell was closed".into()) })
         } else if self.job.stop.is_cancelled() || record.is_cancelled {
             Some(Ending { state: ResubmitState::Cancelled, reason: None })
         } else if carrier.is_cut_off() {
