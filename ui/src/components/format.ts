@@ -95,6 +95,10 @@ export function sentence({ message, hint }: { message: string; hint: string | nu
   return hint ? `${fullStop(message)} ${fullStop(hint)}` : message;
 }
 
+export function capital(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 export function fullStop(text: string): string {
   return /[.?!]$/.test(text) ? text : `${text}.`;
 }

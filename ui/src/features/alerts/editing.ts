@@ -1,7 +1,7 @@
 import { useState } from "react";
 import type { DesignView, Diagnostic, Edit } from "../../api/generated";
 import type { Notes } from "../../components/Field";
-import { fullStop, sentence } from "../../components/format";
+import { capital, fullStop, sentence } from "../../components/format";
 import type { Form } from "./desk";
 
 /** Rules and channels are part of the design, so the shell lends its editor, and with it one history of undo. */
@@ -51,10 +51,6 @@ export function notesOf(diagnostics: Diagnostic[], ...keys: string[]): Notes {
 
 export function hasErrors(diagnostics: Diagnostic[]): boolean {
   return diagnostics.some(({ severity }) => severity === "error");
-}
-
-export function capital(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** `wanted`, with a number after it if it is taken. */

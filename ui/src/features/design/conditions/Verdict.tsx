@@ -2,7 +2,7 @@ import { Circle, CircleAlert, CircleCheck, CircleMinus, type LucideIcon, Triangl
 import type { ReactElement } from "react";
 import type { ConditionRow, Verdict } from "../../../api/generated";
 import { Few } from "../../../components/Few";
-import { fullStop } from "../../../components/format";
+import { capital, fullStop } from "../../../components/format";
 import "./conditions.css";
 
 const MARKS: Record<Verdict, [LucideIcon, className: string, label: string]> = {
@@ -22,7 +22,9 @@ export function VerdictMark({ verdict }: { verdict: Verdict | null | undefined }
 export function Finding({ row }: { row: ConditionRow }): ReactElement | null {
   if (row.problem) {
     return (
-      <span className={row.verdict === "invalid" ? "text-bad" : "text-warning"}>{fullStop(row.problem)}</span>
+      <span className={row.verdict === "invalid" ? "text-bad" : "text-warning"}>
+        {fullStop(capital(row.problem))}
+      </span>
     );
   }
   if (row.verdict === null) return null;

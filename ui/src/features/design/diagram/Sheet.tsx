@@ -44,7 +44,11 @@ export function Sheet({ camera, region, gesture, painting, lines, children }: Pr
           {lines}
         </svg>
       )}
-      <div className="zoomed" style={{ transform: `scale(${zoom}) translate(${-x}px, ${-y}px)` }}>
+      <div
+        className="zoomed"
+        data-afar={zoom < 0.6 || undefined}
+        style={{ transform: `scale(${zoom}) translate(${-x}px, ${-y}px)` }}
+      >
         {children}
       </div>
       {gesture?.kind === "wire" && <Wire gesture={gesture} region={region} />}

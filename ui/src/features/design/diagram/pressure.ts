@@ -11,6 +11,7 @@ import {
   sendersFate,
   toneOf,
 } from "../../../components/findings";
+import { capital } from "../../../components/format";
 import { boxId } from "./layout";
 import { linkId } from "./picture";
 
@@ -83,6 +84,5 @@ function wideLabel(finding: HealthEvent, alarm: HealthEvent | undefined): string
 }
 
 function joined(...parts: Array<string | null | undefined>): string {
-  const text = parts.filter(Boolean).join(" · ");
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  return capital(parts.filter(Boolean).join(" · "));
 }
