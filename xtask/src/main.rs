@@ -1,5 +1,6 @@
 //! Set-up and developer tasks, so that a machine with only Rust and Node needs one command.
 
+mod package;
 mod setup;
 mod shell;
 mod system;
@@ -8,10 +9,10 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::setup::Purpose;
-use crate::shell::{cargo, npm, run};
+use crate::shell::{cargo, npm, run, target};
 
 const USAGE: &str = "\
 Usage: cargo xtask TASK
@@ -20,6 +21,7 @@ Usage: cargo xtask TASK
   test [--full]    Install what is missing, then run every check and test. --full adds the long ones, and RabbitMQ 3.12
   bench [NAME]...  Measure the speed targets in a release build: design, canvas, estate, plan, deploy, parties,
                    memory, moving, million, monitor
+  package [--try]  Build this platform's package in target/release/bundle. --try unpacks the .deb and runs the main job
   setup            Only install what is missing to build and run
   types            Regenerate ui/src/api/generated.ts from the command table";
 
@@ -31,6 +33,8 @@ fn main() -> ExitCode {
         (Some("test"), []) => test(),
         (Some("test"), [flag]) if flag == "--full" => test().and_then(|()| test_at_length()),
         (Some("bench"), _) => bench(rest),
+        (Some("package"), []) => package::package(),
+        (Some("package"), [flag]) if flag == "--try" => try_package(),
         (Some("setup"), []) => setup::prepare(Purpose::Run),
         (Some("types"), []) => write_types(),
         (Some("help" | "--help" | "-h"), []) => {
@@ -83,6 +87,13 @@ fn test_at_length() -> Result<()> {
     run(system("--include-ignored").env("HAREBELL_RABBITMQ", setup::older_rabbitmq()?))
 }
 
+fn try_package() -> Result<()> {
+    setup::prepare(Purpose::Test)?;
+    package::package()?;
+    run(&mut cargo(&["build", "--locked", "--workspace", "--bins"]))?;
+    package::try_out()
+}
+
 fn bench(names: &[OsString]) -> Result<()> {
     setup::prepare(Purpose::Bench)?;
     run(&mut npm(&["run", "build"]))?;
@@ -90,10 +101,8 @@ fn bench(names: &[OsString]) -> Result<()> {
     run(cargo(&["bench", "--workspace", "--bench", "bench", "--"]).args(names))
 }
 
-/// A debug binary, which lies beside this one.
 fn binary(name: &str) -> Result<PathBuf> {
-    let own = std::env::current_exe().context("cannot find the target folder")?;
-    Ok(own.with_file_name(format!("{name}{}", std::env::consts::EXE_SUFFIX)))
+    Ok(target()?.join(format!("debug/{name}{}", std::env::consts::EXE_SUFFIX)))
 }
 
 fn write_types() -> Result<()> {

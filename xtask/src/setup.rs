@@ -20,6 +20,7 @@ pub enum Purpose {
     Run,
     Test,
     Bench,
+    Package,
 }
 
 pub fn prepare(purpose: Purpose) -> Result<()> {
@@ -28,11 +29,11 @@ pub fn prepare(purpose: Purpose) -> Result<()> {
     if purpose == Purpose::Bench {
         packages.extend(&system::TO_BENCH);
     }
-    if purpose != Purpose::Run {
+    if matches!(purpose, Purpose::Test | Purpose::Bench) {
         packages.extend(&system::TO_TEST);
         add_rust_components()?;
     }
-    if cfg!(unix) && !has_own_rabbitmq() && !install_conda_rabbitmq() {
+    if cfg!(unix) && purpose != Purpose::Package && !has_own_rabbitmq() && !install_conda_rabbitmq() {
         packages.push(&system::RABBITMQ);
     }
     system::install_missing(&packages)?;

@@ -48,6 +48,12 @@ pub fn ui() -> PathBuf {
     workspace().join("ui")
 }
 
-fn workspace() -> PathBuf {
+/// Cargo's output folder, in whose `debug` this program lies.
+pub fn target() -> Result<PathBuf> {
+    let own = env::current_exe().ok();
+    own.and_then(|own| Some(own.parent()?.parent()?.into())).context("cannot find the target folder")
+}
+
+pub fn workspace() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("")
 }

@@ -25,8 +25,8 @@ impl LocalError {
     /// What to do next.
     pub fn hint(&self) -> Option<String> {
         Some(match self {
-            Self::NotInstalled => "Install your system's rabbitmq-server package, run `cargo xtask setup` in \
-                 Harebell's source, or set HAREBELL_RABBITMQ to the prefix of an installation."
+            Self::NotInstalled => "Install it with `sudo apt install rabbitmq-server` or `brew install rabbitmq`, \
+                 or set HAREBELL_RABBITMQ to the prefix of an installation. A broker elsewhere needs neither."
                 .into(),
             Self::WrongPrefix(_) => {
                 "Set it to a folder that holds bin/rabbitmq-server or sbin/rabbitmq-server, or unset it.".into()
