@@ -1,10 +1,9 @@
 use harebell_tests::window::keys::{BACKSPACE, CONTROL, END, ENTER, ESCAPE, HOME, RIGHT};
-use harebell_tests::{Amqp, Cli, PASSWORD_ENV, Vhost, Window};
+use harebell_tests::{Amqp, Cli, Vhost, Window};
 use lapin::BasicProperties;
 
-use crate::screen::{
-    DIALOG, INSPECTOR, TOASTS, button, card, choose_group, enter_broker, field, row, show, submit, wait_for_cell,
-};
+use crate::screen::{DIALOG, INSPECTOR, TOASTS, button, card, field, row, show, submit, wait_for_cell};
+use crate::steps::{add, confirm, start_solution, subscribe};
 
 const ORDERS: &str = "Harebell.Shop.Orders";
 const BILLING: &str = "Harebell.Shop.Orders.Billing";
@@ -31,17 +30,7 @@ async fn design_deploy_watch_and_mend() {
 }
 
 async fn design(window: &Window, vhost: &Vhost) {
-    window.click(&button("", "Start an empty solution")).await;
-    window.type_text(&field(DIALOG, "Name"), "Shop").await;
-    submit(window).await;
-
-    window.click(&button(INSPECTOR, "New group")).await;
-    window.type_text(&field(DIALOG, "Name"), "Live").await;
-    enter_broker(window, vhost).await;
-    window.type_text(&field(DIALOG, "Password variable"), PASSWORD_ENV).await;
-    window.click(&field(DIALOG, "Protected")).await;
-    submit(window).await;
-    choose_group(window, "Live").await;
+    start_solution(window, "Shop", vhost).await;
 
     window.click(&button("", "Add topic")).await;
     window.type_text(&field(DIALOG, "Name"), "Or*ders").await;
@@ -55,9 +44,12 @@ async fn design(window: &Window, vhost: &Vhost) {
     window.type_text(&field(INSPECTOR, "Time to live"), &format!("2h{ENTER}")).await;
     window.find(&button(INSPECTOR, "Reset Time to live")).await;
 
-    add_party(window, "Storefront", "send", "Orders.#").await;
-    add_party(window, "Warehouse", "receive", "Orders.#").await;
-    add_party(window, "Invoices", "receive", "Orders.Created").await;
+    add(window, "party", "Storefront").await;
+    subscribe(window, "send", "Orders.#", None).await;
+    add(window, "party", "Warehouse").await;
+    subscribe(window, "receive", "Orders.#", None).await;
+    add(window, "party", "Invoices").await;
+    subscribe(window, "receive", "Orders.Created", None).await;
     window.fill(&field(INSPECTOR, "Name"), &format!("Billing{ENTER}")).await;
     window.find(&card("Billing")).await;
 
@@ -66,17 +58,6 @@ async fn design(window: &Window, vhost: &Vhost) {
     window.wait_until_gone(&card("Warehouse")).await;
     window.click(&button("//*[@class='toast']", "Undo")).await;
     window.find(&card("Warehouse")).await;
-}
-
-async fn add_party(window: &Window, name: &str, direction: &str, pattern: &str) {
-    window.click(&button("", "Add party")).await;
-    window.type_text(&field(DIALOG, "Name"), name).await;
-    submit(window).await;
-    window.click(&button(INSPECTOR, &format!("Add a topic to {direction}"))).await;
-    window.type_text(&field(INSPECTOR, "Topic pattern"), "Ord").await;
-    window.click(&format!("//*[@role='option'][.='{pattern}']")).await;
-    window.click(&button(INSPECTOR, "Add")).await;
-    window.find(&button(INSPECTOR, &format!("Remove {pattern}"))).await;
 }
 
 async fn design_is_kept(window: &Window) {
@@ -107,13 +88,6 @@ async fn deploy(window: &Window, vhost: &Vhost) {
     assert_eq!(queue["arguments"]["x-harebell-owner"], "Shop/Shop");
     let policy = vhost.management.policy("Harebell.Shop.Orders_QuorumPolicy").await.expect("the topic's policy");
     assert_eq!(policy["definition"]["message-ttl"], 2 * 60 * 60 * 1000);
-}
-
-/// Goes through the confirmation of the protected group, which stays shut until its name is typed.
-async fn confirm(window: &Window) {
-    window.find(&format!("{DIALOG}//button[@type='submit'][@disabled]")).await;
-    window.type_text(&field(DIALOG, "Live is protected. Type its name to go on."), "Live").await;
-    submit(window).await;
 }
 
 async fn watch_and_purge(window: &Window, amqp: &Amqp) {
