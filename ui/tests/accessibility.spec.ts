@@ -30,7 +30,17 @@ for (const colorScheme of ["light", "dark"] as const) {
     await harebell.import(SHOP.replace(/\[groups\.Local\].*/s, vhost.local()));
     await harebell.cli("deploy", "--yes");
     await harebell.cli("alert", "ready-made");
-    await harebell.cli("send", "--party", "Storefront", "--topic", "Orders.Created", "--body", "{}", "--count", "3");
+    await harebell.cli(
+      "send",
+      "--party",
+      "Storefront",
+      "--topic",
+      "Orders.Created",
+      "--body",
+      "{}",
+      "--count",
+      "3",
+    );
     await harebell.cli("receive", "--party", "Billing", "--count", "2", "--exec", "exit 1");
     await harebell.cli("failed", "collect", "--until-empty");
     for (const [view, parts] of Object.entries(VIEWS)) {

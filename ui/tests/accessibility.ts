@@ -1,7 +1,7 @@
 // axe's view of a page.
 
-import axe from "axe-core";
 import type { Page } from "@playwright/test";
+import axe from "axe-core";
 
 /** Each breach of axe's rules, with its element. Colours are judged once whatever fades in has done so. */
 export async function violations(page: Page): Promise<string[]> {

@@ -19,17 +19,13 @@ use crate::process::Signal;
 /// WebDriver's codes for keys that have no character.
 pub mod keys {
     pub const BACKSPACE: &str = "\u{e003}";
-    pub const TAB: &str = "\u{e004}";
     pub const ENTER: &str = "\u{e007}";
-    pub const SHIFT: &str = "\u{e008}";
     pub const CONTROL: &str = "\u{e009}";
     pub const ESCAPE: &str = "\u{e00c}";
     pub const END: &str = "\u{e010}";
     pub const HOME: &str = "\u{e011}";
     pub const LEFT: &str = "\u{e012}";
-    pub const UP: &str = "\u{e013}";
     pub const RIGHT: &str = "\u{e014}";
-    pub const DOWN: &str = "\u{e015}";
     pub const DELETE: &str = "\u{e017}";
 }
 

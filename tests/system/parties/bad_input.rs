@@ -20,12 +20,15 @@ async fn each_reason_not_to_connect_has_its_own_error() {
     let stream = json!({ "durable": true, "arguments": { "x-queue-type": "stream" } });
     bare.management.put("queues/{vhost}/Harebell.Post._Manifest", stream).await;
     assert!(failure(&bare.url(&[bare.ports.amqp]), INSTANCE, "Reader").await.to_string().ends_with("is empty"));
-    assert!(failure(&bare.url(&[closed.port()]), INSTANCE, "Reader").await.to_string().starts_with("Cannot reach"));
+    let away = failure(&bare.url(&[closed.port()]), INSTANCE, "Reader").await;
+    assert!(matches!(&away, Error::Broker(fault) if fault.is_outage()), "{away}");
+    assert!(away.to_string().starts_with("Cannot reach"), "{away}");
     let refused = failure(&post.url().replacen('@', "wrong@", 1), INSTANCE, "Reader").await;
     assert!(
         refused.to_string().contains("refused the login") && !format!("{refused:?}").contains("wrong"),
         "{refused}"
     );
+    assert!(matches!(refused, Error::Broker(fault) if !fault.is_outage()));
     Party::connect(&post.vhost.url(&[closed.port(), post.tap.port]), INSTANCE, "Reader").await.unwrap();
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use harebell_party::{Error, HeaderValue, Outgoing, Pressure};
+use harebell_party::{Error, HeaderValue, Incoming, Memory, Outgoing, Pressure};
 use serde_json::{Value, json};
 
 use super::world::*;
@@ -242,7 +242,8 @@ async fn a_request_gets_its_reply_or_times_out(on: Transport) {
     assert!(matches!(early, Err(Error::NoReply(_))), "{early:?}");
 
     let replier = reader.clone();
-    let adding = move |numbers: Vec<i64>, request| {
+    let adding = move |numbers: Vec<i64>, request: Incoming| {
+        assert!(request.is_request());
         let replier = replier.clone();
         async move { Ok(replier.reply(&request, Outgoing::json(&numbers.iter().sum::<i64>())?).await?) }
     };
@@ -263,4 +264,20 @@ async fn a_few_can_be_taken_and_the_rest_left(on: Transport) {
     reader.receive_some(6, async |_| Err(harebell_party::Failure::stop("out of paper"))).await.unwrap();
     world.wait_for_waiting(6).await;
     assert_eq!((reader.status().handled, reader.status().failed), (4, 0));
+}
+
+#[tokio::test]
+async fn memory_for_a_group_has_its_parties_and_overrides() {
+    let groups = "parties.Scales.groups = ['Large']
+groups.Large.local = true
+groups.Small = { local = true, instance = 'Small', topics.Letters.max_length = 1 }";
+    let file = design("") + groups;
+    for (group, is_large) in [("Large", true), ("Small", false)] {
+        let memory = Memory::for_group(&file, group).unwrap();
+        assert_eq!(memory.party("Scales").is_ok(), is_large);
+        let writer = memory.party("Writer").unwrap();
+        writer.send("Letters.Local", "first").await.unwrap();
+        assert_eq!(writer.send("Letters.Local", "second").await.is_ok(), is_large);
+    }
+    assert!(Memory::for_group(&file, "Medium").is_err_and(|error| error.to_string().contains("no group")));
 }

@@ -25,6 +25,7 @@ impl Witness {
     pub async fn look(&mut self, window: &Window, step: &str) {
         self.steps += 1;
         if let Some(folder) = std::env::var_os("HAREBELL_SCREENSHOTS") {
+            std::fs::create_dir_all(&folder).expect("a folder for the screenshots");
             window.screenshot(Path::new(&folder).join(format!("{:02}-{step}.png", self.steps))).await;
         }
         if window.script("return typeof axe", &[]).await == json!("undefined") {

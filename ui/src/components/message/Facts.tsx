@@ -52,9 +52,15 @@ export function Clipped({ text }: { text: string }): ReactNode {
 }
 
 /** Leaves out the facts that are null. */
-export function Facts({ facts }: { facts: Array<[string, ReactNode]> }): ReactElement {
+export function Facts({
+  facts,
+  className = "facts",
+}: {
+  facts: Array<[string, ReactNode]>;
+  className?: string;
+}): ReactElement {
   return (
-    <dl className="facts">
+    <dl className={className}>
       {facts.map(
         ([name, value]) =>
           value !== null && (

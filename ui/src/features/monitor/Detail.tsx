@@ -63,23 +63,6 @@ export function Detail({
   );
 }
 
-/** Leaves out the facts that are null. */
-export function FactList({ facts }: { facts: Array<[string, ReactNode]> }): ReactElement {
-  return (
-    <dl className="monitor-facts">
-      {facts.map(
-        ([name, value]) =>
-          value !== null && (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd>{value}</dd>
-            </div>
-          ),
-      )}
-    </dl>
-  );
-}
-
 export function Gone({ source }: { source: Source }): ReactElement {
   return (
     <Notice tone="warning" title={`The broker has no such ${source} now`}>

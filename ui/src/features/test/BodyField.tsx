@@ -1,33 +1,23 @@
-import { File as FileIcon, Paperclip, X } from "lucide-react";
-import { type ReactElement, useRef } from "react";
+import { File as FileIcon, X } from "lucide-react";
+import type { ReactElement } from "react";
 import { useAction } from "../../api/action";
-import { Button, IconButton } from "../../components/Button";
+import { IconButton } from "../../components/Button";
 import { FieldNotes } from "../../components/Field";
 import { bytes } from "../../components/format";
+import { BodyFileButton } from "../../components/message/BodyFileButton";
 import { attach } from "./attachment";
 import { type Draft, KEPT_BODY_LENGTH } from "./draft";
 
 type Props = { draft: Draft; onChange: (change: Partial<Draft>) => void };
 
 export function BodyField({ draft: { body, file }, onChange }: Props): ReactElement {
-  const picker = useRef<HTMLInputElement>(null);
   const reading = useAction();
   return (
     <>
-      <Button tone="quiet" icon={Paperclip} busy={reading.busy} onClick={() => picker.current?.click()}>
-        From a file
-      </Button>
-      <input
-        hidden
-        type="file"
-        aria-label="Body file"
-        ref={picker}
-        onChange={({ target }) => {
-          const chosen = target.files?.[0];
-          // Emptied, it reports the same file again after that has changed.
-          target.value = "";
-          if (chosen) void reading.run(async () => onChange({ file: await attach(chosen) }));
-        }}
+      <BodyFileButton
+        tone="quiet"
+        busy={reading.busy}
+        onFile={(chosen) => reading.run(async () => onChange({ file: await attach(chosen) }))}
       />
       {file ? (
         <div className="attachment">

@@ -1,4 +1,4 @@
-import { Ellipsis, SquareDashedMousePointer } from "lucide-react";
+import { Ellipsis } from "lucide-react";
 import { type MouseEvent, type ReactElement, type ReactNode, useMemo, useRef, useState } from "react";
 import type { Point } from "../../../api/generated";
 import { useMay } from "../../../api/rights";
@@ -7,24 +7,23 @@ import { type Command, useCommands } from "../../../components/commands";
 import { counted } from "../../../components/format";
 import { Menu, MenuAt, MenuCommands } from "../../../components/Menu";
 import { toastError } from "../../../components/Toasts";
-import { connect, DRAWING } from "../actions";
+import { connect } from "../actions";
 import { useDesk, usePanes } from "../desk";
 import { useEditor } from "../editor";
 import { ELEMENT_ICONS } from "../icons";
-import { RenameBox } from "../NameBox";
 import type { Positions } from "../positions";
 import { type Named, selectLink, toggled, useSelected } from "../selection";
 import { useColours } from "./colours";
-import { canvasCommands } from "./commands";
+import { canvasCommands, selectAllCommand } from "./commands";
 import { centreOf } from "./geometry";
 import { type Gesture, type Hit, hitOf, useGestures } from "./gestures";
 import { useInspections } from "./inspect";
-import { canvasKeys, type MenuSpot } from "./keys";
+import { canvasKeys, type MenuSpot, menuSpot } from "./keys";
 import { elementOf, type Lane } from "./layout";
 import { useLook } from "./look";
 import { type Draft, NewCard } from "./NewCard";
 import { least } from "./neighbours";
-import { CameraButtons, GestureMark, linkHint, Notes, Popover } from "./overlays";
+import { CameraButtons, GestureMark, linkHint, Notes, Popover, Renaming } from "./overlays";
 import { usePicking } from "./picking";
 import { type Card, linkBetween, type Picture } from "./picture";
 import type { Placement } from "./placement";
@@ -55,7 +54,6 @@ export function Canvas({ picture, placement, positions, focus, actions, children
   const camera = useCamera(frame, subject);
   const { pick, current } = usePicking(solution, selected, cards, camera);
   const colours = useColours();
-  const renaming = useDesk((desk) => desk.renaming);
   const minimap = usePanes((panes) => panes.minimap);
   const [draft, setDraft] = useState<Draft | null>(null);
   const [menu, setMenu] = useState<MenuSpot | null>(null);
@@ -132,15 +130,7 @@ export function Canvas({ picture, placement, positions, focus, actions, children
       run: () => begin(at ? laneAt(at, "send", "receive") : "send", at),
     },
   ];
-  const selectAll: Command = {
-    section: "Selection",
-    title: "Select all",
-    icon: SquareDashedMousePointer,
-    keys: ["mod+a"],
-    within: DRAWING,
-    disabled: cards.length === 0,
-    run: () => pick(cards.map(elementOf)),
-  };
+  const selectAll = selectAllCommand(cards, () => pick(cards.map(elementOf)));
   const { view, zoom, files } = canvasCommands({ editor, camera, picture, positions, colours });
   const inspections = useInspections(selected.all.length === 1 ? current : undefined);
   useCommands([...additions(), ...inspections, selectAll, ...view, ...zoom, ...files]);
@@ -156,12 +146,7 @@ export function Canvas({ picture, placement, positions, focus, actions, children
     event.preventDefault();
     const found = hit(event);
     if (!found.card || !look.chosen.has(found.card.element)) onClick(found, false);
-    setMenu({
-      x: event.clientX,
-      y: event.clientY,
-      at: found.at,
-      onSomething: Boolean(found.card ?? found.link),
-    });
+    setMenu(menuSpot(event, found));
   }
 
   const onKeyDown = canvasKeys({
@@ -213,15 +198,7 @@ export function Canvas({ picture, placement, positions, focus, actions, children
           />
         </Popover>
       )}
-      {renaming?.on === "canvas" && (
-        <Popover
-          key={renaming.element.name}
-          camera={camera}
-          at={current ? { x: centreOf(current).x, y: current.y + 20 } : centreOf(camera.visible)}
-        >
-          <RenameBox element={renaming.element} onClose={(byKey) => byKey && takeFocus()} />
-        </Popover>
-      )}
+      <Renaming camera={camera} card={current} onDoneByKey={takeFocus} />
       {menu && (
         <MenuAt
           x={menu.x}

@@ -5,10 +5,12 @@ import {
   Map as MapIcon,
   Maximize,
   ScanSearch,
+  SquareDashedMousePointer,
   ZoomIn,
   ZoomOut,
 } from "lucide-react";
 import type { Command } from "../../../components/commands";
+import { DRAWING } from "../actions";
 import { usePanes } from "../desk";
 import type { Editor } from "../editor";
 import type { Positions } from "../positions";
@@ -23,6 +25,18 @@ import type { Picture } from "./picture";
 type Subject = { editor: Editor; camera: Camera; picture: Picture; positions: Positions; colours: Colours };
 
 const section = "Canvas";
+
+export function selectAllCommand(cards: unknown[], run: () => void): Command {
+  return {
+    section: "Selection",
+    title: "Select all",
+    icon: SquareDashedMousePointer,
+    keys: ["mod+a"],
+    within: DRAWING,
+    disabled: cards.length === 0,
+    run,
+  };
+}
 
 /** What can be done to the canvas as a whole. */
 export function canvasCommands(subject: Subject): Record<"view" | "zoom" | "files", Command[]> {

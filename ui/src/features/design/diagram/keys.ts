@@ -1,12 +1,17 @@
-import type { KeyboardEvent } from "react";
+import type { KeyboardEvent, MouseEvent } from "react";
 import type { Point } from "../../../api/generated";
 import { type Camera, toFrame } from "./camera";
 import { centreOf } from "./geometry";
+import type { Hit } from "./gestures";
 import { ARROW_KEYS, least, nextCard } from "./neighbours";
 import type { Tile } from "./tiles";
 
 /** Where a context menu opens, in the window and in the picture. */
 export type MenuSpot = Point & { at: Point; onSomething: boolean };
+
+export function menuSpot({ clientX, clientY }: MouseEvent, { at, card, link }: Hit<Tile>): MenuSpot {
+  return { x: clientX, y: clientY, at, onSomething: Boolean(card ?? link) };
+}
 
 type Options<C> = {
   camera: Camera;

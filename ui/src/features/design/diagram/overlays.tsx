@@ -8,8 +8,10 @@ import { Badge } from "../../../components/Badge";
 import { IconButton } from "../../../components/Button";
 import { useDesk } from "../desk";
 import { useEditor } from "../editor";
+import { RenameBox } from "../NameBox";
 import type { Named } from "../selection";
 import { type Camera, toFrame } from "./camera";
+import { centreOf, type Rect } from "./geometry";
 import type { Gesture } from "./gestures";
 import { LiveNotes } from "./LiveNotes";
 import { type Card, linkBetween } from "./picture";
@@ -34,6 +36,20 @@ export function Popover({
     <div className="canvas-popover" style={{ left, top, width: POPOVER.width }}>
       {children}
     </div>
+  );
+}
+
+type RenamingProps = { camera: Camera; card: Rect | undefined; onDoneByKey: () => void };
+
+/** The box in which the current card is renamed, while it is. */
+export function Renaming({ camera, card, onDoneByKey }: RenamingProps): ReactElement | undefined {
+  const renaming = useDesk((desk) => desk.renaming);
+  if (renaming?.on !== "canvas") return undefined;
+  const at = card ? { x: centreOf(card).x, y: card.y + 20 } : centreOf(camera.visible);
+  return (
+    <Popover key={renaming.element.name} camera={camera} at={at}>
+      <RenameBox element={renaming.element} onClose={(byKey) => byKey && onDoneByKey()} />
+    </Popover>
   );
 }
 

@@ -5,7 +5,7 @@ import { Badge } from "../../../components/Badge";
 import { Button, IconButton } from "../../../components/Button";
 import { bytes, count, lapse } from "../../../components/format";
 import { useJumps } from "../../../components/jumps";
-import { FactList } from "../Detail";
+import { Facts } from "../../../components/message/Facts";
 import { Meter } from "../Meter";
 
 const UNAVAILABLE = "unavailable";
@@ -84,7 +84,8 @@ export function NodeFigures({ node }: { node: NodeRow }): ReactElement {
         <Meter label="File descriptors" {...against(node.descriptors_used, node.descriptors_limit, count)} />
         <Meter label="Sockets" {...against(node.sockets_used, node.sockets_limit, count)} />
       </div>
-      <FactList
+      <Facts
+        className="monitor-facts"
         facts={[
           ["Address", known(node.address)],
           ["Uptime", known(node.uptime === null ? null : lapse(node.uptime / 1000))],

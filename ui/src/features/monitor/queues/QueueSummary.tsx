@@ -2,8 +2,8 @@ import type { ReactElement, ReactNode } from "react";
 import type { QueueDetail } from "../../../api/generated";
 import { bytes, counted, figure, lapse, rate, UNKNOWN } from "../../../components/format";
 import { useJumps } from "../../../components/jumps";
+import { Facts } from "../../../components/message/Facts";
 import { Name } from "../cells";
-import { FactList } from "../Detail";
 import { Meter } from "../Meter";
 import { DeadLettered } from "./columns";
 
@@ -27,7 +27,8 @@ export function QueueSummary({ detail }: { detail: QueueDetail }): ReactElement 
       <section aria-label="Outlook">
         <h3>{outlook(detail)}</h3>
         {fill !== null && <Meter label="Fill" share={fill / 100} text={figure(fill, "percent")} />}
-        <FactList
+        <Facts
+          className="monitor-facts"
           facts={[
             [
               "Depth change",
@@ -47,7 +48,8 @@ export function QueueSummary({ detail }: { detail: QueueDetail }): ReactElement 
       </section>
       <section aria-label="Retries and dead letters">
         <h3>Retries and dead letters</h3>
-        <FactList
+        <Facts
+          className="monitor-facts"
           facts={[
             ["Failed", <DeadLettered key="failed" queue={queue} />],
             ["Retry queue", facts.retry_queue === null ? "None" : link(facts.retry_queue)],
@@ -68,7 +70,8 @@ export function QueueSummary({ detail }: { detail: QueueDetail }): ReactElement 
             .filter(Boolean)
             .join(" ")}
         </h3>
-        <FactList
+        <Facts
+          className="monitor-facts"
           facts={[
             ["Topic", endpoint("topic", owner?.topic)],
             ["Party", endpoint("party", owner?.party)],

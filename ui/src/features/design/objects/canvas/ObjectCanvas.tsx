@@ -1,4 +1,4 @@
-import { Ellipsis, SquareDashedMousePointer } from "lucide-react";
+import { Ellipsis } from "lucide-react";
 import { type MouseEvent, type ReactElement, useMemo, useRef, useState } from "react";
 import type { Point } from "../../../../api/generated";
 import { useMay } from "../../../../api/rights";
@@ -7,19 +7,16 @@ import { IconButton } from "../../../../components/Button";
 import { type Command, useCommands } from "../../../../components/commands";
 import { count, counted } from "../../../../components/format";
 import { Menu, MenuAt, MenuCommands } from "../../../../components/Menu";
-import { DRAWING } from "../../actions";
 import { useDesk, usePanes } from "../../desk";
-import { cameraCommands } from "../../diagram/commands";
-import { centreOf } from "../../diagram/geometry";
+import { cameraCommands, selectAllCommand } from "../../diagram/commands";
 import { type Gesture, type Hit, hitOf, useGestures } from "../../diagram/gestures";
-import { canvasKeys, type MenuSpot } from "../../diagram/keys";
+import { canvasKeys, type MenuSpot, menuSpot } from "../../diagram/keys";
 import { StaleMark } from "../../diagram/LiveNotes";
 import { keysOf } from "../../diagram/layoutKeys";
-import { CameraButtons, FocusNote, GestureMark, Popover } from "../../diagram/overlays";
+import { CameraButtons, FocusNote, GestureMark, Renaming } from "../../diagram/overlays";
 import { usePicking } from "../../diagram/picking";
 import { withMoves } from "../../diagram/tiles";
 import { useEditor } from "../../editor";
-import { RenameBox } from "../../NameBox";
 import type { Positions } from "../../positions";
 import { type Named, type Selected, toggled } from "../../selection";
 import type { Task } from "../desk";
@@ -59,7 +56,6 @@ export function ObjectCanvas({
   const look = useLook(estate, selected.all, trace);
   const camera = useFraming(frame, picture, look, focus);
   const { pick, current } = usePicking(editor.design.solution, selected, cards, camera);
-  const renaming = useDesk((desk) => desk.renaming);
   const minimap = usePanes((panes) => panes.minimap);
   const staleSince = useLive((live) => live.staleSince);
   const [menu, setMenu] = useState<MenuSpot | null>(null);
@@ -109,15 +105,7 @@ export function ObjectCanvas({
     [picture, gesture],
   );
 
-  const selectAll: Command = {
-    section: "Selection",
-    title: "Select all",
-    icon: SquareDashedMousePointer,
-    keys: ["mod+a"],
-    within: DRAWING,
-    disabled: cards.length === 0,
-    run: () => pick(cards.map(elementOf)),
-  };
+  const selectAll = selectAllCommand(cards, () => pick(cards.map(elementOf)));
   const saved = useMemo(() => keysOf(positions, "objects"), [positions]);
   const { view, zoom } = cameraCommands({
     editor,
@@ -143,12 +131,7 @@ export function ObjectCanvas({
     event.preventDefault();
     const found = hit(event);
     if (!found.card || !look.chosen.has(found.card.id)) onClick(found, false);
-    setMenu({
-      x: event.clientX,
-      y: event.clientY,
-      at: found.at,
-      onSomething: Boolean(found.card ?? found.link),
-    });
+    setMenu(menuSpot(event, found));
   }
 
   const onKeyDown = canvasKeys({
@@ -193,15 +176,7 @@ export function ObjectCanvas({
       )}
       {minimap && cards.length > 0 && <SmallObjectScene {...{ camera, picture, look }} />}
       {gesture && <GestureMark camera={camera} gesture={gesture} hint={bindingHint} />}
-      {renaming?.on === "canvas" && (
-        <Popover
-          key={renaming.element.name}
-          camera={camera}
-          at={current ? { x: centreOf(current).x, y: current.y + 20 } : centreOf(camera.visible)}
-        >
-          <RenameBox element={renaming.element} onClose={(byKey) => byKey && takeFocus()} />
-        </Popover>
-      )}
+      <Renaming camera={camera} card={current} onDoneByKey={takeFocus} />
       {menu && (
         <MenuAt
           x={menu.x}

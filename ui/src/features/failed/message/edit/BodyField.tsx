@@ -1,8 +1,9 @@
-import { Paperclip, WandSparkles } from "lucide-react";
-import { type ReactElement, useMemo, useRef } from "react";
+import { WandSparkles } from "lucide-react";
+import { type ReactElement, useMemo } from "react";
 import type { Body, Compression } from "../../../../api/generated";
 import { Button } from "../../../../components/Button";
 import { BodyEditor } from "../../../../components/message/BodyEditor";
+import { BodyFileButton } from "../../../../components/message/BodyFileButton";
 import { Segmented } from "../../../../components/Segmented";
 import { toastError } from "../../../../components/Toasts";
 import { bodyOf } from "../bytes";
@@ -22,7 +23,6 @@ const FORMS: Record<Form, string> = { text: "Text", hex: "Hex", base64: "Base64"
 
 export function BodyField({ typed, body, contentType, compression, onChange }: Props): ReactElement {
   const { form, text } = typed;
-  const picker = useRef<HTMLInputElement>(null);
   const syntax = body && form === "text" ? syntaxOf(body, contentType) : null;
   const problem = useMemo(() => (syntax === "json" ? jsonProblem(text) : null), [syntax, text]);
   const forms = new Set([...(body ? formsOf(body) : []), form]);
@@ -52,20 +52,7 @@ export function BodyField({ typed, body, contentType, compression, onChange }: P
             Format
           </Button>
         )}
-        <Button className="button quiet small" icon={Paperclip} onClick={() => picker.current?.click()}>
-          From a file
-        </Button>
-        <input
-          hidden
-          type="file"
-          aria-label="Body file"
-          ref={picker}
-          onChange={({ target }) => {
-            const file = target.files?.[0];
-            target.value = "";
-            if (file) load(file).catch(toastError);
-          }}
-        />
+        <BodyFileButton className="button quiet small" onFile={(file) => load(file).catch(toastError)} />
       </div>
       <BodyEditor
         autoFocus
