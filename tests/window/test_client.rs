@@ -30,7 +30,7 @@ async fn a_file_is_sent_failed_on_purpose_and_resubmitted() {
 
     let window = Window::open(&cli).await;
     show(&window, "Test").await;
-    window.click(&button("", "Connect as Storefront")).await;
+    window.click("[aria-label^='Connect as Storefront:']").await;
     window.find(STOREFRONT).await;
     window.press(&["c"]).await;
     window.click("//*[@role='option'][contains(., 'Billing')]").await;

@@ -68,7 +68,7 @@ export async function type(page: Page, label: string, text: string): Promise<voi
 
 /** Opens the palette, and answers each of its steps with the first match. */
 export async function command(page: Page, ...answers: string[]): Promise<void> {
-  await page.getByRole("button", { name: "Command palette" }).waitFor();
+  await page.getByRole("button", { name: "Commands", exact: true }).waitFor();
   await page.keyboard.press("Control+k");
   await answer(page, ...answers);
 }

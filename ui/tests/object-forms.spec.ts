@@ -1,5 +1,5 @@
 import type { Locator, Page } from "@playwright/test";
-import { card, row } from "./canvas";
+import { card } from "./canvas";
 import { ask, confirmation, main, showTab, showView, step, test } from "./deploying";
 import { button, dialog, enter, field, inspector, section, showSolution } from "./forms";
 import { expect } from "./harness";
@@ -192,8 +192,9 @@ test("a policy is added and changed, and one that dead-letters says so", async (
 
 test("beside topics, the outline leads to plain objects and adds them", async ({ page, harebell }) => {
   await harebell.open(`${DEPOT}[topics.Letters]\n`);
-  await row(page, "Queues").hover();
-  await row(page, "Queues").getByTitle("Create a queue").click();
+  const queues = page.getByRole("treeitem", { name: /^Queues \d/ });
+  await queues.hover();
+  await queues.getByTitle("Create a queue").click();
   await field(dialog(page), "Name").fill("bikes");
   await button(dialog(page), "Add").click();
   await expect(field(inspector(page), "Queue type")).toHaveValue("quorum");

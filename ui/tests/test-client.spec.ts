@@ -186,7 +186,7 @@ test("a client asks for the password, and says when its queue is gone", async ({
   await button(main(page), "Enter password").click();
   await field(dialog(page), "Password").fill("secret");
   await button(dialog(page), "Sign in").click();
-  await button(page, "Connect as Billing").click();
+  await page.getByRole("button", { name: "Connect as Billing:" }).click();
   const billing = client(page, "Billing");
   await receive(billing);
 

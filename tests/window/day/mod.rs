@@ -176,7 +176,7 @@ impl Day {
         window.click("//*[@aria-label='Groups']//button[contains(., 'timed out')]").await;
         window.click(&button("", "Resubmit all that match…")).await;
         window.wait_for_text(DIALOG, "4,999").await;
-        window.fill(&field(DIALOG, "Messages a second"), "150").await;
+        window.fill(&field(DIALOG, "Messages a second"), "250").await;
         witness.look(&window, "resubmit").await;
         confirm(&window).await;
         window.wait_for_text(".failed-status", "/s").await;
@@ -199,7 +199,7 @@ impl Day {
         window.click(&format!("{}/option[.='quorum']", field(INSPECTOR, "Queue type"))).await;
         window.find(&button(INSPECTOR, "Reset Queue type")).await;
         show(window, "Deploy").await;
-        window.wait_for_text(".steps", "replace queue").await;
+        window.wait_for_text(".steps", "Replace queue").await;
         witness.look(window, "replacement").await;
         window.click(&button("", "Deploy to Live")).await;
         confirm(window).await;
@@ -207,7 +207,7 @@ impl Day {
         window.click(&button("", "Done")).await;
         show(window, "Monitor").await;
         show_part(window, "Queues").await;
-        window.wait_for_text("main", "quorum").await;
+        window.wait_for_text("main", "Orders.Billing\nRunning").await;
         witness.look(window, "queues").await;
     }
 
@@ -218,6 +218,7 @@ impl Day {
         window.click("(//*[@aria-label='Deployments']//button)[2]").await;
         witness.look(window, "history").await;
         window.click("//button[starts-with(normalize-space(), 'Roll back to revision')]").await;
+        window.wait_for_text("main", "is not the newest design").await;
         window.click("//main//button[starts-with(normalize-space(), 'Deploy revision')]").await;
         confirm(window).await;
         window.find(&button("", "Done")).await;

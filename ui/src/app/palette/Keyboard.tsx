@@ -43,7 +43,6 @@ export function PaletteButton(): ReactElement {
     <button
       type="button"
       className="button palette-button"
-      aria-label="Command palette"
       aria-keyshortcuts="Control+K Meta+K"
       onClick={openPalette}
     >

@@ -14,11 +14,10 @@ export function PartyOffers({ parties, onConnect }: Props): ReactElement {
       {parties.slice(0, MOST_OFFERED).map((party) => (
         <Button
           key={party.name}
-          aria-label={`Connect as ${party.name}`}
+          aria-label={`Connect as ${party.name}: ${roleOf(party)}`}
           onClick={() => onConnect(party.name)}
         >
-          <span className="truncate">{party.name}</span>
-          <span className="muted">{roleOf(party)}</span>
+          <span className="truncate">{party.name}</span> <span className="muted">{roleOf(party)}</span>
         </Button>
       ))}
       {more > 0 && (

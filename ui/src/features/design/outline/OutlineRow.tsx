@@ -51,7 +51,7 @@ export function OutlineRow({
     <div
       role="treeitem"
       className="outline-row"
-      aria-label={label}
+      aria-label={size === undefined ? label : `${label} ${count(size)}`}
       aria-level={level}
       aria-expanded={open}
       aria-selected={chosen}
@@ -72,7 +72,7 @@ export function OutlineRow({
           {label}
         </span>
       )}
-      {size !== undefined && <span className="outline-size">{count(size)}</span>}
+      {size !== undefined && <span className="outline-size"> {count(size)}</span>}
       {problem === "error" && (
         <CircleAlert className="outline-end text-bad" role="img" aria-label="Has an error" />
       )}

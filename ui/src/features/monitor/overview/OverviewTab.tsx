@@ -23,6 +23,7 @@ export function OverviewTab({ target }: { target: Target }): ReactElement {
     <>
       <Stale target={target} reading={reading} />
       <div className="monitor-sheet">
+        <h2 className="visually-hidden">Overview</h2>
         <Charts target={target} charts={chartsOf("broker", "")} present={numbersOf(data?.totals)} />
         {data?.nodes_note && (
           <Notice tone="neutral" title="The nodes' figures are unavailable">
