@@ -61,7 +61,7 @@ async fn design(window: &Window, vhost: &Vhost) {
 }
 
 async fn design_is_kept(window: &Window) {
-    window.find(&button("", "Deployment group: Live")).await;
+    window.find("[aria-label^='Deployment group: Live']").await;
     for arrow in ["Storefront sends Orders.#", "Billing receives Orders.Created", "Warehouse receives Orders.#"] {
         window.find(&format!(".arrow[aria-label='{arrow}']")).await;
     }

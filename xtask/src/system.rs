@@ -23,8 +23,7 @@ enum Sign {
     AnyFile(&'static [&'static str]),
 }
 
-pub static TO_BUILD: [Package; 4] = [
-    linux(Sign::Program("cc"), "build-essential", "gcc", "base-devel"),
+pub static TO_BUILD: [Package; 3] = [
     linux(Sign::Program("pkg-config"), "pkg-config", "pkgconf-pkg-config", "pkgconf"),
     linux(Sign::Library("webkit2gtk-4.1"), "libwebkit2gtk-4.1-dev", "webkit2gtk4.1-devel", "webkit2gtk-4.1"),
     linux(Sign::Library("dbus-1"), "libdbus-1-dev", "dbus-devel", "dbus"),

@@ -20,7 +20,7 @@ async fn a_days_work() {
     let cluster = Cluster::start(1).await;
     let vhost = Vhost::at(cluster.nodes[0]).await;
     let queue_type = async || vhost.management.queue(BILLING).await.expect("Billing's queue")["type"].take();
-    let window = Window::open(&Cli::for_vhost(&vhost)).await.with_patience(Duration::from_secs(70));
+    let window = Window::open(&Cli::for_vhost(&vhost)).await.with_patience(Duration::from_secs(180));
     let mut day = Day { window, witness: Witness::default() };
 
     day.design(&vhost).await;

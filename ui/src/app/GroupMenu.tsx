@@ -27,10 +27,14 @@ export function GroupMenu({ solution, current, onEdit }: Props): ReactElement {
   useCommands([{ section: "Go to", title: "Switch group…", icon: Server, ask }], () => choices);
 
   const trigger = (
-    <button type="button" className="button switcher" aria-label={`Deployment group: ${name}`}>
+    <button
+      type="button"
+      className="button switcher"
+      aria-label={`Deployment group: ${name}${current?.protected ? ", protected" : ""}`}
+    >
       <Icon />
       <span className="truncate">{name}</span>
-      {current?.protected && <span className="protected-mark">Protected</span>}
+      {current?.protected && <span className="protected-mark"> Protected</span>}
       <ChevronDown className="muted" />
     </button>
   );

@@ -19,6 +19,7 @@ export const ArrowLine = memo(function ArrowLine({ arrow, state }: Props): React
   return (
     <g
       className="arrow"
+      role="graphics-symbol"
       aria-label={label}
       data-link={id}
       data-state={state}

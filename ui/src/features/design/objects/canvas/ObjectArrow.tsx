@@ -22,6 +22,7 @@ export const ObjectLine = memo(function ObjectLine({ arrow, state }: Props): Rea
   return (
     <g
       className="arrow"
+      role="graphics-symbol"
       aria-label={label}
       data-link={id}
       data-kind={link.kind}
