@@ -17,6 +17,7 @@ export const ArrowLine = memo(function ArrowLine({ arrow, state }: Props): React
   const line = curve(from, to);
   const label = `${edge.party} ${edge.direction}s ${edge.patterns.join(", ")}`;
   return (
+    // biome-ignore lint/a11y/noInteractiveElementToNoninteractiveRole: an SVG group is not interactive
     <g
       className="arrow"
       role="graphics-symbol"

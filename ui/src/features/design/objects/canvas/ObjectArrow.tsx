@@ -20,6 +20,7 @@ export const ObjectLine = memo(function ObjectLine({ arrow, state }: Props): Rea
   const line = lineOf(arrow);
   const label = `${from.name} ${LINK_WORDS[link.kind]} ${to.name}`;
   return (
+    // biome-ignore lint/a11y/noInteractiveElementToNoninteractiveRole: an SVG group is not interactive
     <g
       className="arrow"
       role="graphics-symbol"
