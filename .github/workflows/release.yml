@@ -16,7 +16,10 @@ jobs:
       - uses: actions/setup-node@v4
         with: { node-version: 22 }
       - run: rustup update stable
+      - name: The tag is the version
+        run: grep -qxF "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - run: cargo xtask test
+      - run: cargo xtask package --try
 
   package:
     strategy:

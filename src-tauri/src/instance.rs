@@ -13,7 +13,8 @@ pub fn keep_single(
     server: Option<&str>,
 ) -> Builder<Wry> {
     let folder = data_dir.canonicalize().unwrap_or_else(|_| data_dir.into());
-    let digest = Sha256::new().chain_update(folder.as_os_str().as_encoded_bytes()).chain_update(server.unwrap_or(""));
+    let server = server.unwrap_or("").trim_end_matches('/');
+    let digest = Sha256::new().chain_update(folder.as_os_str().as_encoded_bytes()).chain_update(server);
     // Both plugins tell applications apart by this.
     context.config_mut().identifier += &format!(".w{:.12x}", digest.finalize());
     let remembered = StateFlags::SIZE | StateFlags::POSITION | StateFlags::MAXIMIZED;

@@ -96,6 +96,7 @@ async fn a_bad_file_changes_nothing_and_a_good_one_replaces_a_damaged_database()
     other_program.close().await.unwrap();
     assert!(fs::read(&database).unwrap() == plain && !cli.data_dir.join("replaced").exists());
 
+    assert_eq!(Cli::fresh().error(&["backup", "empty.db"]).await["code"], "not_found");
     assert_eq!(cli.error(&["backup", "good.db"]).await["code"], "confirmation_required");
     for place in ["data/harebell.db", "data", "nowhere/backup.db"] {
         assert_eq!(cli.error(&["backup", place, "--yes"]).await["code"], "storage", "{place}");

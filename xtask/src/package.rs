@@ -25,6 +25,7 @@ pub fn package() -> Result<()> {
     ]))?;
     stage(&target()?.join(format!("release/harebell{EXE_SUFFIX}")), &workspace().join("src-tauri/gen/package"))?;
 
+    empty_folder(&target()?.join("release/bundle"))?;
     let mut bundle = Command::new("node");
     bundle.arg(ui().join("node_modules/@tauri-apps/cli/tauri.js")).current_dir(workspace());
     run(bundle.args(["bundle", "--ci", "--config", "packaging/bundle.json"]))

@@ -10,7 +10,7 @@ mod session;
 use std::process::ExitCode;
 
 use harebell_engine::api::{ApiError, ErrorCode};
-use harebell_engine::{Backend, default_data_dir, logging};
+use harebell_engine::{Backend, default_data_dir, logging, require_database};
 use tokio_util::sync::CancellationToken;
 use tracing::Level;
 
@@ -73,6 +73,9 @@ async fn run(Arguments { options, server, command }: Arguments) -> Result<Exit, 
                 .hint("Stop the service, and run this on its machine without --server."));
         }
         return commands::backup::restore(&data_dir, &options, &stop, file).await.map(|()| Exit::Done);
+    }
+    if matches!(command, Command::Backup(_)) && server.is_none() {
+        require_database(&data_dir)?;
     }
     let session = Session::new(Backend::open(&data_dir, server, options.server_ca.as_deref()).await?, options, stop);
     let result = commands::run(&session, command).await;

@@ -30,7 +30,7 @@ mod typescript;
 pub use access::allowance::Allowance;
 pub use access::caller::Caller;
 pub use backend::Backend;
-pub use backup::{BackedUp, Restored, restore_backup};
+pub use backup::{BackedUp, Restored, require_database, restore_backup};
 pub use dispatch::Request;
 pub use engine::{Engine, default_data_dir};
 pub use harebell_model::access::Role;

@@ -13,6 +13,7 @@ use crate::{MIGRATOR, Result, StoreError};
 
 /// Reading every page of a larger file would delay each command. Its damage is reported when a query meets it.
 const CHECKED_AT_EACH_START: u64 = 32 << 20;
+const SMALLEST_PAGE: u64 = 512;
 const BEFORE_UPGRADE: &str = "before-upgrade";
 
 /// One process opens the database at a time, as sqlx takes no lock of its own to migrate SQLite.
@@ -34,20 +35,34 @@ impl Turn {
     }
 
     pub(crate) async fn prepare(&self, database: &Path) -> Result<()> {
-        let bytes = database.metadata().map_or(0, |file| file.len());
+        let [bytes, logged] =
+            ["db", "db-wal"].map(|ending| database.with_extension(ending).metadata().map_or(0, |file| file.len()));
+        // SQLite would take it for a new database, and delete its log.
+        if bytes == 1 || (bytes == 0 && logged > 0) {
+            return Err(refusal(database, cut_short()));
+        }
         if bytes == 0 {
-            return Ok(());
+            return match create_private(database) {
+                Err(error) if error.kind() != io::ErrorKind::AlreadyExists => {
+                    Err(refusal(database, Flaw::Unreadable(error.to_string())))
+                }
+                _ => Ok(()),
+            };
         }
         // A connection that may write would fold the write-ahead log into the file.
         let options = SqliteConnectOptions::new().filename(database).read_only(true).busy_timeout(crate::PATIENCE);
         let mut connection = options.connect().await.map_err(|error| refusal(database, error.into()))?;
-        let outcome = self.inspect(&mut connection, database, bytes).await;
+        let outcome = self.inspect(&mut connection, database, bytes, logged).await;
         connection.close().await?;
         outcome
     }
 
-    async fn inspect(&self, connection: &mut SqliteConnection, database: &Path, bytes: u64) -> Result<()> {
+    async fn inspect(&self, connection: &mut SqliteConnection, database: &Path, bytes: u64, logged: u64) -> Result<()> {
         let format = copies::format(connection).await.map_err(|flaw| refusal(database, flaw))?;
+        // SQLite reads the rest of a last page as zeros. While there is a log, that may still hold the page.
+        if logged == 0 && self.is_alone && !bytes.is_multiple_of(SMALLEST_PAGE) {
+            return Err(refusal(database, cut_short()));
+        }
         let will_migrate = (1..MIGRATOR.iter().count()).contains(&format);
         if will_migrate && !self.is_alone {
             return Err(StoreError::OpenInEarlier { path: database.into() });
@@ -70,13 +85,28 @@ async fn keep_copy(connection: &mut SqliteConnection, to: &Path) -> io::Result<(
     let (folder, draft) = (to.with_file_name(""), to.with_extension("unfinished"));
     let name = draft.to_str().ok_or_else(|| io::Error::other("its name is not UTF-8"))?;
     fs::create_dir_all(&folder)?;
-    File::create(&draft)?;
+    if draft.exists() {
+        fs::remove_file(&draft)?;
+    }
+    create_private(&draft)?;
     if let Err(error) = sqlx::query("VACUUM INTO ?").bind(name).execute(connection).await {
         return fs::remove_file(&draft).and(Err(io::Error::other(error)));
     }
     File::options().write(true).open(&draft)?.sync_all()?;
     fs::rename(&draft, to)?;
     File::open(folder).map_or(Ok(()), |folder| folder.sync_all())
+}
+
+/// For its owner alone, as it will hold message bodies. SQLite gives its log the same mode.
+fn create_private(path: &Path) -> io::Result<()> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create_new(true).open(path).map(drop)
+}
+
+fn cut_short() -> Flaw {
+    Flaw::Damaged("it has been cut short".into())
 }
 
 fn refusal(database: &Path, flaw: Flaw) -> StoreError {

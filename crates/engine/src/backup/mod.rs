@@ -27,6 +27,15 @@ pub struct BackedUp {
     pub bytes: u64,
 }
 
+/// Opening a data folder makes a database in it, so a backup of the wrong folder would succeed, and be empty.
+pub fn require_database(data_dir: &Path) -> Result<()> {
+    if data_dir.join(DATABASE).exists() {
+        return Ok(());
+    }
+    Err(ApiError::new(ErrorCode::NotFound, format!("{} has no database to back up", data_dir.display()))
+        .hint("Name the data folder with --data-dir, or the service with --server."))
+}
+
 impl Backend {
     /// The file appears whole and checked, or not at all.
     pub async fn back_up(&self, to: &Path) -> Result<BackedUp> {

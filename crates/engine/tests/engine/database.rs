@@ -29,6 +29,16 @@ async fn many_may_open_a_new_folder_at_once() {
     assert_eq!(std::fs::read(folder.path().join("harebell.db")).unwrap()[18..20], [2, 2]);
 }
 
+#[cfg(unix)]
+#[tokio::test]
+async fn only_its_owner_may_read_a_new_database() {
+    let app = App::with_shop().await;
+    for name in ["harebell.db", "harebell.db-wal"] {
+        let file = app.folder.path().join(name).metadata().unwrap();
+        assert_eq!(std::os::unix::fs::MetadataExt::mode(&file) & 0o777, 0o600, "{name}");
+    }
+}
+
 #[tokio::test]
 async fn a_file_that_is_no_database_of_ours_is_refused_and_left_alone() {
     let folder = tempfile::tempdir().unwrap();
@@ -66,10 +76,14 @@ async fn a_damaged_database_is_refused_and_left_alone() {
     let whole = std::fs::read(&path).unwrap();
     let mut overwritten = whole.clone();
     overwritten[20 * PAGE..21 * PAGE].fill(0xAB);
-    for damaged in [&whole[..whole.len() / 2], &overwritten] {
+    for damaged in [&whole[..whole.len() / 2], &whole[..whole.len() - 100], &whole[..1], &overwritten] {
         std::fs::write(&path, damaged).unwrap();
         assert_refused(&path, "it is damaged", "restore-backup").await;
     }
+    std::fs::write(&path, "").unwrap();
+    std::fs::write(path.with_extension("db-wal"), "all that is left").unwrap();
+    assert_refused(&path, "it is damaged", "restore-backup").await;
+    std::fs::remove_file(path.with_extension("db-wal")).unwrap();
     std::fs::write(&path, whole).unwrap();
     Engine::open(app.folder.path()).await.unwrap().shutdown().await;
 }
