@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use harebell_broker::local::{Installation, Ports};
 
-use crate::{Management, Process, eventually, is_listening, scratch_folder};
+use crate::{Management, Process, eventually, is_listening, node_folder};
 
 /// The program ends when its input does, which is also when the test's process dies.
 const WHILE_INPUT_IS_OPEN: &str = r#"exec 3<&0; "$@" & child=$!; (read -r _ <&3; kill $child) & wait $child"#;
@@ -30,6 +30,7 @@ pub struct Cluster {
     ports: Vec<u16>,
     cookie: String,
     plugins: String,
+    more_settings: &'static str,
 }
 
 impl Cluster {
@@ -38,7 +39,20 @@ impl Cluster {
     }
 
     pub async fn with_plugins(size: usize, plugins: &str) -> Self {
-        let (installation, folder) = (Installation::find().expect("RabbitMQ"), scratch_folder());
+        Self::with(size, plugins, "").await
+    }
+
+    /// One node that has shovels and publishes its log. RabbitMQ 3 stops that for good at a line that it cannot publish,
+    /// so the shared broker will not do.
+    pub async fn with_log() -> Self {
+        let cluster = Self::with(1, "[rabbitmq_management, rabbitmq_shovel].", "log.exchange = true").await;
+        let management = Management::new(cluster.nodes[0].management, "/");
+        eventually("the log's exchange", async || management.get("exchanges/{vhost}/amq.rabbitmq.log").await).await;
+        cluster
+    }
+
+    async fn with(size: usize, plugins: &str, more_settings: &'static str) -> Self {
+        let (installation, folder) = (Installation::find().expect("RabbitMQ"), node_folder());
         // Below the ranges of `ClosedPort` and of private nodes.
         let free = std::iter::repeat_with(|| fastrand::u16(12000..16000))
             .filter_map(|port| TcpListener::bind(("127.0.0.1", port)).ok());
@@ -46,8 +60,18 @@ impl Cluster {
         let ports: Vec<_> = listeners.into_iter().map(|it| it.local_addr().expect("a bound socket").port()).collect();
         let (cookie, plugins) = (uuid::Uuid::new_v4().simple().to_string(), plugins.into());
         let (nodes, processes, port_mapper, controls) = Default::default();
-        let mut cluster =
-            Self { nodes, processes, port_mapper, controls, installation, folder, ports, cookie, plugins };
+        let mut cluster = Self {
+            nodes,
+            processes,
+            port_mapper,
+            controls,
+            installation,
+            folder,
+            ports,
+            cookie,
+            plugins,
+            more_settings,
+        };
         cluster.port_mapper = Some(Process::spawn(&mut cluster.command("epmd".as_ref(), &cluster.folder)));
         eventually("the port mapper", async || is_listening(cluster.ports[3 * MOST_NODES]).then_some(())).await;
         cluster.grow(size).await;
@@ -85,8 +109,8 @@ impl Cluster {
             (0..size).map(|n| format!("cluster_formation.classic_config.nodes.{n} = n{n}@localhost\n")).collect();
         let settings = format!(
             "listeners.tcp.1 = 127.0.0.1:{}\nmanagement.tcp.ip = 127.0.0.1\nmanagement.tcp.port = {}\n\
-             cluster_formation.peer_discovery_backend = classic_config\n{members}",
-            node.amqp, node.management
+             cluster_formation.peer_discovery_backend = classic_config\n{members}{}\n",
+            node.amqp, node.management, self.more_settings
         );
         fs::create_dir(&home).expect("a node's folder");
         for (name, text) in [("rabbitmq.conf", &settings), ("plugins", &self.plugins), (".erlang.cookie", &self.cookie)]

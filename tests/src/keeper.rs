@@ -41,3 +41,8 @@ pub fn scratch_folder() -> PathBuf {
     // The space is on purpose: users' paths have them.
     tempfile::Builder::new().prefix("case ").tempdir_in(&KEEPER.root).expect("a scratch folder").keep()
 }
+
+/// The same with no space, as with one RabbitMQ 3.10 cannot measure its disk.
+pub(crate) fn node_folder() -> PathBuf {
+    tempfile::Builder::new().prefix("nodes-").tempdir_in(&KEEPER.root).expect("a scratch folder").keep()
+}

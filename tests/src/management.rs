@@ -28,6 +28,12 @@ impl Management {
         self.send(Method::GET, path, None).await
     }
 
+    pub async fn is_older_than(&self, major: u32, minor: u32) -> bool {
+        let overview = self.get("overview").await.expect("an overview");
+        let version = overview["rabbitmq_version"].as_str().expect("a version").split('.');
+        version.map_while(|number| number.parse::<u32>().ok()).lt([major, minor])
+    }
+
     /// `None` for any failure, as from a node that is still booting.
     pub(crate) async fn try_get(&self, path: &str) -> Option<Value> {
         self.request(Method::GET, path).send().await.ok()?.error_for_status().ok()?.json().await.ok()

@@ -165,11 +165,14 @@ async fn a_queue_that_has_missed_its_policy_gets_it_with_the_next_deployment() {
         let queues = vhost.management.get("queues/{vhost}?disable_stats=true").await.unwrap();
         queues.as_array().unwrap().iter().find(|it| it["name"] == QUEUE).unwrap()["policy"].as_str().map(String::from)
     };
-    let forget = format!(
+    let mut forget = format!(
         "[rabbit_amqqueue:update(N, fun(Q) -> amqqueue:set_policy(Q, undefined) end) \
-         || {{resource, _, _, <<\"{QUEUE}\">>}} = N <- rabbit_amqqueue:list_names()]."
+         || {{resource, _, _, <<\"{QUEUE}\">>}} = N <- rabbit_amqqueue:list_names()]"
     );
-    cluster.control(0, &["eval", &forget]).await;
+    if vhost.management.is_older_than(3, 12).await {
+        forget = format!("mnesia:transaction(fun() -> {forget} end)");
+    }
+    cluster.control(0, &["eval", &(forget + ".")]).await;
     assert_eq!(policy().await.unwrap_or_default(), "");
 
     // A change that writes no policy.

@@ -48,6 +48,20 @@ async fn do_by_hand(cluster: &Cluster, cli: &Cli, plan: &Value) -> Vec<String> {
     done
 }
 
+/// Before 3.12 RabbitMQ has no API for the members of a quorum queue, so a plan gives commands for those too.
+async fn move_members_by_hand(cluster: &Cluster, cli: &Cli, retire: Option<&str>) {
+    eventually("the members to be moved", async || {
+        let plan = plan(cli, retire).await;
+        let is_member = |step: &&Value| step["manual"].is_string() && text(&step["command"]).contains("_member ");
+        let steps: Vec<_> = items(&plan["steps"]).iter().filter(is_member).collect();
+        for step in steps.iter().filter(|it| it["blocked"].is_null()) {
+            cluster.shell(text(&step["command"])).await;
+        }
+        steps.is_empty().then_some(())
+    })
+    .await;
+}
+
 type Ids = Arc<Mutex<HashSet<String>>>;
 
 async fn receiver(party: Party) -> (Party, Ids) {
@@ -107,7 +121,11 @@ async fn a_node_is_added_and_another_retired_under_traffic() {
     .await;
     assert_eq!(named(&before["nodes"], NEW)["replicas"], 0);
     assert_eq!(before["imbalance"], format!("{NEW} carries nothing of this solution yet"));
-    assert_eq!(do_by_hand(&cluster, &cli, &before).await, ["add_server", "add_replica"]);
+    let is_old = management.is_older_than(3, 12).await;
+    if is_old {
+        move_members_by_hand(&cluster, &cli, None).await;
+    }
+    assert_eq!(do_by_hand(&cluster, &cli, &plan(&cli, None).await).await, ["add_server", "add_replica"]);
     eventually("the manifest's new replica", async || {
         (named(&plan(&cli, None).await["nodes"], NEW)["manifest"] == true).then_some(())
     })
@@ -121,6 +139,10 @@ async fn a_node_is_added_and_another_retired_under_traffic() {
         items(&plan(&cli, None).await["nodes"]).iter().all(|node| node["parties"] == 1).then_some(())
     })
     .await;
+
+    if is_old {
+        move_members_by_hand(&cluster, &cli, Some(OLD)).await;
+    }
 
     // The first try dies with messages on their way, which must keep the node from being called safe.
     let mut doomed = cli.spawn(&["cluster", "retire", OLD, "--yes"]);

@@ -21,8 +21,12 @@ test("a node that joins is taken into use, and the first is retired", async ({ p
   const region = (name: string): Locator => page.getByRole("region", { name });
   const node = (name: string): Locator =>
     page.getByRole("table", { name: "Nodes" }).getByRole("row", { name });
+  // It has no API for the members of a quorum queue, so those are for the reader too.
+  const isOld = await vhost.isOlderThan("3.12");
   async function doByHand(): Promise<void> {
-    await cluster.shell(await region("For you to do").getByRole("code").innerText());
+    const commands = region("For you to do").getByRole("code");
+    await expect(commands).toHaveCount(isOld ? 2 : 1);
+    for (const command of await commands.allInnerTexts()) await cluster.shell(command);
     await button(page, "Save to the design").click();
     await expect(region("For you to do")).toBeHidden({ timeout: 60_000 });
   }
@@ -40,7 +44,7 @@ test("a node that joins is taken into use, and the first is retired", async ({ p
   await expect(main(page)).toContainText("n1@localhost carries nothing of this solution yet");
   await expect(node("n1@localhost")).toContainText("Not a server of the group");
   await doByHand();
-  await apply("Even out the cluster", "Adds 1 replica");
+  if (!isOld) await apply("Even out the cluster", "Adds 1 replica");
   await expect(node("n1@localhost").getByRole("meter", { name: "Replicas" })).toHaveAttribute("value", "1");
   await expect(button(topBar(page), "Uneven cluster")).toBeHidden();
 

@@ -32,6 +32,11 @@ export class Vhost {
     return `[groups.${group}]\nservers = [${server}]\nvhost = "${this.name}"\n`;
   }
 
+  async isOlderThan(version: string): Promise<boolean> {
+    const { rabbitmq_version } = await this.api("GET", "overview");
+    return rabbitmq_version.localeCompare(version, "en", { numeric: true }) < 0;
+  }
+
   /** The management API, as its administrator. `~` in the path stands for the vhost. Null is "not found". */
   async api(method: string, path: string, body?: unknown) {
     const response = await fetch(

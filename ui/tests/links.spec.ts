@@ -30,6 +30,7 @@ test("a link is drawn, refused where it would loop, deployed, and shown as it wa
   await button(dialog(page), "Cancel").click();
 
   await harebell.cli("deploy", "--group", "Edge", "--yes");
+  test.skip(await vhost.isOlderThan("3.11"), "Its shovel does not notice a refusal until the next message");
   await vhost.sendLetters("one", "two");
   await expect(link).toContainText("Refused2 waiting");
   await expect(section(page, "State")).toContainText("Central has not been deployed with it");

@@ -133,6 +133,7 @@ async fn a_queue_with_no_type_is_content_with_the_vhosts_default() {
     let cli = connected(&vhost).await;
     cli.ok(&["plain", "queue", "work"]).await;
     cli.ok(&["deploy", "--yes"]).await;
-    assert_eq!(vhost.management.queue("work").await.unwrap()["type"], "quorum");
+    let default = if vhost.management.is_older_than(3, 11).await { "classic" } else { "quorum" };
+    assert_eq!(vhost.management.queue("work").await.unwrap()["type"], default);
     cli.ok(&["plan", "--check"]).await;
 }

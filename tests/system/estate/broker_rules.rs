@@ -79,8 +79,11 @@ async fn a_policy_is_said_to_apply_where_the_broker_applies_it() {
         "dead-letter-exchange": "x", "dead-letter-routing-key": "x", "dead-letter-strategy": "at-most-once", "message-ttl": 1000,
         "max-length": 9, "max-length-bytes": 9000, "overflow": "reject-publish", "delivery-limit": 3, "expires": 3_600_000,
         "max-age": "1D", "stream-max-segment-size-bytes": 9_000_000, "max-in-memory-length": 5, "queue-mode": "lazy",
-        "queue-master-locator": "random", "queue-leader-locator": "balanced", "consumer-timeout": 600_000, "queue-version": 2,
+        "queue-master-locator": "random", "queue-leader-locator": "balanced", "queue-version": 2,
     });
+    if !vhost.management.is_older_than(3, 12).await {
+        definition["consumer-timeout"] = 600_000.into();
+    }
     match is_rabbitmq_4(&vhost).await {
         true => definition["target-group-size"] = 1.into(),
         false => definition["ha-mode"] = "all".into(),

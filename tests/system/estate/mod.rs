@@ -53,7 +53,7 @@ async fn objects(vhost: &Vhost) -> Vec<String> {
 }
 
 async fn is_rabbitmq_4(vhost: &Vhost) -> bool {
-    !text(&vhost.management.get("overview").await.unwrap()["rabbitmq_version"]).starts_with('3')
+    !vhost.management.is_older_than(4, 0).await
 }
 
 fn queue(name: &str, arguments: Value) -> Value {

@@ -252,7 +252,9 @@ async fn messages_wait_for_a_missing_plugin_or_password_and_for_an_alarm_to_clea
     }
     cluster.set_alarm(0, true).await;
     send(&edge.amqp().await, 0..3).await;
-    finding(&cli, "link_refused", "Central has a memory or disk alarm").await;
+    if !edge.management.is_older_than(3, 11).await {
+        finding(&cli, "link_refused", "Central has a memory or disk alarm").await;
+    }
     cluster.set_alarm(0, false).await;
     receive(&centre.amqp().await, 0..3).await;
 }
@@ -272,7 +274,8 @@ async fn messages_of_a_party_that_has_left_the_group_are_flagged_as_stuck() {
 
 #[tokio::test]
 async fn the_brokers_report_of_a_failed_shovel_is_shown_without_the_password() {
-    let (edge, centre) = (Vhost::create().await, Vhost::create().await);
+    let cluster = Cluster::with_log().await;
+    let (edge, centre) = (Vhost::at(cluster.nodes[0]).await, Vhost::at(cluster.nodes[0]).await);
     let everything = json!({ "configure": ".*", "write": ".*", "read": ".*" });
     edge.management.put(&format!("permissions/%2F/{}", edge.username), everything).await;
     let cli = Cli::for_vhost(&edge).with_env("CENTRAL_PASSWORD", &centre.password);

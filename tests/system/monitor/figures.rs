@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use harebell_tests::{Cli, Meter, Server, Signal, Vhost, eventually};
+use harebell_tests::{Cli, Cluster, Meter, Server, Signal, Vhost, eventually};
 
 use super::*;
 
@@ -169,7 +169,8 @@ async fn what_a_user_may_not_see_is_unknown_and_fires_nothing() {
 
 #[tokio::test]
 async fn the_brokers_log_is_followed_and_searched() {
-    let vhost = Vhost::create().await;
+    let cluster = Cluster::with_log().await;
+    let vhost = Vhost::at(cluster.nodes[0]).await;
     let cli = Cli::fresh();
     let server =
         format!("{{ host = '127.0.0.1', port = {}, management_port = {} }}", vhost.ports.amqp, vhost.ports.management);
@@ -198,6 +199,6 @@ async fn the_brokers_log_is_followed_and_searched() {
     assert!(printed.contains("[error] Channel error") && printed.contains(&needle), "{printed}");
 
     // This user has no rights in the vhost of the log.
-    let stranger = Depot::imported("").await;
+    let stranger = Depot::imported_in(Vhost::at(cluster.nodes[0]).await, "").await;
     assert!(text(&stranger.cli.error(&["log"]).await["hint"]).contains("rights in the vhost /"));
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use harebell_party::{Party, Pressure};
+use harebell_party::{Error, Party, Pressure};
 use harebell_tests::{Cluster, Management, Tap, eventually};
 
 use super::world::*;
@@ -74,11 +74,20 @@ async fn every_message_is_handled_once_though_the_connected_node_is_killed() {
     };
     saw.receive(counting).await.unwrap();
 
+    let mut receipts = Vec::new();
     for number in 0..SENDS {
-        forest.submit("Logs.Oak", number.to_string()).await.unwrap();
+        receipts.push(forest.submit("Logs.Oak", number.to_string()).await.unwrap());
         if number == SENDS / 3 {
             cluster.kill(0);
         }
+    }
+    // RabbitMQ 3.10 refuses messages while the queue has no leader, and what then becomes of them is the sender's choice.
+    let may_refuse = management.is_older_than(3, 11).await;
+    for (number, receipt) in receipts.into_iter().enumerate() {
+        match receipt.await {
+            Err(Error::Refused { .. }) if may_refuse => forest.send("Logs.Oak", number.to_string()).await.unwrap(),
+            outcome => outcome.unwrap(),
+        };
     }
     forest.drain().await.unwrap();
     until(&saw, "every message", |status| status.handled >= SENDS as u64).await;

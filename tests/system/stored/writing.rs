@@ -12,6 +12,7 @@ use serde_json::{Map, json};
 use sqlx::AssertSqlSafe;
 
 use super::{connect, newest_fixture, tables, words};
+use crate::depot::items;
 
 const SHOP: &str = include_str!("../../../examples/shop.toml");
 const EVERY_KEY: &str = include_str!("../../../crates/model/tests/model/every-key.toml");
@@ -115,7 +116,7 @@ async fn watch_as_a_team(cli: &Cli) {
     admin.ok("layout.set", json!({ "positions": { "topic:Orders": { "x": 40.5, "y": -8 } } })).await;
     let remote = cli.with_env("HAREBELL_SERVER", &admin.origin).with_env("HAREBELL_TOKEN", &admin.token);
     run(&remote, &["alert subscribe Backlog", "alert private add Mine --source queue --metric ready --above 3"]).await;
-    admin.until("delivery.list", json!({}), |it| it["deliveries"][0]["state"] == "sent").await;
+    admin.until("delivery.list", json!({}), |it| items(&it["deliveries"]).iter().any(|it| it["state"] == "sent")).await;
     admin.until("health.events", json!({}), |it| it["events"][0].is_object()).await;
     run(&remote, &["alert acknowledge --all"]).await;
     assert!(server.process.stop(Signal::TERM).success());

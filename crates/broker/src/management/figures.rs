@@ -211,7 +211,8 @@ fn node(node: &Value, overview: &Value) -> NodeRow {
         memory_used: live["mem_used"].as_u64(),
         memory_limit: live["mem_limit"].as_u64(),
         memory_alarm: live["mem_alarm"].as_bool(),
-        disk_free: live["disk_free"].as_u64(),
+        // A node that cannot measure its disk gives 0. One whose disk is full has the alarm.
+        disk_free: live["disk_free"].as_u64().filter(|free| *free > 0 || live["disk_free_alarm"] == true),
         disk_limit: live["disk_free_limit"].as_u64(),
         disk_alarm: live["disk_free_alarm"].as_bool(),
         descriptors_used: live["fd_used"].as_u64(),

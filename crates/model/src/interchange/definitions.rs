@@ -45,7 +45,15 @@ pub fn names_vhosts(document: &Value) -> bool {
 /// That of the items which name none.
 fn implied_vhost(document: &Value) -> &str {
     let only = if let [only] = items(document, "vhosts") { only["name"].as_str() } else { None };
-    only.or(document["original_vhost_name"].as_str()).unwrap_or("/")
+    // RabbitMQ 3.10 exports one vhost with its name on the policies, and nowhere else.
+    let of_policies = || {
+        let named = |list| items(document, list).iter().filter_map(|it| it["vhost"].as_str());
+        let first = named("policies").next()?;
+        let is_alone = named("policies").all(|vhost| vhost == first)
+            && ["exchanges", "queues", "bindings"].into_iter().flat_map(named).next().is_none();
+        (is_alone && items(document, "vhosts").is_empty()).then_some(first)
+    };
+    only.or(document["original_vhost_name"].as_str()).or_else(of_policies).unwrap_or("/")
 }
 
 fn items<'a>(document: &'a Value, list: &str) -> &'a [Value] {

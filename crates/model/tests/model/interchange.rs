@@ -37,6 +37,14 @@ fn report(text: &str, vhost: &str) -> String {
 }
 
 #[test]
+fn one_vhost_of_rabbitmq_3_10_is_named_only_by_its_policies() {
+    let text = r#"{ "rabbit_version": "3.10.8", "queues": [{ "name": "q", "durable": true }],
+      "policies": [{ "vhost": "v", "name": "p", "pattern": "q", "definition": { "max-length": 1 } }] }"#;
+    let found = definitions::vhosts(&parse(text, None).unwrap().1);
+    assert_eq!(found, [definitions::VhostChoice { name: "v".into(), objects: 2 }]);
+}
+
+#[test]
 fn a_whole_broker_gives_one_vhost_and_no_secret() {
     let text = r#"{ "rabbit_version": "3.7.4",
       "users": [{ "name": "app", "password_hash": "hunter2", "tags": "" }],
