@@ -8,7 +8,8 @@ use std::process::{Command, Stdio};
 
 use harebell_broker::local::{Installation, Ports};
 
-use crate::{Management, Process, eventually, is_listening, node_folder};
+use crate::keeper::node_folder;
+use crate::{Management, Process, eventually, is_listening};
 
 /// The program ends when its input does, which is also when the test's process dies.
 const WHILE_INPUT_IS_OPEN: &str = r#"exec 3<&0; "$@" & child=$!; (read -r _ <&3; kill $child) & wait $child"#;

@@ -281,9 +281,15 @@ async fn the_brokers_report_of_a_failed_shovel_is_shown_without_the_password() {
     let cli = Cli::for_vhost(&edge).with_env("CENTRAL_PASSWORD", &centre.password);
     cli.import(&format!("{DESIGN}{}{LINK}", groups(&edge, &centre))).await;
     cli.ok(&["deploy", "-g", "Edge", "--yes"]).await;
-    send(&edge.amqp().await, 0..1).await;
-    let address = format!("amqp://{}", centre.username);
-    let report = cli.ok(&["log", "-g", "Edge", "--search", &address, "--count", "1"]).await;
+    let (amqp, address) = (edge.amqp().await, format!("amqp://{}", centre.username));
+    let sending = async {
+        loop {
+            send(&amqp, 0..1).await;
+            tokio::time::sleep(Duration::from_secs(1)).await;
+        }
+    };
+    let arguments = ["log", "-g", "Edge", "--search", &address, "--count", "1"];
+    let report = tokio::select! { () = sending => unreachable!(), report = cli.ok(&arguments) => report };
     assert!(report.contains(&format!("{address}@")), "{report}");
     assert!(!report.contains(&centre.password[centre.password.len() - 32..]), "{report}");
     edge.management.delete(&format!("parameters/shovel/{{vhost}}/{LANE}")).await;

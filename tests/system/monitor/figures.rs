@@ -177,7 +177,8 @@ async fn the_brokers_log_is_followed_and_searched() {
     cli.import(&format!("name = 'Logs'\n[groups.Test]\nservers = [{server}]\nvhost = '{}'", vhost.name)).await;
     let (server, needle) = (Server::start(&cli), format!("missing-{}", vhost.username));
     let search = json!({ "search": needle.to_uppercase(), "level": "warning" });
-    assert_has(&server.ok("monitor.log", search.clone()).await, json!({ "enabled": true, "how": null, "lines": [] }));
+    let before = server.until("monitor.log", search.clone(), |log| !log["enabled"].is_null()).await;
+    assert_has(&before, json!({ "enabled": true, "how": null, "lines": [] }));
 
     let provoke = async || {
         let amqp = vhost.amqp().await;

@@ -21,7 +21,7 @@ use crate::scope::{Scope, Target};
 use crate::{Allowance, Engine};
 
 /// The broker rests this many times as long as its last answer took.
-const REST: u32 = 4;
+pub(super) const REST: u32 = 4;
 const REFRESH: Duration = Duration::from_secs(3);
 const LONGEST_REST: Duration = Duration::from_secs(300);
 

@@ -16,7 +16,7 @@ use harebell_store::now;
 
 use super::api::{BrokerStatus, Offline};
 use super::events::Journal;
-use super::poller::{Monitor, Pace, Reading};
+use super::poller::{Monitor, Pace, REST, Reading};
 use super::rows;
 use super::statistics::Statistics;
 use crate::Engine;
@@ -29,7 +29,8 @@ use crate::scope::Target;
 const SMALL: usize = 250;
 /// In a larger vhost, the consumers and the bindings take turns, one in so many readings.
 const TURN: u32 = 8;
-const LONGEST_PAUSE_MS: i64 = 30_000;
+/// Beyond the rest that the statistics earn a broker. Counting that too would ask a slow one for them every time.
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 
 pub(crate) struct Snapshot {
     pub picture: Picture,
@@ -46,6 +47,8 @@ pub(super) struct Reader {
     is_large: bool,
     has_other_routes: bool,
     statistics: Statistics,
+    /// The last reading that had them.
+    statistics_took: Duration,
     consumed: HashMap<String, Vec<String>>,
     bindings: Vec<Binding>,
     journal: Journal,
@@ -62,9 +65,9 @@ impl Reader {
     ) -> Result<Reading> {
         let edges = edges(target);
         // After an action, an outage or a pause, the older statistics would mislead.
-        let is_current = |last: &Reading| {
-            last.outcome.is_ok() && last.generation == generation && now() - last.at < LONGEST_PAUSE_MS
-        };
+        let pause = (LONGEST_PAUSE + REST * self.statistics_took).as_millis() as i64;
+        let is_current =
+            |last: &Reading| last.outcome.is_ok() && last.generation == generation && now() - last.at < pause;
         if !last.is_some_and(is_current) {
             self.statistics = Statistics::default();
         }
@@ -89,6 +92,9 @@ impl Reader {
         let follows = last.is_some_and(|last| (0..patience(last)).contains(&(at - last.at)));
         let (outcome, findings) = match listed {
             Ok((listings, server)) => {
+                if listings.statistics.is_some() {
+                    self.statistics_took = took;
+                }
                 let is_continuous = follows && last.is_some_and(|last| last.outcome.is_ok());
                 let mut snapshot = self.snapshot(engine, target, listings, server).await?;
                 let picture = &mut snapshot.picture;

@@ -100,7 +100,8 @@ pub fn unsupported_key(queue_type: &str, definition: &Arguments, version: Broker
     let kind = QueueKind::from_word(queue_type).ok()?;
     let mirroring = MIRRORING.into_iter().filter(|_| kind != Classic);
     let locator = (kind == Classic && version.major < 4).then_some("queue-leader-locator");
-    let others = policy_keys().filter(|it| !it.queues.contains(&kind)).map(|it| it.key);
+    let is_ignored = |key: &str| kind == Classic && version < BrokerVersion::new(3, 11) && key.contains("-in-memory-");
+    let others = policy_keys().filter(|it| !it.queues.contains(&kind) && !is_ignored(it.key)).map(|it| it.key);
     mirroring.chain(locator).chain(others).find(|key| definition.0.contains_key(*key))
 }
 

@@ -213,6 +213,8 @@ impl Lane {
         match answer {
             Answer::Taken | Answer::Refused => {
                 let is_taken = matches!(answer, Answer::Taken);
+                // On RabbitMQ 3.10, a channel that first meets a quorum queue during an election is refused for good.
+                self.is_dismissed |= !is_taken && !self.is_proven;
                 (self.last_answer, self.is_proven, self.back_off) = (Instant::now(), true, BackOff::default());
                 self.gate.note(is_taken);
                 if is_taken { conclude(&self.shared, job.answer, Ok(())) } else { self.keep(job, None) }
