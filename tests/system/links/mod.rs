@@ -276,6 +276,9 @@ async fn messages_of_a_party_that_has_left_the_group_are_flagged_as_stuck() {
 async fn the_brokers_report_of_a_failed_shovel_is_shown_without_the_password() {
     let cluster = Cluster::with_log().await;
     let (edge, centre) = (Vhost::at(cluster.nodes[0]).await, Vhost::at(cluster.nodes[0]).await);
+    if edge.management.is_older_than(3, 11).await {
+        return eprintln!("skipped: this RabbitMQ publishes no such report");
+    }
     let everything = json!({ "configure": ".*", "write": ".*", "read": ".*" });
     edge.management.put(&format!("permissions/%2F/{}", edge.username), everything).await;
     let cli = Cli::for_vhost(&edge).with_env("CENTRAL_PASSWORD", &centre.password);

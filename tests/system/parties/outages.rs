@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use harebell_party::{Error, Party, Pressure};
+use harebell_party::{Error, Outgoing, Party, Pressure};
 use harebell_tests::{Cluster, Management, Tap, eventually};
 
 use super::world::*;
@@ -74,9 +74,9 @@ async fn every_message_is_handled_once_though_the_connected_node_is_killed() {
     };
     saw.receive(counting).await.unwrap();
 
-    let mut receipts = Vec::new();
+    let (mut receipts, log) = (Vec::new(), |number: usize| Outgoing::new(number.to_string()).id(number.to_string()));
     for number in 0..SENDS {
-        receipts.push(forest.submit("Logs.Oak", number.to_string()).await.unwrap());
+        receipts.push(forest.submit("Logs.Oak", log(number)).await.unwrap());
         if number == SENDS / 3 {
             cluster.kill(0);
         }
@@ -85,7 +85,7 @@ async fn every_message_is_handled_once_though_the_connected_node_is_killed() {
     let may_refuse = management.is_older_than(3, 11).await;
     for (number, receipt) in receipts.into_iter().enumerate() {
         match receipt.await {
-            Err(Error::Refused { .. }) if may_refuse => forest.send("Logs.Oak", number.to_string()).await.unwrap(),
+            Err(Error::Refused { .. }) if may_refuse => forest.send("Logs.Oak", log(number)).await.unwrap(),
             outcome => outcome.unwrap(),
         };
     }
