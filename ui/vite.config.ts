@@ -16,7 +16,7 @@ export default defineConfig({
     // The content security policy refuses data: URLs.
     assetsInlineLimit: 0,
     // The bundle is read from the program itself, not from a network.
-    chunkSizeWarningLimit: 1500,
+    chunkSizeWarningLimit: 2000,
     // Libraries mark modules for React servers and compilers, and neither is in use.
     rolldownOptions: { checks: { moduleLevelDirective: false } },
   },

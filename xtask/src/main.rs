@@ -1,5 +1,6 @@
 //! Set-up and developer tasks, so that a machine with only Rust and Node needs one command.
 
+mod interface;
 mod package;
 mod setup;
 mod shell;
@@ -60,7 +61,7 @@ fn main() -> ExitCode {
 fn open_window(arguments: &[OsString]) -> Result<()> {
     let window = binary("harebell-desktop")?;
     setup::prepare(Purpose::Run)?;
-    run(&mut npm(&["run", "build"]))?;
+    interface::build()?;
     run(&mut cargo(&["build", "--workspace", "--bin", "harebell-desktop", "--bin", "harebell"]))?;
     run(Command::new(window).args(arguments))
 }
@@ -68,10 +69,11 @@ fn open_window(arguments: &[OsString]) -> Result<()> {
 fn test() -> Result<()> {
     setup::prepare(Purpose::Test)?;
     run(&mut cargo(&["fmt", "--all", "--check"]))?;
-    // The UI comes before clippy, because both binaries embed it.
-    for script in ["lint", "typecheck", "test", "build"] {
+    for script in ["lint", "typecheck", "test"] {
         run(&mut npm(&["run", script]))?;
     }
+    // The UI comes before clippy, because both binaries embed it.
+    interface::build()?;
     run(&mut cargo(&["clippy", "--locked", "--workspace", "--all-targets", "--", "--deny", "warnings"]))?;
     // `cargo test` alone would not build the two binaries that the system and window tests run.
     run(&mut cargo(&["build", "--locked", "--workspace", "--all-targets"]))?;
@@ -96,7 +98,7 @@ fn try_package() -> Result<()> {
 
 fn bench(names: &[OsString]) -> Result<()> {
     setup::prepare(Purpose::Bench)?;
-    run(&mut npm(&["run", "build"]))?;
+    interface::build()?;
     run(&mut cargo(&["build", "--release", "--workspace", "--bin", "harebell", "--bin", "harebell-test-keeper"]))?;
     run(cargo(&["bench", "--workspace", "--bench", "bench", "--"]).args(names))
 }

@@ -7,12 +7,13 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::interface;
 use crate::setup::{self, Purpose};
-use crate::shell::{ask, cargo, npm, run, target, ui, workspace};
+use crate::shell::{ask, cargo, run, target, ui, workspace};
 
 pub fn package() -> Result<()> {
     setup::prepare(Purpose::Package)?;
-    run(&mut npm(&["run", "build"]))?;
+    interface::build()?;
     run(&mut cargo(&[
         "build",
         "--locked",

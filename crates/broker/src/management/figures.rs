@@ -234,3 +234,18 @@ pub(super) fn text(value: &Value) -> Option<String> {
 pub(super) fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn no_free_disk_is_unknown_unless_the_alarm_agrees() {
+        let free = |bytes: u64, alarm: bool| {
+            node(&json!({ "running": true, "disk_free": bytes, "disk_free_alarm": alarm }), &Value::Null).disk_free
+        };
+        assert_eq!([free(0, false), free(0, true), free(7, false)], [None, Some(0), Some(7)]);
+    }
+}
