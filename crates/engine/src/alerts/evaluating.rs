@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use harebell_model::alerts::{AlertRule, Change, Evaluator, Firing, Item, Notice, NoticeState};
 use harebell_model::monitor::{Finding, FindingKind, Metric, Source};
-use harebell_store::alerts::{Activation, Telling, Transition};
+use harebell_store::alerts::{Activation, OpenAlert, Telling, Transition};
 use harebell_store::now;
 
 use super::announce_change;
@@ -23,13 +23,11 @@ pub(crate) async fn evaluate(
     let personal = Personal::of(engine, &target.key).await?;
     let rules = target.revision.solution.alerts.iter().filter(|rule| rule.applies_in(&target.group.name));
     let rules: Vec<_> = rules.chain(&personal.rules).collect();
-    let unsettled = engine.store.unsettled_alerts(&target.key).await?;
-    let firing = unsettled.iter().filter(|it| it.ended_at.is_none());
-    let firing: Vec<_> = firing
-        .map(|it| Firing { id: it.id, rule: &it.rule, source: it.source.0, metric: it.metric.0, entity: &it.entity })
-        .collect();
     let picture = reading.outcome.as_ref().ok().map(|snapshot| &snapshot.picture);
-    let changes = evaluator.evaluate(&rules, picture, &firing, reading.at);
+    let changes = {
+        let open = engine.store.open_alerts(&target.key).await?;
+        evaluator.evaluate(&rules, picture, &open.iter().map(firing).collect::<Vec<_>>(), reading.at)
+    };
     let causes = std::cell::LazyCell::new(|| by_subject(reading));
     let transitions = changes.into_iter().map(|change| match change {
         Change::Fire { rule, entity, value } => {
@@ -39,24 +37,27 @@ pub(crate) async fn evaluate(
         Change::Lapse { id, reason } => Transition::End { id, value: None, note: Some(reason) },
     });
     let transitions = transitions.collect();
-    apply(engine, target, &personal, unsettled, transitions, reading.at).await
+    apply(engine, target, &personal, transitions, reading.at).await
+}
+
+fn firing(alert: &OpenAlert) -> Firing<'_> {
+    Firing { id: alert.id, rule: &alert.rule, source: alert.source.0, metric: alert.metric.0, entity: &alert.entity }
 }
 
 /// For a group that is no longer monitored, or is gone.
 pub(crate) async fn end_all(engine: &Shared, target: &Target) -> Result<()> {
-    let unsettled = engine.store.unsettled_alerts(&target.key).await?;
-    let firing = unsettled.iter().filter(|alert| alert.ended_at.is_none());
-    let ends = firing
+    let open = engine.store.open_alerts(&target.key).await?;
+    let ends = open
+        .iter()
         .map(|it| Transition::End { id: it.id, value: None, note: Some("The group is no longer monitored") })
         .collect();
-    apply(engine, target, &Personal::default(), unsettled, ends, now()).await
+    apply(engine, target, &Personal::default(), ends, now()).await
 }
 
 async fn apply(
     engine: &Shared,
     target: &Target,
     personal: &Personal,
-    mut unsettled: Vec<Activation>,
     transitions: Vec<Transition<'_>>,
     at: i64,
 ) -> Result<()> {
@@ -64,9 +65,8 @@ async fn apply(
     if !transitions.is_empty() {
         store.change_alerts(key, transitions, at).await?;
         announce_change(engine, key);
-        unsettled = store.unsettled_alerts(key).await?;
     }
-    let tellings = tellings(target, personal, &unsettled);
+    let tellings = tellings(target, personal, &store.untold_alerts(key).await?);
     if !tellings.is_empty() {
         store.tell(key, &tellings).await?;
         tellings.iter().for_each(|telling| tracing::info!(alert = ?telling.notice.summary(), "alert"));
@@ -76,10 +76,10 @@ async fn apply(
 }
 
 /// One for each rule and kind of news, so that a thousand queues with one fault make one notification.
-fn tellings(target: &Target, personal: &Personal, unsettled: &[Activation]) -> Vec<Telling> {
+fn tellings(target: &Target, personal: &Personal, untold: &[Activation]) -> Vec<Telling> {
     let solution = &target.revision.solution;
     let mut batches: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for alert in unsettled {
+    for alert in untold {
         let channels = match (alert.ended_at, alert.told()) {
             // Whoever heard of its start hears of its end, and nobody else.
             (Some(_), told) => told.unwrap_or_default(),

@@ -82,7 +82,7 @@ async fn start_wanted(engine: &Engine, running: &mut HashMap<GroupKey, JoinHandl
                 continue;
             }
             let target = Target::new(revision.clone(), Some(&group.name))?;
-            if !is_on(engine, &target).await? && engine.store.unsettled_alerts(&key).await?.is_empty() {
+            if !is_on(engine, &target).await? && !engine.store.has_unsettled_alerts(&key).await? {
                 continue;
             }
             let path = lock_path(engine, &key);

@@ -1,6 +1,7 @@
 //! Gives each finding its start and its end, and keeps them as events.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use harebell_model::monitor::Finding;
 use harebell_store::Store;
@@ -20,16 +21,16 @@ const DAY: i64 = 86_400_000;
 #[derive(Default)]
 pub(super) struct Journal {
     /// By a finding's key, the events that are not over. None until the database has said what was open.
-    open: Option<HashMap<String, HealthEvent>>,
+    open: Option<HashMap<String, Arc<HealthEvent>>>,
 }
 
 pub(crate) struct Events {
     /// What is wrong now, the worst first.
-    pub lasting: Vec<HealthEvent>,
+    pub lasting: Vec<Arc<HealthEvent>>,
     /// What has ended and may yet come back, the last first.
-    pub(super) ending: Vec<HealthEvent>,
+    pub(super) ending: Vec<Arc<HealthEvent>>,
     /// What has ended for good in the last day, the last first.
-    pub(super) past: Vec<HealthEvent>,
+    pub(super) past: Vec<Arc<HealthEvent>>,
 }
 
 impl Journal {
@@ -44,20 +45,27 @@ impl Journal {
     ) -> Result<Events> {
         let mut open = match self.open.take() {
             Some(open) => open,
-            None => store.open_events(key).await?.into_iter().map(|it| (it.finding.0.key(), it.into())).collect(),
+            None => {
+                let stored = store.open_events(key).await?.into_iter();
+                stored.map(|it| (it.finding.0.key(), Arc::new(it.into()))).collect()
+            }
         };
         open.retain(|_, event| event.ended_at.is_none_or(|ended| at - ended < GRACE));
         let lasting = findings.into_iter().map(|finding| {
             let started_at = open.remove(&finding.key()).map_or(at, |event| event.started_at);
-            HealthEvent { finding, started_at, ended_at: None }
+            Arc::new(HealthEvent { finding, started_at, ended_at: None })
         });
-        let lasting: Vec<_> = lasting.collect();
-        open.values_mut().filter(|_| is_whole).for_each(|event| _ = event.ended_at.get_or_insert(at));
+        let mut lasting: Vec<_> = lasting.collect();
+        // `collect` keeps the allocation of the findings, which are far larger than pointers.
+        lasting.shrink_to_fit();
+        for event in open.values_mut().filter(|event| is_whole && event.ended_at.is_none()) {
+            Arc::make_mut(event).ended_at = Some(at);
+        }
         let mut ending: Vec<_> = open.values().filter(|event| event.ended_at.is_some()).cloned().collect();
         ending.sort_by_key(|event| std::cmp::Reverse((event.ended_at, event.started_at)));
         open.extend(lasting.iter().map(|event| (event.finding.key(), event.clone())));
         self.open = Some(open);
-        let past = store.ended_events(key, at - DAY, EVENTS).await?.into_iter().map(HealthEvent::from).collect();
+        let past = store.ended_events(key, at - DAY, EVENTS).await?.into_iter().map(|it| Arc::new(it.into())).collect();
         Ok(Events { lasting, ending, past })
     }
 }

@@ -45,7 +45,7 @@ pub(crate) async fn get(context: &Context, request: GetHealth) -> Result<Health>
         observed_at: reading.at,
         state,
         offline: reading.outcome.as_ref().err().map(|offline| Offline { retry_at, ..offline.clone() }),
-        findings: reading.events.lasting.iter().take(SHOWN).cloned().collect(),
+        findings: reading.events.lasting.iter().take(SHOWN).map(|event| (**event).clone()).collect(),
         finding_count: reading.events.lasting.len(),
         edges: edge_rates(survey.picture, &survey.edges, &target.names),
         links: survey.picture.links.clone(),
@@ -69,7 +69,7 @@ pub(crate) async fn events(context: &Context, request: ListEvents) -> Result<Hea
     let ((target, reading), limit) = (with_drift(context, &request.scope).await?, page_size(request.limit));
     let ended = context.store.ended_events(&target.key, 0, limit).await?.into_iter().map(HealthEvent::from);
     let recent = reading.events.lasting.iter().chain(&reading.events.ending);
-    Ok(HealthEvents { events: recent.cloned().chain(ended).take(limit as usize).collect() })
+    Ok(HealthEvents { events: recent.map(|event| (**event).clone()).chain(ended).take(limit as usize).collect() })
 }
 
 pub(crate) async fn exchanges(context: &Context, request: ListExchanges) -> Result<Exchanges> {

@@ -41,7 +41,11 @@ impl Trends {
             let (name, mut it) =
                 queues.remove_entry(&queue.name).unwrap_or_else(|| (queue.name.clone(), OfQueue::default()));
             note(&mut it.depth, queue.total);
-            note(&mut it.failures, *failures);
+            match failures {
+                Some(_) => note(&mut it.failures, *failures),
+                // No rise is taken across an unknown, and a queue whose failures go nowhere has nothing else.
+                None => it.failures = Trend::default(),
+            }
             let is_stalled =
                 queue.unacked.is_some_and(|held| held > 0) && [queue.ack_rate, queue.delivery_rate] == [Some(0.0); 2];
             it.stalled_since = is_stalled.then(|| it.stalled_since.filter(|_| is_continuous).unwrap_or(at));

@@ -77,6 +77,18 @@ impl Activation {
     }
 }
 
+/// As little of an [`Activation`] as says what it watches: each reading takes them all, and there can be many thousands.
+#[derive(sqlx::FromRow)]
+pub struct OpenAlert {
+    pub id: i64,
+    pub rule: String,
+    #[sqlx(try_from = "String")]
+    pub source: Word<Source>,
+    #[sqlx(try_from = "String")]
+    pub metric: Word<Metric>,
+    pub entity: String,
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize, TS, sqlx::FromRow)]
 pub struct Snooze {
     pub rule: String,
@@ -104,9 +116,22 @@ pub enum Transition<'a> {
 }
 
 impl Store {
-    /// Those that fire, and those whose end has yet to be told. Oldest first.
-    pub async fn unsettled_alerts(&self, key: &GroupKey) -> Result<Vec<Activation>> {
-        let query = concat!(unsettled!(), " ORDER BY id");
+    /// Whether any fires, or has an end that has yet to be told.
+    pub async fn has_unsettled_alerts(&self, key: &GroupKey) -> Result<bool> {
+        let query = sqlx::query_scalar(concat!("SELECT EXISTS (", unsettled!(), ")"));
+        Ok(query.bind(&key.solution).bind(&key.group).bind(now()).fetch_one(&self.pool).await?)
+    }
+
+    /// All that fire, oldest first.
+    pub async fn open_alerts(&self, key: &GroupKey) -> Result<Vec<OpenAlert>> {
+        let query = "SELECT id, rule, source, metric, entity FROM activations INDEXED BY activations_unsettled
+                     WHERE solution = ? AND group_name = ? AND NOT settled AND ended_at IS NULL ORDER BY id";
+        Ok(sqlx::query_as(query).bind(&key.solution).bind(&key.group).fetch_all(&self.pool).await?)
+    }
+
+    /// Those whose start or end has yet to be told, oldest first.
+    pub async fn untold_alerts(&self, key: &GroupKey) -> Result<Vec<Activation>> {
+        let query = concat!(unsettled!(), " AND (told IS NULL OR ended_at IS NOT NULL) ORDER BY id");
         Ok(sqlx::query_as(query).bind(&key.solution).bind(&key.group).bind(now()).fetch_all(&self.pool).await?)
     }
 
