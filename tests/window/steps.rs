@@ -31,6 +31,8 @@ pub async fn subscribe(window: &Window, direction: &str, pattern: &str, conditio
     window.click(&button(INSPECTOR, &format!("Add a topic to {direction}"))).await;
     window.type_text(&field(INSPECTOR, "Topic pattern"), &pattern[..3]).await;
     window.click(&format!("//*[@role='option'][.='{pattern}']")).await;
+    // They come a moment later, and move the button.
+    window.find("[aria-label='Covered topics'] li").await;
     if let Some(condition) = condition {
         window.click(&format!("{}//option[.='{condition}']", field(INSPECTOR, "Condition"))).await;
     }
