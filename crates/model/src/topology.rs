@@ -93,6 +93,7 @@ pub struct Queue {
     pub name: String,
     pub durable: bool,
     pub auto_delete: bool,
+    #[serde(default)]
     pub arguments: Arguments,
 }
 

@@ -168,8 +168,9 @@ impl Management {
     }
 
     /// The statistics, which lag. The broker takes as long over them as over its unfiltered listing, whichever are asked for.
+    /// They lack the arguments, which the totals have, and which take more memory than all the figures.
     pub async fn queue_statistics(&self) -> Result<Vec<QueueMetrics>, BrokerError> {
-        const COLUMNS: &str = "columns=name,durable,auto_delete,arguments,type,state,node,memory,consumers,\
+        const COLUMNS: &str = "columns=name,durable,auto_delete,type,state,node,memory,consumers,\
             consumer_utilisation,messages,messages_ready,messages_unacknowledged,messages_details,message_bytes,\
             message_bytes_ready,policy,effective_policy_definition,message_stats.publish_details,\
             message_stats.deliver_get_details,message_stats.ack_details";

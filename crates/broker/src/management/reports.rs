@@ -67,10 +67,12 @@ pub struct QueueMetrics {
     consumer_utilisation: Value,
 }
 
-/// By event. Only these are kept, because the statistics of every queue stay in memory.
+/// In the order of [`EVENTS`]. Only these are kept, because the statistics of every queue stay in memory.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(from = "Value")]
-struct Rates(Vec<(String, Rate)>);
+struct Rates([Option<Rate>; 3]);
+
+const EVENTS: [&str; 3] = ["publish", "deliver_get", "ack"];
 
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
 #[serde(from = "Value")]
@@ -78,9 +80,7 @@ struct Rate(Option<f64>);
 
 impl From<Value> for Rates {
     fn from(statistics: Value) -> Self {
-        let entries = statistics.as_object().into_iter().flatten();
-        let rate = |(key, it): (&String, &Value)| Some((key.strip_suffix("_details")?.into(), it.clone().into()));
-        Self(entries.filter_map(rate).collect())
+        Self(EVENTS.map(|event| statistics.get(format!("{event}_details")).cloned().map(Rate::from)))
     }
 }
 
@@ -118,13 +118,10 @@ impl QueueMetrics {
         self.queue_type.as_deref().unwrap_or(self.queue.queue_type())
     }
 
-    /// Messages a second for `publish`, `deliver_get` or `ack`. A queue that is measured has no entry for
+    /// Messages a second that come in, are delivered and are acknowledged. A queue that is measured has no entry for
     /// what has never happened to it, and that is a rate of 0.
-    pub fn rate(&self, event: &str) -> Option<f64> {
-        match self.message_stats.0.iter().find(|(name, _)| name == event) {
-            Some((_, rate)) => rate.0,
-            None => self.memory.map(|_| 0.0),
-        }
+    pub fn rates(&self) -> [Option<f64>; 3] {
+        self.message_stats.0.map(|rate| rate.map_or(self.memory.map(|_| 0.0), |rate| rate.0))
     }
 
     /// Messages a second, between the broker's last two measurements.

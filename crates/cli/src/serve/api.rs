@@ -4,7 +4,7 @@ use axum::body::Bytes;
 use axum::extract::rejection::BytesRejection;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
-use axum::http::header::WWW_AUTHENTICATE;
+use axum::http::header::{CONTENT_TYPE, WWW_AUTHENTICATE};
 use axum::response::sse::{self, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
@@ -32,8 +32,9 @@ pub async fn call(
         let error = ApiError::new(ErrorCode::InvalidRequest, format!("The request is not JSON: {error}"));
         failure(error.hint("Send a JSON object, `{}` at the least."))
     })?;
-    let result = engine.call(&caller, &command, request).await;
-    result.map(|response| Json(response).into_response()).map_err(failure)
+    let answer: Box<str> = engine.call(&caller, &command, request).await.map_err(failure)?.into();
+    // `Json` would copy it, and it can be many megabytes.
+    Ok(([(CONTENT_TYPE, "application/json")], answer).into_response())
 }
 
 pub async fn sign_in(engine: State<Engine>, stranger: Extension<Caller>, body: Body) -> Result<Response, Response> {

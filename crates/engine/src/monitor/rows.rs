@@ -74,8 +74,7 @@ fn with_route(metrics: &QueueMetrics) -> Queue {
 }
 
 fn row(metrics: &QueueMetrics, names: &Names, has_rates: bool) -> QueueRow {
-    let [incoming_rate, delivery_rate, ack_rate] =
-        ["publish", "deliver_get", "ack"].map(|it| metrics.rate(it).filter(|_| has_rates));
+    let [incoming_rate, delivery_rate, ack_rate] = metrics.rates().map(|rate| rate.filter(|_| has_rates));
     let is_bounded = metrics.kind() != "stream";
     let mut row = QueueRow {
         name: metrics.queue.name.clone(),

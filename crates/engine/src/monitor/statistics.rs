@@ -3,7 +3,6 @@
 use std::time::{Duration, Instant};
 
 use harebell_broker::management::QueueMetrics;
-use harebell_model::topology::Arguments;
 
 /// How many readings one listing serves.
 const USES: u32 = 3;
@@ -24,11 +23,6 @@ impl Statistics {
     /// Adds the newest statistics to a listing of totals.
     pub fn complete(&mut self, totals: Vec<QueueMetrics>, listed: Option<Vec<QueueMetrics>>) -> Vec<QueueMetrics> {
         if let Some(mut queues) = listed {
-            for it in &mut queues {
-                // The totals have the arguments too, and they take more memory than all the figures.
-                it.queue_type = Some(it.kind().into());
-                it.queue.arguments = Arguments::default();
-            }
             queues.shrink_to_fit();
             *self = Self { queues, listed: Some(Instant::now()), uses: 0 };
         }
