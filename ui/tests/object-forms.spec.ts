@@ -181,8 +181,15 @@ test("a policy is added and changed, and one that dead-letters says so", async (
   await button(dialog(page), "Add").click();
 
   await expect(section(page, "In force on")).toContainText("boats");
+  // The second field is saved before the first has been answered.
+  let answer = (): void => undefined;
+  const typed = new Promise<void>((resolve) => {
+    answer = resolve;
+  });
+  await page.route("**/api/design.edit", (route) => typed.then(() => route.continue()));
   await field(inspector(page), "Pattern").fill("^vans$");
   await enter(field(inspector(page), "Priority"), "4");
+  answer();
   await expect.poll(harebell.exported).toContain('pattern = "^vans$"\napply_to = "queues"\npriority = 4');
 
   await showView(page, "Deploy");

@@ -16,7 +16,7 @@ export type Editor = {
   group: string | null;
   history: History;
   /** Rejects with the refusal, for a form to show in place. */
-  apply: (edit: Edit, options?: ApplyOptions) => Promise<DesignView>;
+  apply: (edit: Wanted, options?: ApplyOptions) => Promise<DesignView>;
   /** For a control with no room for an error. */
   applyOrToast: (edit: Edit) => void;
   /** Moves cards, as a step that can be undone. */
@@ -26,6 +26,9 @@ export type Editor = {
   travel: (way: Way) => void;
   select: (element: Element, key?: string | null) => void;
 };
+
+/** A function is called when the saves before it are done. An edit that replaces a whole object would undo them otherwise. */
+type Wanted = Edit | (() => Edit);
 
 export type ApplyOptions = {
   /** The revision that a form was opened on. If someone else has saved since, the edit is refused. */
@@ -65,8 +68,9 @@ const useHistories = create<Record<string, History>>(() => ({}));
 let lastSave: Promise<unknown> = Promise.resolve();
 let closeUndoToast: (() => void) | undefined;
 
-export function applyEdit(solution: string, edit: Edit, options: ApplyOptions = {}): Promise<DesignView> {
+export function applyEdit(solution: string, wanted: Wanted, options: ApplyOptions = {}): Promise<DesignView> {
   return inTurn(solution, async (history) => {
+    const edit = typeof wanted === "function" ? wanted() : wanted;
     const saved = await call("design.edit", { solution, revision: base(history, options.revision), edit });
     const back = options.moves && savePositions(solution, options.moves);
     show(saved, edited(history, saved, back));

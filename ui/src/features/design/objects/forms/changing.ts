@@ -9,7 +9,7 @@ import type {
 } from "../../../../api/generated";
 import { toastError } from "../../../../components/Toasts";
 import { newest } from "../../drafts/held";
-import { savesDone, useEditor } from "../../editor";
+import { useEditor } from "../../editor";
 import { named } from "../../inspector/lookup";
 
 type Objects = { exchange: PlainExchange; queue: PlainQueue; policy: PlainPolicy };
@@ -32,14 +32,9 @@ export function useChanging<K extends keyof Objects>(kind: K, shown: Objects[K])
     element: { kind, name: shown.name },
     read,
     toEdit,
-    set(change) {
-      const saved = inLine.then(savesDone).then(() => apply(toEdit(change)));
-      inLine = saved.catch(toastError);
-    },
+    set: (change) => void apply(() => toEdit(change)).catch(toastError),
   };
 }
-
-let inLine: Promise<unknown> = Promise.resolve();
 
 const LISTS: { [K in keyof Objects]: (plain: Plain) => Array<Objects[K]> } = {
   exchange: (plain) => plain.exchanges,
