@@ -36,7 +36,14 @@ test("a node that joins is taken into use, and the first is retired", async ({ p
     await expect(button(dialog(page), /^Apply/)).toBeDisabled();
     await dialog(page).getByRole("textbox").fill("Live");
     await button(dialog(page), /^Apply/).click();
-    await expect(main(page)).toContainText(/Applied (\d+) of \1 steps/, { timeout: 90_000 });
+    const outcome = main(page).getByText(/^Applied \d+ of \d+ steps/);
+    await expect(outcome).toBeVisible({ timeout: 90_000 });
+    // Such a RabbitMQ can refuse the manifest while a new node joins those that coordinate streams.
+    if (isOld && (await main(page).innerText()).includes("Stream coordinator unavailable")) {
+      await button(main(page), "Dismiss").click();
+      return apply(action, promise);
+    }
+    await expect(outcome).toContainText(/Applied (\d+) of \1 steps/);
   }
 
   const second = await cluster.grow();
