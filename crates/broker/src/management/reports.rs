@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use harebell_model::names::{COLLECTOR_TAG, DEPLOYMENT_TAG, PARTY_TAG};
 use harebell_model::topology::{Arguments, Queue};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
 
 /// What the user may do in the management API.
@@ -39,6 +39,7 @@ pub struct Node {
 
 /// A figure is missing until the broker has first measured it.
 #[derive(Debug, Clone, Deserialize)]
+#[serde(remote = "Self")]
 pub struct QueueMetrics {
     #[serde(flatten)]
     pub queue: Queue,
@@ -65,6 +66,13 @@ pub struct QueueMetrics {
     messages_details: Rate,
     #[serde(default)]
     consumer_utilisation: Value,
+}
+
+/// RabbitMQ 3.10 can repeat a key while a queue is moved. A derived reader refuses that, and a `Value` keeps the last.
+impl<'de> Deserialize<'de> for QueueMetrics {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::deserialize(Value::deserialize(deserializer)?).map_err(de::Error::custom)
+    }
 }
 
 /// In the order of [`EVENTS`]. Only these are kept, because the statistics of every queue stay in memory.
@@ -186,5 +194,17 @@ impl Consumer {
         } else {
             format!("{} ({})", self.consumer_tag, known.join(", "))
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_queue_may_repeat_a_key() {
+        let listing = r#"[{ "name": "orders", "node": "a", "durable": true, "auto_delete": false, "node": "b" }]"#;
+        let queues: Vec<QueueMetrics> = serde_json::from_str(listing).unwrap();
+        assert_eq!((&*queues[0].queue.name, queues[0].node.as_deref()), ("orders", Some("b")));
     }
 }
