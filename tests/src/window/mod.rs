@@ -176,7 +176,17 @@ impl Window {
     }
 
     async fn drag_between(&self, from: Value, to: Value, right: i32, down: i32) {
-        let centres = "return [...arguments].map(e => e.getBoundingClientRect()).flatMap(r => [r.x + r.width / 2, r.y + r.height / 2].map(Math.round))";
+        // The picture is fitted again after a change, and a press where a card has just been would miss it.
+        // One that comes within half a second of the last, at the same place, is a double click.
+        let centres = "return (async () => {
+            const measure = () => [...arguments].map(e => e.getBoundingClientRect())
+                .flatMap(r => [r.x + r.width / 2, r.y + r.height / 2].map(Math.round));
+            for (let last = '', since = Date.now(); Date.now() - since < 500; last = `${measure()}`) {
+                await new Promise(requestAnimationFrame);
+                if (`${measure()}` !== last) since = Date.now();
+            }
+            return measure();
+        })()";
         let [x0, y0, x1, y1]: [i32; 4] =
             serde_json::from_value(self.script(centres, &[from, to]).await).expect("points");
         const STEPS: i32 = 6;
