@@ -8,7 +8,6 @@ mod menu;
 mod notifications;
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use clap::Parser;
 use harebell_engine::api::ApiError;
@@ -42,7 +41,13 @@ struct Opened {
     _log: logging::Guard,
 }
 
-fn main() -> ExitCode {
+fn main() {
+    // Without the exit handlers of C libraries, which free what WebKit's drawing threads may still be using.
+    signal_hook::low_level::exit(if run() { 0 } else { 1 });
+}
+
+/// Whether it ended well. By then the engine has stopped and the log is written.
+fn run() -> bool {
     let mut arguments = Arguments::parse();
     arguments.server.take_if(|server| server.is_empty());
     let opened = block_on(open(&arguments)).map_err(|error| {
@@ -78,11 +83,10 @@ fn main() -> ExitCode {
         block_on(opened.backend.shutdown());
     }
     match shown {
-        Ok(0) if opened.is_ok() => ExitCode::SUCCESS,
-        Ok(_) => ExitCode::FAILURE,
+        Ok(code) => code == 0 && opened.is_ok(),
         Err(error) => {
             eprintln!("Harebell cannot open its window: {error}");
-            ExitCode::FAILURE
+            false
         }
     }
 }
