@@ -29,10 +29,10 @@ test("queues and exchanges show known traffic, and lead to their pages", async (
   await command(page, "Show queues");
 
   const reader = rowOf(page, READER);
-  await expect(await cell(reader, "Ready")).toHaveText("3");
-  await expect(await cell(reader, "Fill")).toHaveText("30%");
+  await expect(cell(reader, "Ready")).toHaveText("3");
+  await expect(cell(reader, "Fill")).toHaveText("30%");
   await expect(reader.getByRole("img", { name: /to 3, at most/ })).toBeVisible();
-  await expect(await cell(rowOf(page, HOSTILE), "Fill"), "unknown is not 0").toHaveText("–");
+  await expect(cell(rowOf(page, HOSTILE), "Fill"), "unknown is not 0").toHaveText("–");
 
   await page.getByLabel("Which queues").selectOption("party:Courier");
   await expect(reader).toBeHidden();
@@ -54,9 +54,9 @@ test("queues and exchanges show known traffic, and lead to their pages", async (
   await button(page, /^Columns/).click();
   await page.getByRole("menuitemcheckbox", { name: "Party" }).click();
   await page.keyboard.press("Escape");
-  await expect(await cell(reader, "Party")).toHaveText("Reader");
+  await expect(cell(reader, "Party")).toHaveText("Reader");
 
-  await (await cell(reader, "Ready")).click();
+  await cell(reader, "Ready").click();
   await page.keyboard.press("a");
   await expect(dialog(page)).toBeVisible();
   await button(dialog(page), "Cancel").click();
@@ -84,8 +84,8 @@ test("queues and exchanges show known traffic, and lead to their pages", async (
 
   await showMonitor(page, "Exchanges");
   const letters = rowOf(page, "Harebell.Post.Letters");
-  await expect(await cell(letters, "In")).toHaveText("4");
-  await expect(await cell(letters, "Topic")).toHaveText("Letters");
+  await expect(cell(letters, "In")).toHaveText("4");
+  await expect(cell(letters, "Topic")).toHaveText("Letters");
   await button(letters, "Harebell.Post.Letters").click();
   await expect(chart(page, "Messages since the broker started")).toContainText("Messages in4");
   await expect(page.getByRole("region", { name: "Events" })).toBeVisible();
@@ -173,8 +173,8 @@ test("with the broker out of reach, numbers say their age and charts stay", asyn
   await expect(button(page, "Purge…")).toBeDisabled();
   await expect(consumers).toHaveAccessibleDescription(/last 0/);
   await button(page, "Back to Queues").click();
-  await expect(await cell(rowOf(page, "invoices"), "Health")).toHaveText("Unknown");
-  await expect(await cell(rowOf(page, "invoices"), "Ready")).toHaveText("0");
+  await expect(cell(rowOf(page, "invoices"), "Health")).toHaveText("Unknown");
+  await expect(cell(rowOf(page, "invoices"), "Ready")).toHaveText("0");
   await choose(page, "Part of Monitor", "Overview");
   await expect(main(page)).toContainText("Only what was recorded can be shown");
   await expect(chart(page, "Queues").getByRole("slider")).toHaveAttribute("aria-valuetext", "Now: Queues –");

@@ -13,11 +13,10 @@ export function rowOf(page: Page, name: string): Locator {
   return page.getByRole("row").filter({ has: page.getByTitle(name, { exact: true }) });
 }
 
-export async function cell(row: Locator, heading: string): Promise<Locator> {
-  await row.waitFor();
-  const headings = await row.page().getByRole("columnheader").allTextContents();
-  if (!headings.includes(heading)) throw new Error(`There is no column ${heading}, but: ${headings}`);
-  return row.locator("td").nth(headings.indexOf(heading));
+/** It follows its heading, because columns come and go: Fill waits for the broker to report a bound. */
+export function cell(row: Locator, heading: string): Locator {
+  const column = `ancestor::table[1]//th[. = "${heading}"]`;
+  return row.locator(`xpath=td[${column} and position() = count(${column}/preceding-sibling::th) + 1]`);
 }
 
 export function chart(page: Page, title: string): Locator {
