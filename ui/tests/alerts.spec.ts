@@ -1,13 +1,22 @@
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
+import type { Locator, Page } from "@playwright/test";
 import { badge, fill, items, showAlerts, test } from "./alerts";
 import { COURIER, choose, main, POST, READER, showView, step } from "./deploying";
 import { chips, fromMenu, store, tally, timeout, toasts } from "./failures";
 import { button, dialog, dock, field, showTab } from "./forms";
-import { expect } from "./harness";
+import { expect, hold } from "./harness";
 
 const ESTATE = 'format = 1\nname = "Estate"\n';
 const HOSTILE = '<img src=x onerror="alert(1)"> {{rule}}';
+
+/** The hook is mended only after the click, or the engine's own retry could take the button away. */
+async function retry(page: Page, hook: { status: number }, control: Locator): Promise<void> {
+  const answer = await hold(page, "delivery.retry");
+  await control.click();
+  hook.status = 200;
+  answer();
+}
 
 test("a rule made in the form fires, is notified and attended to, and ends in the history", async ({
   page,
@@ -52,8 +61,7 @@ test("a rule made in the form fires, is notified and attended to, and ends in th
   await button(page, "Show deliveries").click();
   const delivery = items(page, "Deliveries").filter({ hasText: "To Ops" });
   await expect(delivery).toContainText(/Retrying.*503.*attempt/);
-  hook.status = 200;
-  await button(delivery, "Retry").click();
+  await retry(page, hook, button(delivery, "Retry"));
   await expect(delivery).toContainText("Sent");
   expect(JSON.parse(hook.received.at(-1)?.body ?? "")).toMatchObject({
     rule: "Queue ready",
@@ -73,9 +81,9 @@ test("a rule made in the form fires, is notified and attended to, and ends in th
   await button(page, "Acknowledge all").click();
   await expect(orders).toContainText("Acknowledged by");
 
-  await vhost.take("orders");
   await orders.getByTitle("Show its figures").click();
   await expect(page.getByRole("region", { name: "Monitor", exact: true })).toContainText("orders");
+  await vhost.take("orders");
   await showView(page, "Alerts");
   await expect(page.getByRole("grid", { name: "Ended alerts" })).toContainText(/orders.*Recovered \(0\)/);
   await expect(firing).toHaveCount(1);
@@ -284,12 +292,29 @@ test("a channel joins every rule, and what it has missed is retried or dismissed
     await expect(deliveries.filter({ hasText: "Retrying" })).toHaveCount(2);
   }
   await switchBoth();
-  hook.status = 200;
-  await button(page, "Retry all").click();
+  await retry(page, hook, button(page, "Retry all"));
   await expect(deliveries).toHaveText([/^Sent/, /^Sent/]);
 
   hook.status = 503;
   await switchBoth();
   await button(page, "Dismiss all").click();
   await expect(deliveries).toHaveText([/^Dismissed/, /^Dismissed/, /^Sent/, /^Sent/]);
+});
+
+test("changes to a rule in quick succession are all kept", async ({ page, harebell, vhost, hook }) => {
+  const channel = (name: string): string => `[channels.${name}]\nwebhook = "${hook.url}"\n`;
+  const rule = '[alerts.Down]\nsource = "node"\nmetric = "offline"\n';
+  await vhost.api("PUT", "vhosts/~");
+  await harebell.open(ESTATE + vhost.local() + channel("Ops") + channel("Chat") + rule);
+  await showAlerts(page, "Channels");
+  const answer = await hold(page, "design.edit");
+  for (const name of ["Ops", "Chat"]) {
+    await fromMenu(page, `More for ${name}`, "Add to every rule");
+    await expect(page.getByRole("menu")).toBeHidden();
+  }
+  await showAlerts(page, "Rules");
+  await field(main(page), "Down is on").click();
+  answer();
+  await expect.poll(harebell.exported).toContain("enabled = false");
+  expect(await harebell.exported()).toContain('notify = ["Ops", "Chat"]');
 });

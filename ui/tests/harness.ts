@@ -78,6 +78,16 @@ export const test = base.extend<{ harebell: Harebell; serveFlags: string }>({
   },
 });
 
+/** Keeps the page's calls of this command from the engine, until the function that it returns is called. */
+export async function hold(page: Page, command: string): Promise<() => void> {
+  let release = (): void => undefined;
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route(`**/api/${command}`, (route) => released.then(() => route.continue()));
+  return release;
+}
+
 async function save(solution: string): Promise<void> {
   await writeFile(join(folder(), "solution.toml"), solution);
   await run("import", "solution.toml");

@@ -1,7 +1,7 @@
 import { card } from "./canvas";
 import { choose, POST, READER, showView, test } from "./deploying";
-import { button, dialog, field, inspector, section, showSolution } from "./forms";
-import { expect } from "./harness";
+import { button, dialog, field, inspector, section, show, showSolution } from "./forms";
+import { expect, hold } from "./harness";
 
 test("a link is drawn, refused where it would loop, deployed, and shown as it waits and runs", async ({
   page,
@@ -50,4 +50,20 @@ test("a link is drawn, refused where it would loop, deployed, and shown as it wa
   await button(card(page, "Letters"), /^EdgeToCentral, to Central/).click();
   await button(inspector(page), "Stop carrying Letters.#").click();
   await expect(section(page, "Carries")).toContainText("EdgeToCentral carries no topic");
+});
+
+test("changes to a link in quick succession are all kept", async ({ page, harebell, vhost, second }) => {
+  await harebell.open(`name = "Post"
+topics = { Letters = {}, Parcels = {}, Cards = {} }
+links.Up = { from = "Edge", to = "Central", topics = ["Letters", "Parcels", "Cards"], tls.ca = "/pem/old" }
+${vhost.local("Edge")}${second.local("Central")}`);
+  await show(page, "Links", "Up");
+  const answer = await hold(page, "design.edit");
+  await field(inspector(page), "Client certificate").fill("/pem/edge");
+  await field(inspector(page), "CA file").fill("/pem/ca");
+  await button(inspector(page), "Stop carrying Letters").click();
+  await button(inspector(page), "Stop carrying Parcels").click();
+  answer();
+  await expect.poll(harebell.exported).toContain('topics = ["Cards"]');
+  expect(await harebell.exported()).toMatch(/"\/pem\/ca".*"\/pem\/edge"/s);
 });

@@ -2,7 +2,7 @@ import type { Locator, Page } from "@playwright/test";
 import { card } from "./canvas";
 import { ask, confirmation, main, showTab, showView, step, test } from "./deploying";
 import { button, dialog, enter, field, inspector, section, showSolution } from "./forms";
-import { expect } from "./harness";
+import { expect, hold } from "./harness";
 
 const DEPOT = `format = 1
 name = "Depot"
@@ -182,11 +182,7 @@ test("a policy is added and changed, and one that dead-letters says so", async (
 
   await expect(section(page, "In force on")).toContainText("boats");
   // The second field is saved before the first has been answered.
-  let answer = (): void => undefined;
-  const typed = new Promise<void>((resolve) => {
-    answer = resolve;
-  });
-  await page.route("**/api/design.edit", (route) => typed.then(() => route.continue()));
+  const answer = await hold(page, "design.edit");
   await field(inspector(page), "Pattern").fill("^vans$");
   await enter(field(inspector(page), "Priority"), "4");
   answer();

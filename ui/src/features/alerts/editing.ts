@@ -1,5 +1,5 @@
 import { useState } from "react";
-import type { DesignView, Diagnostic, Edit } from "../../api/generated";
+import type { DesignView, Diagnostic, Edit, Solution } from "../../api/generated";
 import type { Notes } from "../../components/Field";
 import { capital, fullStop, sentence } from "../../components/format";
 import type { Form } from "./desk";
@@ -7,7 +7,11 @@ import type { Form } from "./desk";
 /** Rules and channels are part of the design, so the shell lends its editor, and with it one history of undo. */
 export type Editor = {
   design: DesignView;
-  apply: (edit: Edit, options?: { revision?: number; announce?: boolean }) => Promise<DesignView>;
+  /** A function gets the design as the saves before it leave it. */
+  apply: (
+    edit: Edit | ((newest: Solution) => Edit),
+    options?: { revision?: number; announce?: boolean },
+  ) => Promise<DesignView>;
   travel: (way: "undo" | "redo") => void;
 };
 

@@ -1,7 +1,7 @@
 import { createContext, useContext, useMemo } from "react";
 import { create } from "zustand";
 import { asApiError, call, type Target } from "../../api/client";
-import type { ApiError, DesignView, Edit, Element } from "../../api/generated";
+import type { ApiError, DesignView, Edit, Element, Solution } from "../../api/generated";
 import { recall, refresh, remember } from "../../api/readings";
 import { toast, toastError } from "../../components/Toasts";
 import { followElement } from "./drafts/store";
@@ -18,7 +18,7 @@ export type Editor = {
   /** Rejects with the refusal, for a form to show in place. */
   apply: (edit: Wanted, options?: ApplyOptions) => Promise<DesignView>;
   /** For a control with no room for an error. */
-  applyOrToast: (edit: Edit) => void;
+  applyOrToast: (edit: Wanted) => void;
   /** Moves cards, as a step that can be undone. */
   move: (moves: Moves, summary: string) => Promise<void>;
   /** Saves an earlier revision again as the newest. */
@@ -27,8 +27,8 @@ export type Editor = {
   select: (element: Element, key?: string | null) => void;
 };
 
-/** A function is called when the saves before it are done. An edit that replaces a whole object would undo them otherwise. */
-type Wanted = Edit | (() => Edit);
+/** A function gets the design as the saves before it leave it. An edit that replaces a whole object would undo them otherwise. */
+type Wanted = Edit | ((newest: Solution) => Edit);
 
 export type ApplyOptions = {
   /** The revision that a form was opened on. If someone else has saved since, the edit is refused. */
@@ -69,8 +69,8 @@ let lastSave: Promise<unknown> = Promise.resolve();
 let closeUndoToast: (() => void) | undefined;
 
 export function applyEdit(solution: string, wanted: Wanted, options: ApplyOptions = {}): Promise<DesignView> {
-  return inTurn(solution, async (history) => {
-    const edit = typeof wanted === "function" ? wanted() : wanted;
+  return inTurn(solution, async (history, newest) => {
+    const edit = typeof wanted === "function" ? wanted(newest) : wanted;
     const saved = await call("design.edit", { solution, revision: base(history, options.revision), edit });
     const back = options.moves && savePositions(solution, options.moves);
     show(saved, edited(history, saved, back));
@@ -141,11 +141,11 @@ function travel(solution: string, way: Way): Promise<void> {
 }
 
 /** Leaving a field and clicking a button make two edits at once, and the second needs the first's revision. */
-function inTurn<T>(solution: string, save: (history: History) => Promise<T>): Promise<T> {
+function inTurn<T>(solution: string, save: (history: History, newest: Solution) => Promise<T>): Promise<T> {
   const result = lastSave
     .then(async () => {
-      const { revision } = recall("design.get", { solution }) ?? (await call("design.get", { solution }));
-      return save(usable(useHistories.getState()[solution], revision));
+      const newest = recall("design.get", { solution }) ?? (await call("design.get", { solution }));
+      return save(usable(useHistories.getState()[solution], newest.revision), newest.solution);
     })
     .catch(async (error: unknown) => {
       if (asApiError(error).code !== "conflict") throw error;

@@ -1,7 +1,7 @@
 import { BellPlus, type LucideIcon, Mail, Monitor, Send, Webhook } from "lucide-react";
 import type { ReactElement } from "react";
 import { call, type Target } from "../../../api/client";
-import type { Channel, Edit } from "../../../api/generated";
+import type { AlertRule, Channel, Edit, Solution } from "../../../api/generated";
 import { useReading } from "../../../api/readings";
 import { useMay } from "../../../api/rights";
 import { Button } from "../../../components/Button";
@@ -60,7 +60,8 @@ function ChannelRow({
   const element = { kind: "channel", name } as const;
   const { alerts } = editor.design.solution;
   const rules = alerts.filter(({ notify }) => notify.includes(name));
-  const others = alerts.filter(({ notify }) => !notify.includes(name));
+  const isSilent = ({ notify }: AlertRule): boolean => !notify.includes(name);
+  const others = alerts.filter(isSilent);
   const check = useReading("channel.check", channel ? { ...target, channel } : null).data;
   const testing = useTesting(channel ?? null, () => call("channel.test", { ...target, channel }));
   const { icon: Icon, facts } = describe(channel);
@@ -68,10 +69,15 @@ function ChannelRow({
   const edit = (): void => showForm(target, element);
 
   function addToRules(): void {
-    const edits = others.map(
-      (rule): Edit => ({ type: "set_alert", rule: { ...rule, notify: [...rule.notify, name] } }),
-    );
-    editor.apply({ type: "batch", edits }, { announce: true }).catch(toastError);
+    const told = (rule: AlertRule): Edit => ({
+      type: "set_alert",
+      rule: { ...rule, notify: [...rule.notify, name] },
+    });
+    const all = (newest: Solution): Edit => ({
+      type: "batch",
+      edits: newest.alerts.filter(isSilent).map(told),
+    });
+    editor.apply(all, { announce: true }).catch(toastError);
   }
 
   const lead = (

@@ -1,7 +1,7 @@
 import { SearchX, TriangleAlert } from "lucide-react";
 import type { ReactElement } from "react";
 import type { Target } from "../../../api/client";
-import type { Alerts, RuleView } from "../../../api/generated";
+import type { AlertRule, Alerts, RuleView, Solution } from "../../../api/generated";
 import { Switch } from "../../../components/Field";
 import { count } from "../../../components/format";
 import { LongList } from "../../../components/LongList";
@@ -48,13 +48,17 @@ export function RulesTab({ target, editor, alerts, search }: Props): ReactElemen
 function RuleRow({ target, editor, view }: { target: Target; editor: Editor; view: RuleView }): ReactElement {
   const { solution, diagnostics } = editor.design;
   // The list follows a save a moment later, and the switch must not save what it had before.
-  const rule = solution.alerts.find(({ name }) => name === view.rule.name) ?? view.rule;
+  const ruleIn = ({ alerts }: Solution): AlertRule =>
+    alerts.find(({ name }) => name === view.rule.name) ?? view.rule;
+  const rule = ruleIn(solution);
   const { name, enabled, severity, notify, groups } = rule;
   const element = { kind: "alert", name } as const;
   const problem = diagnostics.find((it) => it.element.kind === "alert" && it.element.name === name);
   const edit = (): void => showForm(target, element);
   const turn = (on: boolean): void =>
-    void editor.apply({ type: "set_alert", rule: { ...rule, enabled: on } }).catch(toastError);
+    void editor
+      .apply((newest) => ({ type: "set_alert", rule: { ...ruleIn(newest), enabled: on } }))
+      .catch(toastError);
 
   return (
     <div className="alerts-row rule" data-idle={!view.applies || undefined}>

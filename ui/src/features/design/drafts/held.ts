@@ -61,7 +61,7 @@ export function useHeld<T>({ element, field, label, group, read, text, merge }: 
     const mine = current() ?? { base: saved, value };
     if (!always && (!current() || same(mine.value, now))) return drop(place);
     if (!same(mine.base, now) && !same(mine.value, now)) throw CONTESTED;
-    const edit = (): Edit => toEdit(mine.value as T, newest(design).solution);
+    const edit = (latest: Solution): Edit => toEdit(mine.value as T, latest);
     try {
       const after = await apply(edit, { revision });
       // Typing may go on meanwhile, and what was typed since must stay.

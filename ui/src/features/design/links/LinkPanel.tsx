@@ -9,6 +9,7 @@ import { LinkBadge } from "../../../components/LinkBadge";
 import { useCheck } from "../check";
 import { useAutosave, useTextDraft } from "../drafts/autosave";
 import { Contest } from "../drafts/Contest";
+import { newest } from "../drafts/held";
 import { useEditor } from "../editor";
 import { Identity } from "../inspector/Identity";
 import { named, useNotes } from "../inspector/lookup";
@@ -21,10 +22,15 @@ import { useLinkState } from "./state";
 type Props = { link: Link };
 
 const elementOf = ({ name }: Link): Element => ({ kind: "link", name });
-const changed = (link: Link, change: Partial<Link>): Edit => ({
-  type: "set_link",
-  link: { ...link, ...change },
-});
+
+/** The edit replaces the whole link, so it starts from the newest one, which may not be on screen yet. */
+function useChanged(shown: Link): (change: (link: Link) => Partial<Link>) => Edit {
+  const { design } = useEditor();
+  return (change) => {
+    const link = named(newest(design).solution.links, shown.name) ?? shown;
+    return { type: "set_link", link: { ...link, ...change(link) } };
+  };
+}
 
 export function LinkPanel({ link }: Props): ReactElement {
   const to = named(useEditor().design.solution.groups, link.to);
@@ -50,6 +56,7 @@ export function LinkPanel({ link }: Props): ReactElement {
 function Route({ link }: Props): ReactElement {
   const notes = useNotes(elementOf(link));
   const to = named(useEditor().design.solution.groups, link.to)?.settings;
+  const changed = useChanged(link);
   const draft = useAutosave<Ends>(
     {
       element: elementOf(link),
@@ -61,7 +68,7 @@ function Route({ link }: Props): ReactElement {
       },
       text: ({ from, to }) => `from ${from} to ${to}`,
     },
-    (ends) => changed(link, ends),
+    (ends) => changed(() => ends),
   );
   const login = `The broker of ${link.from} logs in as ${to?.username}, and keeps that password.`;
   return (
@@ -80,6 +87,9 @@ function Topics({ link }: Props): ReactElement {
   const { applyOrToast } = useEditor();
   const notes = useNotes(elementOf(link));
   const [adding, setAdding] = useState(false);
+  const changed = useChanged(link);
+  const stop = (pattern: string): void =>
+    applyOrToast(() => changed(({ topics }) => ({ topics: topics.filter((it) => it !== pattern) })));
   const add = <IconButton icon={Plus} label="Add a pattern" onClick={() => setAdding(true)} />;
   return (
     <Section title="Carries" anchor="topics" action={add}>
@@ -89,11 +99,7 @@ function Topics({ link }: Props): ReactElement {
             <span className="grow truncate mono" title={pattern}>
               {pattern}
             </span>
-            <IconButton
-              icon={X}
-              label={`Stop carrying ${pattern}`}
-              onClick={() => applyOrToast(changed(link, { topics: link.topics.toSpliced(index, 1) }))}
-            />
+            <IconButton icon={X} label={`Stop carrying ${pattern}`} onClick={() => stop(pattern)} />
           </li>
         ))}
       </ul>
@@ -106,8 +112,9 @@ function Topics({ link }: Props): ReactElement {
 function PatternDialog({ link, onClose }: Props & { onClose: () => void }): ReactElement {
   const { apply } = useEditor();
   const [pattern, setPattern] = useState("");
-  const edit = changed(link, { topics: [...link.topics, pattern] });
-  const verdict = useCheck(pattern.trim() === "" ? null : edit);
+  const changed = useChanged(link);
+  const edit = (): Edit => changed(({ topics }) => ({ topics: [...topics, pattern] }));
+  const verdict = useCheck(pattern.trim() === "" ? null : edit());
   return (
     <FormDialog
       title={`Carry more to ${link.to}`}
@@ -140,6 +147,7 @@ function Files({ link }: Props): ReactElement {
 }
 
 function File({ link, name, label }: Props & { name: keyof LinkTls; label: string }): ReactElement {
+  const changed = useChanged(link);
   const draft = useTextDraft(
     {
       element: elementOf(link),
@@ -147,10 +155,11 @@ function File({ link, name, label }: Props & { name: keyof LinkTls; label: strin
       label,
       read: ({ links }) => named(links, link.name)?.tls?.[name] ?? "",
     },
-    (path) => {
-      const tls = { ca: null, certificate: null, key: null, ...link.tls, [name]: path || null };
-      return changed(link, { tls: Object.values(tls).some(Boolean) ? tls : null });
-    },
+    (path) =>
+      changed((before) => {
+        const tls = { ca: null, certificate: null, key: null, ...before.tls, [name]: path || null };
+        return { tls: Object.values(tls).some(Boolean) ? tls : null };
+      }),
   );
   return (
     <div>
