@@ -2,7 +2,7 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import type { Locator, Page } from "@playwright/test";
 import { choose } from "./deploying";
 import { button, dialog, field } from "./forms";
-import { expect } from "./harness";
+import { expect, hold } from "./harness";
 import { openMessage, pane, test } from "./resubmitting";
 
 const JSON_TYPE = { content_type: "application/json" };
@@ -237,3 +237,20 @@ test("an EasyNetQ message is shown and sent without its envelope", async ({ page
   expect(bytesOf(sent).toString()).toBe(inner);
   expect(sent.properties).toMatchObject({ ...JSON_TYPE, correlation_id: "night-1" });
 });
+
+for (const [action, command, said] of [
+  ["Resubmit", "failed.resubmit", "Resubmitted 1 message"],
+  ["Discard", "failed.mark", "Discarded 1 message"],
+]) {
+  test(`the next message stays open when "${action}" of the one before ends`, async ({ page, estate }) => {
+    await estate.open([{ error: "first" }, { error: "second" }]);
+    await openMessage(page, "first");
+    const answer = await hold(page, command);
+    await button(pane(page), action).click();
+    await openMessage(page, "second");
+    answer();
+    await expect(page.locator(".toasts")).toContainText(said);
+    await expect(page.locator(".grid-row")).toHaveCount(1);
+    await expect(pane(page).getByRole("region", { name: "Error" })).toContainText("second");
+  });
+}

@@ -74,14 +74,22 @@ export function FailedPage({ target, guard, solution, whose }: Props): ReactElem
     document.querySelector<HTMLElement>(".failed-list table")?.focus({ preventScroll: true });
   }
 
+  /** For the end of an action, by when the user may have opened the next message. */
+  function wayBack(): () => void {
+    const hasMovedOn = picking.watch();
+    return () => {
+      if (!hasMovedOn()) backToList();
+    };
+  }
+
   function openMessage(id: number): void {
     setAtSources(false);
     picking.show(id);
   }
 
   const collect = useCollect(target);
-  const resubmit = useResubmit(target, guard, solution, backToList, openMessage);
-  const marking = useMarking(target, guard, backToList);
+  const resubmit = useResubmit(target, guard, solution, wayBack, openMessage);
+  const marking = useMarking(target, guard, wayBack);
   const isFilterBehind = list.outdated || filtering.typed.trim() !== (filter.search ?? "");
   const doers: Doers = {
     resubmit: resubmit.open,

@@ -32,6 +32,8 @@ export type Picking = Pick<Picked, "rows" | "all" | "open"> & {
   pickAll: () => void;
   show: (id: number) => void;
   clear: () => void;
+  /** Returns a test of whether the user has picked anything since. */
+  watch: () => () => boolean;
 };
 
 const NONE: Picked = { rows: new Map(), all: false };
@@ -41,10 +43,12 @@ export function usePicking(list: List): Picking {
   const picked = state.source === list.source ? state.picked : NONE;
   const total = list.total ?? 0;
   const awaited = useRef<Promise<Picked>>(undefined);
+  const changes = useRef(0);
   const locate = ({ id, index }: Place): Place => ({ id, index: indexOf(list, id) ?? index });
 
   function set(next: Picked): void {
     awaited.current = undefined;
+    changes.current++;
     setState({ source: list.source, picked: next });
   }
 
@@ -104,6 +108,10 @@ export function usePicking(list: List): Picking {
       set({ rows: new Map([[id, row ?? null]]), all: false, open: id, anchor: cursor, cursor });
     },
     clear: () => set(NONE),
+    watch() {
+      const before = changes.current;
+      return () => changes.current !== before || awaited.current !== undefined;
+    },
   };
 }
 

@@ -19,14 +19,15 @@ export function useResubmit(
   target: Target,
   guard: string | null,
   solution: Solution,
-  onSent: () => void,
+  /** Called as a resubmit starts. What it returns is called once all is sent. */
+  onStart: () => () => void,
   onOpenMessage?: (id: number) => void,
 ): Resubmit {
   const [asking, setAsking] = useState<Selection | null>(null);
   const isLooking = useRef(false);
   const { starting } = useSending(target);
 
-  async function start(selection: Selection, choices: Choices): Promise<void> {
+  async function start(selection: Selection, choices: Choices, onSent = onStart()): Promise<void> {
     const began = Date.now();
     const isSent = await send(target, { selection, ...choices });
     // After a long job, the user is at something else, which must not be closed.
@@ -34,11 +35,12 @@ export function useResubmit(
   }
 
   async function sendIfPlain(selection: Selection): Promise<void> {
+    const onSent = onStart();
     isLooking.current = true;
     // The dialog meets the same error, and shows it.
     const preview = await call("failed.preview", { ...target, selection }).catch(() => null);
     isLooking.current = false;
-    if (preview && isPlain(preview, target)) await start(selection, {});
+    if (preview && isPlain(preview, target)) await start(selection, {}, onSent);
     else setAsking(selection);
   }
 

@@ -25,7 +25,8 @@ export type Marking = {
 /** Fewer are done before progress could be read, and a bar would only shake the list. */
 const LONG = 2000;
 
-export function useMarking(target: Target, guard: string | null, onMarked: () => void): Marking {
+/** What `onStart` returns is called once the messages are marked. */
+export function useMarking(target: Target, guard: string | null, onStart: () => () => void): Marking {
   const job = useJob<Marked>(`mark ${target.solution}/${target.group}`);
   const [asking, setAsking] = useState<Question | null>(null);
   const guardFor = (mark: Mark): string | null => (mark === "unresolved" ? null : guard);
@@ -46,6 +47,7 @@ export function useMarking(target: Target, guard: string | null, onMarked: () =>
 
   async function apply({ selection, mark, total }: Question, confirm?: string): Promise<void> {
     const { doing, did } = WORDS[mark];
+    const onMarked = onStart();
     const marked = await run(doing, (job) =>
       call("failed.mark", { ...target, job, confirm, selection, mark, limit: total }),
     );
