@@ -1,5 +1,5 @@
 import { answer, arrow, card, chosen, command, POST, type } from "./canvas";
-import { expect, SHOP, test } from "./harness";
+import { expect, hold, SHOP, test } from "./harness";
 
 test("the palette adds, connects, presets and disconnects", async ({ page, harebell }) => {
   await harebell.open(POST);
@@ -51,4 +51,14 @@ test("letters typed in a box are not shortcuts, and the sheet lists those that a
   await expect(sheet.locator("dl > div", { hasText: "Duplicate" })).toContainText("CtrlD");
   const chords = await sheet.locator("dd").allTextContents();
   expect(chords, "no two commands share a key").toEqual([...new Set(chords)]);
+});
+
+test("a palette that is opened while the design loads gets its commands", async ({ page, harebell }) => {
+  const answer = await hold(page, "design.get");
+  await harebell.open(POST);
+  await page.getByRole("button", { name: "Commands", exact: true }).click();
+  await page.getByRole("combobox", { name: /^Type a command/ }).fill("New party");
+  await expect(page.getByRole("option", { name: /^New party/ })).toBeHidden();
+  answer();
+  await expect(page.getByRole("option", { selected: true })).toContainText("New party");
 });

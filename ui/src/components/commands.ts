@@ -31,6 +31,10 @@ type Offer = { commands: Command[]; searchable?: () => Command[] };
 
 const offers = new Set<Offer>();
 
+/** Counts the changes to what is offered, for a palette that was opened while a view was loading. */
+export const useOfferChanges = create<number>(() => 0);
+const noteChange = (): void => useOfferChanges.setState((changes) => changes + 1);
+
 /** Offers commands while the component is on screen. `searchable` is for long lists, made only for a search. */
 export function useCommands(commands: Command[], searchable?: () => Command[]): void {
   // One entry for life, so that the order of the list does not depend on what rendered last.
@@ -40,6 +44,12 @@ export function useCommands(commands: Command[], searchable?: () => Command[]): 
     offers.add(offer);
     return () => void offers.delete(offer);
   }, [offer]);
+  const enabled = commands.flatMap(({ title, disabled }) => (disabled ? [] : [title])).join("\n");
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the titles are what changes
+  useLayoutEffect(() => {
+    noteChange();
+    return noteChange;
+  }, [enabled]);
 }
 
 export function offeredCommands(): Command[] {

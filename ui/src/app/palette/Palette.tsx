@@ -9,6 +9,7 @@ import {
   perform,
   type Question,
   searchableCommands,
+  useOfferChanges,
   usePalette,
 } from "../../components/commands";
 import { count } from "../../components/format";
@@ -55,9 +56,11 @@ function Step({
   const [query, setQuery] = useState("");
   const [active, setActive] = useState(0);
   const searching = query.trim() !== "";
+  const changes = useOfferChanges();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the offers are no state of React's
   const listed = useMemo(
     () => (question?.choices ?? bySection(offeredCommands())).filter(isAvailable),
-    [question],
+    [question, changes],
   );
   const all = useMemo(() => (question ? listed : [...listed, ...searchableCommands()]), [question, listed]);
   const found = useMemo(() => (searching ? rank(all, query) : listed), [all, listed, query, searching]);
