@@ -104,6 +104,7 @@ test("the broker's log is followed, paused and searched", async ({ page, harebel
   await field(main(page), "Search the log").fill("deleted user '<B>(");
   await expect(log.locator("mark")).toHaveText(["Deleted user '<b>("]);
   await button(main(page), "Copy").click();
+  await expect(page.locator(".toasts")).toContainText("Copied 1 line");
   expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
     /^\S+ \[info\] .*\(last\)<\/b>'$/,
   );

@@ -26,14 +26,14 @@ const LEVELS: Record<LogLevel, string> = {
 export function LogTab({ target }: { target: Target }): ReactElement {
   const [typed, setTyped] = useState("");
   const [level, setLevel] = useState<LogLevel>("debug");
-  const search = useSettled(typed.trim());
-  const { log, error } = useTail(target, search, level);
+  const { log, asked, error } = useTail(target, useSettled(typed.trim()), level);
+  const search = asked?.search ?? "";
   // The log is still read during a pause, as the engine stops listening when nobody asks.
   const [paused, setPaused] = useState<LogLine[] | null>(null);
   const lines = paused ?? log?.lines ?? [];
   const newest = lines.at(-1)?.number ?? -1;
   const missed = log?.lines.filter(({ number }) => number > newest).length ?? 0;
-  const isNarrowed = search !== "" || level !== "debug";
+  const isNarrowed = search !== "" || asked?.level !== "debug";
 
   function narrow(text: string, least: LogLevel): void {
     setTyped(text);

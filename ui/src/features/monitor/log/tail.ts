@@ -9,6 +9,8 @@ const MOST_LINES = 5000;
 export type Tail = {
   /** The newest answer, with every line so far. */
   log?: BrokerLog;
+  /** What its lines were asked by, which a new search is not until it has been answered. */
+  asked?: { search: string; level: LogLevel };
   error?: ApiError;
 };
 
@@ -43,12 +45,12 @@ export function useTail({ solution, group }: Target, search: string, level: LogL
         setAnswer(({ log }) => {
           const before = isFirst ? [] : (log?.lines ?? []);
           const lines = next.lines.length > 0 ? [...before, ...next.lines].slice(-MOST_LINES) : before;
-          return { log: { ...next, lines }, error: next.error ?? undefined };
+          return { log: { ...next, lines }, asked: { search, level }, error: next.error ?? undefined };
         });
       } catch (error) {
         if (isOver) return;
         trouble = asApiError(error);
-        setAnswer(({ log }) => ({ log, error: asApiError(error) }));
+        setAnswer((last) => ({ ...last, error: asApiError(error) }));
       }
       // Repeating a refused login can lock the account.
       if (!needsPassword(trouble)) timer = window.setTimeout(poll, 1000);
