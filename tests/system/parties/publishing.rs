@@ -110,3 +110,18 @@ async fn a_commit_that_one_queue_refuses_is_a_refusal() {
     assert!(matches!(error, Error::Refused { kept: true, .. }), "{error}");
     writer.send("Letters.Astray", "the next one works").await.unwrap();
 }
+
+#[tokio::test]
+async fn a_queue_that_is_full_from_the_start_does_not_cost_a_channel_for_each_message() {
+    let post = Post::deployed("").await;
+    let full = serde_json::json!({ "pattern": "Reader$", "priority": 200, "definition": { "max-length": 0, "overflow": "reject-publish" } });
+    post.vhost.management.put("policies/{vhost}/full", full).await;
+    let probe = post.party("Writer").await;
+    eventually("a refusal", async || probe.send("Letters.Local", "x").await.err()).await;
+
+    let (writer, before) = (post.party("Writer").await, post.tap.count(Tap::OPEN_CHANNEL));
+    let outcomes = futures::future::join_all((0..100).map(|_| writer.send("Letters.Local", "x"))).await;
+    assert!(outcomes.iter().all(|it| matches!(it, Err(Error::Refused { kept: true, .. }))), "{outcomes:?}");
+    let opened = post.tap.count(Tap::OPEN_CHANNEL) - before;
+    assert!(opened < 30, "{opened} channels");
+}

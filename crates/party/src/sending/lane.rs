@@ -25,6 +25,8 @@ use crate::{Error, Failure, locked};
 const TICK: Duration = Duration::from_millis(100);
 /// With no transaction: the most messages that wait for the socket.
 const UNCONFIRMED: usize = 256;
+/// The least time between giving up two channels that were only refused. A full queue looks the same as their fault.
+const RENEWAL: Duration = Duration::from_secs(1);
 
 pub(super) struct Job {
     message: Arc<Message>,
@@ -81,6 +83,9 @@ pub(super) struct Lane {
     back_off: BackOff,
     /// The channel has carried a message. The first goes alone, so that a refusal of all is known as such.
     is_proven: bool,
+    /// A message on the channel has been taken.
+    has_delivered: bool,
+    last_renewal: Option<Instant>,
     /// What is under way is one message, and nothing may join it.
     is_alone: bool,
     /// The channel still waits for a commit that has timed out.
@@ -107,6 +112,8 @@ impl Lane {
             opening,
             back_off,
             is_proven: false,
+            has_delivered: false,
+            last_renewal: None,
             is_alone: false,
             is_stuck: false,
             dismissal: None,
@@ -203,7 +210,8 @@ impl Lane {
             self.back_off.lengthen();
         }
         self.dismissal = opened.as_ref().ok().map(|it| it.amqp().dismissal().clone().cancelled_owned().boxed());
-        (self.outbox, self.opening, self.is_proven, self.is_stuck) = (opened.ok(), None, false, false);
+        (self.outbox, self.opening) = (opened.ok(), None);
+        (self.is_proven, self.has_delivered, self.is_stuck) = (false, false, false);
     }
 
     fn settle(&mut self, number: u64, answer: Answer) {
@@ -213,8 +221,11 @@ impl Lane {
         match answer {
             Answer::Taken | Answer::Refused => {
                 let is_taken = matches!(answer, Answer::Taken);
+                self.has_delivered |= is_taken;
                 // On RabbitMQ 3.10, a channel that first meets a quorum queue during an election is refused for good.
-                self.is_dismissed |= !is_taken && !self.is_proven;
+                if !self.has_delivered && self.last_renewal.is_none_or(|last| last.elapsed() >= RENEWAL) {
+                    (self.is_dismissed, self.last_renewal) = (true, Some(Instant::now()));
+                }
                 (self.last_answer, self.is_proven, self.back_off) = (Instant::now(), true, BackOff::default());
                 self.gate.note(is_taken);
                 if is_taken { conclude(&self.shared, job.answer, Ok(())) } else { self.keep(job, None) }
