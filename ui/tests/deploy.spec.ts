@@ -184,9 +184,9 @@ test("a plan that went stale while it was confirmed is refused and made again", 
 
 test("a failure names its step, and the next deployment does the rest", async ({ page, harebell, vhost }) => {
   await harebell.import(POST + vhost.local());
+  await harebell.cli("failed", "collecting", "off");
   await harebell.cli("deploy", "--yes");
   // Room for the deployment's lock, and for none of the new party's queues. A collector's lock would take it.
-  await harebell.cli("failed", "collecting", "off");
   await expect.poll(async () => JSON.stringify(await vhost.api("GET", "queues/~"))).not.toContain("Lock");
   await vhost.api("PUT", "vhost-limits/~/max-queues", { value: 8 });
   await harebell.open(`${POST}[parties.Censor]\nreceive = ["Letters.Sent"]\n${vhost.local()}`);

@@ -102,7 +102,7 @@ test("the first few go to another group, and others to their topic", async ({
 test("a slow job outlives a reload, and is cancelled and resumed", async ({ page, estate, vhost }) => {
   await estate.open(numbered(60));
   await askAll(page);
-  await field(dialog(page), "Messages a second").fill("8");
+  await field(dialog(page), "Messages a second").fill("4");
   await confirm(page);
   await expect(status(page)).toContainText(/\d+ of 60 · \d\.\d\/s/);
   await page.reload();
@@ -110,7 +110,7 @@ test("a slow job outlives a reload, and is cancelled and resumed", async ({ page
   await expect(status(page)).toContainText(/Cancelled after resubmitting \d+ of 60 messages/);
   await button(status(page), "Resume…").click();
   await button(dialog(page), "Resume").click();
-  await expect(page.locator(".toast")).toContainText(/Resubmitted \d+ messages/);
+  await expect(page.locator(".toast")).toContainText(/Resubmitted \d+ messages/, { timeout: 40_000 });
   expect(await vhost.take("billing")).toEqual(numbered(60).map(({ body }) => body));
 });
 

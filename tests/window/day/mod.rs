@@ -27,8 +27,8 @@ async fn a_days_work() {
     day.deploy_to_both().await;
     let market = Market::open(&vhost).await;
     day.watch().await;
-    market.break_billing_in_a_rush().await;
-    day.find_the_cause().await;
+    // The alert's toast can come and go before the rush is over.
+    tokio::join!(market.break_billing_in_a_rush(), day.find_the_cause());
     market.mend_billing();
     day.edit_one().await;
     let mut day = day.resubmit_the_rest().await;
@@ -176,17 +176,18 @@ impl Day {
         window.click("//*[@aria-label='Groups']//button[contains(., 'timed out')]").await;
         window.click(&button("", "Resubmit all that match…")).await;
         window.wait_for_text(DIALOG, "4,999").await;
-        window.fill(&field(DIALOG, "Messages a second"), "250").await;
+        window.fill(&field(DIALOG, "Messages a second"), "150").await;
         witness.look(&window, "resubmit").await;
         confirm(&window).await;
         window.wait_for_text(".failed-status", "/s").await;
-        witness.look(&window, "resubmitting").await;
 
         let window = window.restart().await;
         window.wait_for_text(".failed-status", "Interrupted after").await;
         witness.look(&window, "interrupted").await;
         window.click(&button("", "Resume…")).await;
         confirm(&window).await;
+        window.wait_for_text(".failed-status", "/s").await;
+        witness.look(&window, "resubmitting").await;
         window.wait_for_text("[aria-label='Status']", "Resolved\n5,000").await;
         witness.look(&window, "resolved").await;
         Self { window, witness }
