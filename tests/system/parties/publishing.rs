@@ -124,4 +124,9 @@ async fn a_queue_that_is_full_from_the_start_does_not_cost_a_channel_for_each_me
     assert!(outcomes.iter().all(|it| matches!(it, Err(Error::Refused { kept: true, .. }))), "{outcomes:?}");
     let opened = post.tap.count(Tap::OPEN_CHANNEL) - before;
     assert!(opened < 30, "{opened} channels");
+
+    tokio::time::sleep(Duration::from_secs(1)).await;
+    let before = post.tap.count(Tap::CONFIRM_SELECT);
+    writer.send("Letters.Astray", "x").await.unwrap();
+    assert_eq!(post.tap.count(Tap::CONFIRM_SELECT), before + 1, "after a pause, a send does not trust that channel");
 }

@@ -149,6 +149,11 @@ impl Lane {
     }
 
     fn launch(&mut self) {
+        // On RabbitMQ 3.10, a channel that first meets a quorum queue during an election is refused for good.
+        let was_only_refused = self.outbox.is_some() && self.is_proven && !self.has_delivered;
+        if was_only_refused && self.last_renewal.is_none_or(|last| last.elapsed() >= RENEWAL) {
+            (self.is_dismissed, self.last_renewal) = (true, Some(Instant::now()));
+        }
         if self.is_dismissed && self.flying.is_empty() {
             let (shared, old) = (self.shared.clone(), self.outbox.take());
             self.keeping.extend(old.map(|old| async move { retire(&shared, Some(old)).await }.boxed()));
@@ -222,10 +227,6 @@ impl Lane {
             Answer::Taken | Answer::Refused => {
                 let is_taken = matches!(answer, Answer::Taken);
                 self.has_delivered |= is_taken;
-                // On RabbitMQ 3.10, a channel that first meets a quorum queue during an election is refused for good.
-                if !self.has_delivered && self.last_renewal.is_none_or(|last| last.elapsed() >= RENEWAL) {
-                    (self.is_dismissed, self.last_renewal) = (true, Some(Instant::now()));
-                }
                 (self.last_answer, self.is_proven, self.back_off) = (Instant::now(), true, BackOff::default());
                 self.gate.note(is_taken);
                 if is_taken { conclude(&self.shared, job.answer, Ok(())) } else { self.keep(job, None) }
