@@ -57,13 +57,16 @@ function Step({
   const [active, setActive] = useState(0);
   const searching = query.trim() !== "";
   const changes = useOfferChanges();
+  const [seen, setSeen] = useState(changes);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the offers are no state of React's
   const listed = useMemo(
     () => (question?.choices ?? bySection(offeredCommands())).filter(isAvailable),
-    [question, changes],
+    [question, seen],
   );
   const all = useMemo(() => (question ? listed : [...listed, ...searchableCommands()]), [question, listed]);
   const found = useMemo(() => (searching ? rank(all, query) : listed), [all, listed, query, searching]);
+  // New commands wait for the next letter unless the list is empty, so that Enter never meets another row.
+  if (found.length === 0 && seen !== changes) setSeen(changes);
   const shown = found.slice(0, MOST_SHOWN);
   const prompt = question?.prompt ?? "Type a command, or the name of anything";
 
@@ -101,6 +104,7 @@ function Step({
           onChange={({ target }) => {
             setQuery(target.value);
             setActive(0);
+            setSeen(changes);
           }}
         />
       </div>
