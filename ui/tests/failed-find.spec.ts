@@ -4,7 +4,7 @@ import { inMemory, pane, rows } from "./clients";
 import { choose, main, showView } from "./deploying";
 import { chips, fromMenu, group, jsonLines, list, store, tally, timeout, timeouts, toasts } from "./failures";
 import { button, dialog, enter, field } from "./forms";
-import { expect, type Harebell, test } from "./harness";
+import { expect, type Harebell, hold, test } from "./harness";
 
 test.use({ timezoneId: "UTC" });
 
@@ -331,4 +331,26 @@ test("a range is refused if the list has moved between its ends", async ({ page,
   await expect(toasts(page)).toContainText("The list has changed.");
   await expect(tally(page)).toHaveText("3,000 messages");
   await page.unrouteAll({ behavior: "ignoreErrors" });
+});
+
+test("what is picked during a discard outlasts it, as does the palette's highlight", async ({
+  page,
+  harebell,
+}) => {
+  await show(page, harebell, timeouts(1, 5));
+  for (const n of [0, 1]) await rows(page).nth(n).getByRole("checkbox").click();
+  await expect(tally(page)).toHaveText("2 of 5 messages");
+  const release = await hold(page, "failed.mark");
+  await page.keyboard.press("Delete");
+  await rows(page).nth(2).getByRole("checkbox").click();
+  await expect(tally(page)).toHaveText("3 of 5 messages");
+
+  await page.keyboard.press("Control+k");
+  await expect(dialog(page).getByRole("combobox")).toBeFocused();
+  await page.keyboard.press("ArrowUp");
+  const highlighted = dialog(page).getByRole("option", { selected: true });
+  const before = await highlighted.textContent();
+  release();
+  await expect(page.locator(".failed-bar [role=status]")).toHaveText("1 of 3 messages");
+  await expect(highlighted).toHaveText(before);
 });

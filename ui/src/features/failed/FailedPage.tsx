@@ -76,9 +76,10 @@ export function FailedPage({ target, guard, solution, whose }: Props): ReactElem
 
   /** For the end of an action, by when the user may have opened the next message. */
   function wayBack(): () => void {
-    const hasMovedOn = picking.watch();
+    const unpick = picking.unpickLater();
     return () => {
-      if (!hasMovedOn()) backToList();
+      const hasMovedOn = unpick();
+      if (!hasMovedOn) backToList();
     };
   }
 

@@ -32,8 +32,8 @@ export type Picking = Pick<Picked, "rows" | "all" | "open"> & {
   pickAll: () => void;
   show: (id: number) => void;
   clear: () => void;
-  /** Returns a test of whether the user has picked anything since. */
-  watch: () => () => boolean;
+  /** What it returns unpicks all that is picked now, and tells whether the user has picked anything since. */
+  unpickLater: () => () => boolean;
 };
 
 const NONE: Picked = { rows: new Map(), all: false };
@@ -108,11 +108,20 @@ export function usePicking(list: List): Picking {
       set({ rows: new Map([[id, row ?? null]]), all: false, open: id, anchor: cursor, cursor });
     },
     clear: () => set(NONE),
-    watch() {
+    unpickLater() {
       const before = changes.current;
-      return () => changes.current !== before || awaited.current !== undefined;
+      return () => {
+        setState((now) => ({ ...now, picked: without(now.picked, picked) }));
+        return changes.current !== before || awaited.current !== undefined;
+      };
     },
   };
+}
+
+function without(picked: Picked, gone: Picked): Picked {
+  const rows = new Map([...picked.rows].filter(([id]) => !gone.rows.has(id)));
+  const open = picked.open === gone.open ? undefined : picked.open;
+  return { ...picked, rows, all: picked.all && !gone.all, open };
 }
 
 /** A resubmit sends ids in the order given, whichever way the list is sorted and they were ticked. */
