@@ -8,8 +8,9 @@ use harebell_model::group::Server;
 use harebell_model::names::{Names, PROCESS_PROPERTY, RESTORING_KEY};
 use harebell_model::topology::{Binding, Queue};
 use reqwest::Method;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::{Map, Value, json};
 
 use super::figures::{list, text};
 use super::{LIVE_TOTALS, Management, QUICK, SLOW, segment};
@@ -22,8 +23,37 @@ struct Listed {
     #[serde(flatten)]
     queue: Queue,
     vhost: String,
-    #[serde(flatten)]
+    #[serde(flatten, deserialize_with = "undisputed")]
     rest: Value,
+}
+
+/// For minutes after a leader has moved, RabbitMQ 3.12 repeats a key with what the old one last reported. Nothing tells
+/// which is which, so a list of nodes that comes in two versions is left out.
+fn undisputed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Value, D::Error> {
+    struct Fields;
+    impl<'de> Visitor<'de> for Fields {
+        type Value = Value;
+
+        fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+            formatter.write_str("a queue")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
+            let mut fields = Map::new();
+            while let Some((key, value)) = entries.next_entry::<String, Value>()? {
+                let is_disputed = value.is_array() && fields.get(&key).is_some_and(|it| names(it) != names(&value));
+                fields.insert(key, if is_disputed { Value::Null } else { value });
+            }
+            Ok(fields.into())
+        }
+    }
+    deserializer.deserialize_map(Fields)
+}
+
+fn names(value: &Value) -> Vec<String> {
+    let mut names: Vec<_> = list(value).iter().filter_map(text).collect();
+    names.sort();
+    names
 }
 
 impl Management {
@@ -182,11 +212,6 @@ fn merged(live: Vec<Listed>, measured: Vec<Listed>) -> Vec<Placed> {
 }
 
 fn placed(Listed { queue, vhost, rest: live }: Listed, statistics: &Value) -> Placed {
-    let names = |value: &Value| {
-        let mut names: Vec<_> = list(value).iter().filter_map(text).collect();
-        names.sort();
-        names
-    };
     let kind = text(&live["type"]).unwrap_or_else(|| queue.queue_type().into());
     let (leader, members, online) = match &*kind {
         "quorum" => (text(&live["leader"]), names(&live["members"]), names(&live["online"])),
@@ -230,5 +255,17 @@ mod tests {
         let queues = merged(vec![listed("twice"), listed("twice")], vec![listed("silent"), listed("twice")]);
         let members: Vec<_> = queues.iter().map(|it| (&*it.queue.name, it.members.len())).collect();
         assert_eq!(members, [("silent", 0), ("twice", 1)]);
+    }
+
+    #[test]
+    fn a_stream_with_two_lists_of_members_has_none_unless_they_agree() {
+        let members = |lists: &str| {
+            let stream = r#""name": "s", "vhost": "/", "durable": true, "auto_delete": false, "type": "stream""#;
+            let listed = || serde_json::from_str(&format!("[{{ {stream}, {lists} }}]")).unwrap();
+            merged(listed(), listed()).remove(0).members
+        };
+        assert_eq!(members(r#""members": ["b", "a"], "members": ["a", "b"]"#), ["a", "b"]);
+        assert!(members(r#""members": ["a"], "members": ["a", "b"]"#).is_empty());
+        assert!(members(r#""members": ["a"], "members": ["a", "b"], "members": ["b", "a"]"#).is_empty());
     }
 }

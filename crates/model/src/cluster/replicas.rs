@@ -154,7 +154,9 @@ pub(super) fn manifest(survey: &Survey) -> Changes {
     let mut changes = Changes::default();
     let Some(stream) = survey.manifest() else { return changes };
     if stream.members.is_empty() {
-        changes.warnings.push("The broker has not yet said where the manifest is. Plan again in a few seconds.".into());
+        changes
+            .warnings
+            .push("The broker has not yet said where the manifest is. Plan again in a little while.".into());
         return changes;
     }
     let step = |action, verb, node, reason| ClusterStep {
