@@ -31,7 +31,7 @@ pub use keeper::scratch_folder;
 pub use mail::MailServer;
 pub use management::{Management, segment};
 pub use meter::Meter;
-pub use poll::eventually;
+pub use poll::{eventually, within};
 pub use ports::{ClosedPort, is_listening};
 pub use process::{Process, Signal, program};
 pub use raw::publish_binary;

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use harebell_party::{Incoming, Party};
-use harebell_tests::{Amqp, Cli, Cluster, Management, Signal, eventually};
+use harebell_tests::{Amqp, Cli, Cluster, Management, Signal, eventually, within};
 use lapin::BasicProperties;
 use serde_json::{Value, json};
 
@@ -16,6 +16,8 @@ use crate::traffic::{QUEUE, Traffic};
 const OLD: &str = "n0@localhost";
 const NEW: &str = "n3@localhost";
 const PLAIN: &str = "it's $HOME";
+/// RabbitMQ 3.12 drops a stream's old members in a clean-up that runs every two minutes.
+const STREAM_LAG: Duration = Duration::from_secs(300);
 
 /// Nobody runs Saw, so its queue has a backlog. Kiln's is classic too, and those of Planks are quorum queues.
 const DESIGN: &str = r#"name = "Mill"
@@ -35,10 +37,25 @@ async fn plan(cli: &Cli, retire: Option<&str>) -> Value {
     cli.json(&words).await
 }
 
+fn by_hand(plan: &Value) -> impl Iterator<Item = &Value> {
+    items(&plan["steps"]).iter().filter(|it| it["manual"].is_string() && it["blocked"].is_null())
+}
+
+fn offers(plan: &Value, action: &str) -> bool {
+    by_hand(plan).any(|step| step["action"] == action)
+}
+
+/// A plan is refused, with nothing changed, when a listing catches up between making and applying it.
+async fn apply(cli: &Cli, words: &[&str], exit: i32) -> Value {
+    let words = [&["cluster"], words, &["--yes", "--json"]].concat();
+    let fresh = async || Some(cli.run(&words).await).filter(|it| it.json()["error"]["code"] != "stale_plan");
+    eventually("a plan that holds still", fresh).await.exits(exit).json()
+}
+
 /// Runs the commands that a plan leaves to its reader, through a shell, and gives their actions.
 async fn do_by_hand(cluster: &Cluster, cli: &Cli, plan: &Value) -> Vec<String> {
     let mut done = Vec::new();
-    for step in items(&plan["steps"]).iter().filter(|it| it["manual"].is_string() && it["blocked"].is_null()) {
+    for step in by_hand(plan) {
         match text(&step["command"]).strip_prefix("harebell ") {
             Some(words) => drop(cli.ok(&words.split(' ').collect::<Vec<_>>()).await),
             None => cluster.shell(text(&step["command"])).await,
@@ -60,6 +77,20 @@ async fn move_members_by_hand(cluster: &Cluster, cli: &Cli, retire: Option<&str>
         steps.is_empty().then_some(())
     })
     .await;
+}
+
+/// Prints each verdict on the way, so that a failure says what kept the node.
+async fn safe_to_stop(cli: &Cli) -> Value {
+    let mut last = Value::Null;
+    within(STREAM_LAG, "the node to be safe to stop", async || {
+        let plan = plan(cli, Some(OLD)).await;
+        if plan["retirement"] != last {
+            last = plan["retirement"].clone();
+            println!("{last}\nwith the steps {}", plan["steps"]);
+        }
+        (last["readiness"] == "safe").then_some(plan)
+    })
+    .await
 }
 
 type Ids = Arc<Mutex<HashSet<String>>>;
@@ -114,9 +145,10 @@ async fn a_node_is_added_and_another_retired_under_traffic() {
     }
 
     cluster.grow(1).await;
-    let before = eventually("the parties and the manifest to be listed", async || {
+    let before = eventually("the parties, the manifest and the new node's ports to be listed", async || {
         let plan = plan(&cli, None).await;
-        (named(&plan["nodes"], OLD)["parties"] == 4 && named(&plan["nodes"], OLD)["manifest"] == true).then_some(plan)
+        let old = named(&plan["nodes"], OLD);
+        (old["parties"] == 4 && old["manifest"] == true && offers(&plan, "add_server")).then_some(plan)
     })
     .await;
     assert_eq!(named(&before["nodes"], NEW)["replicas"], 0);
@@ -126,11 +158,11 @@ async fn a_node_is_added_and_another_retired_under_traffic() {
         move_members_by_hand(&cluster, &cli, None).await;
     }
     assert_eq!(do_by_hand(&cluster, &cli, &plan(&cli, None).await).await, ["add_server", "add_replica"]);
-    eventually("the manifest's new replica", async || {
+    within(STREAM_LAG, "the manifest's new replica", async || {
         (named(&plan(&cli, None).await["nodes"], NEW)["manifest"] == true).then_some(())
     })
     .await;
-    let balanced = cli.json(&["cluster", "balance", "--yes"]).await;
+    let balanced = apply(&cli, &["balance"], 0).await;
     for node in items(&balanced["left"]["nodes"]) {
         assert!(node["replicas"] == 3 && node["leaders"].as_u64() <= Some(2), "{balanced:#}");
     }
@@ -155,9 +187,10 @@ async fn a_node_is_added_and_another_retired_under_traffic() {
     let theirs = Management::new(cluster.nodes[0].management, "theirs");
     theirs.put("vhosts/theirs", json!({})).await;
     theirs.put("queues/{vhost}/ledger", json!({ "durable": true })).await;
-    let retired = cli.run(&["cluster", "retire", OLD, "--yes", "--json"]).await.exits(4).json();
-    let left = &retired["left"];
-    assert_eq!(left["retirement"]["readiness"], "unsafe");
+    let retired = apply(&cli, &["retire", OLD], 4).await;
+    assert_eq!(retired["left"]["retirement"]["readiness"], "unsafe");
+    let last_steps = async || Some(plan(&cli, Some(OLD)).await).filter(|it| offers(it, "remove_replica"));
+    let left = &within(STREAM_LAG, "the manifest's other replicas to be listed", last_steps).await;
     assert_eq!(
         crate::depot::names(&left["retirement"]["queues"]),
         ["Harebell.Mill._Manifest", "ledger"],
@@ -166,8 +199,7 @@ async fn a_node_is_added_and_another_retired_under_traffic() {
     assert_eq!(do_by_hand(&cluster, &cli, left).await, ["remove_replica", "drop_server"]);
     assert_eq!(theirs.queue("ledger").await.unwrap()["node"], OLD);
     theirs.delete("queues/{vhost}/ledger").await;
-    let when_safe = async || Some(plan(&cli, Some(OLD)).await).filter(|it| it["retirement"]["readiness"] == "safe");
-    let safe = eventually("the node to be safe to stop", when_safe).await;
+    let safe = safe_to_stop(&cli).await;
 
     // Replicas that have not caught up are no copies. RabbitMQ 3 has no such state.
     if !text(&safe["broker_version"]).starts_with("3.") {
@@ -178,7 +210,7 @@ async fn a_node_is_added_and_another_retired_under_traffic() {
         let verdict = plan(&cli, Some(OLD)).await["retirement"].clone();
         assert!(verdict["readiness"] == "unsafe" && verdict["queues"][0]["stake"] == "majority", "{verdict:#}");
         theirs.delete("queues/{vhost}/journal").await;
-        eventually("the node to be safe again", when_safe).await;
+        safe_to_stop(&cli).await;
     }
     for command in items(&safe["retirement"]["commands"]) {
         cluster.shell(text(command)).await;
