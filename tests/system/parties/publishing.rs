@@ -100,11 +100,15 @@ async fn the_inactivity_time_out_ends_resending_and_waiting_for_a_broker() {
     assert!(matches!(receipt.await, Err(Error::NotSent { .. })));
 }
 
+async fn leave_the_reader_no_room(post: &Post) {
+    let full = serde_json::json!({ "pattern": "Reader$", "priority": 200, "definition": { "max-length": 0, "overflow": "reject-publish" } });
+    post.vhost.management.put("policies/{vhost}/full", full).await;
+}
+
 #[tokio::test]
 async fn a_commit_that_one_queue_refuses_is_a_refusal() {
     let post = Post::deployed("transaction = 'transactional'").await;
-    let full = serde_json::json!({ "pattern": "Reader$", "priority": 200, "definition": { "max-length": 0, "overflow": "reject-publish" } });
-    post.vhost.management.put("policies/{vhost}/full", full).await;
+    leave_the_reader_no_room(&post).await;
     let writer = post.party("Writer").await;
     let error = eventually("a refusal", async || writer.send("Letters.Local", "x").await.err()).await;
     assert!(matches!(error, Error::Refused { kept: true, .. }), "{error}");
@@ -114,8 +118,7 @@ async fn a_commit_that_one_queue_refuses_is_a_refusal() {
 #[tokio::test]
 async fn a_queue_that_is_full_from_the_start_does_not_cost_a_channel_for_each_message() {
     let post = Post::deployed("").await;
-    let full = serde_json::json!({ "pattern": "Reader$", "priority": 200, "definition": { "max-length": 0, "overflow": "reject-publish" } });
-    post.vhost.management.put("policies/{vhost}/full", full).await;
+    leave_the_reader_no_room(&post).await;
     let probe = post.party("Writer").await;
     eventually("a refusal", async || probe.send("Letters.Local", "x").await.err()).await;
 
